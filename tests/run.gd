@@ -5,7 +5,7 @@ extends SceneTree
 
 const Project := preload("support/project.gd")
 const Supervisor := preload("support/supervisor.gd")
-const USAGE := "options: --example, --project DIR, --cases DIR, --engine jolt|godot, --seed N, --timeout SECONDS"
+const USAGE := "options: --example --prepare --project DIR --cases DIR --engine jolt|godot --seed N --timeout SECONDS"
 
 
 func _initialize() -> void:
@@ -16,12 +16,15 @@ func _run() -> bool:
 	var tests := _absolute(ProjectSettings.globalize_path(get_script().resource_path)).get_base_dir()
 	var options := {"project": "", "cases": "", "engine": "", "seed": "1", "timeout": "120"}
 	var filters: Array[String] = []
+	var prepare_only := false
 	var arguments := Array(OS.get_cmdline_user_args())
 	while arguments:
 		var argument: String = arguments.pop_front()
 		if argument == "--example":
 			options.project = tests.path_join("../godot-project")
 			options.cases = tests.path_join("example")
+		elif argument == "--prepare":
+			prepare_only = true
 		elif not argument.begins_with("--"):
 			filters.append(argument)
 		elif argument.substr(2) in options and arguments:
@@ -40,6 +43,10 @@ func _run() -> bool:
 		printerr(problem)
 		return false
 	problem = Project.import_if_changed(project)
+	if prepare_only:
+		if problem:
+			printerr(problem)
+		return true
 	if problem:
 		supervisor.fail("importing " + project, problem)
 

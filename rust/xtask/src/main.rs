@@ -1,1 +1,56 @@
-fn main() {}
+//! `cargo xtask`: each subcommand is a module with an `Args` and a `run`.
+
+mod build;
+mod godot;
+mod package;
+mod play;
+mod process;
+mod test;
+mod workspace;
+
+use std::process::ExitCode;
+
+use anyhow::Result;
+use clap::Parser;
+
+use workspace::Workspace;
+
+/// Builds, tests, runs and packages Foothold.
+#[derive(Parser)]
+#[command(bin_name = "cargo xtask")]
+enum Task {
+    /// Build the addon and start the example game.
+    Play(play::Args),
+    /// Run the linters, the Rust tests and the Godot tests.
+    Test(test::Args),
+    /// Build libraries into addons/foothold/bin.
+    Build(build::Args),
+    /// Write the addon's zip to target/dist.
+    Package(package::Args),
+    /// Unzip the addon into an empty project and play the three-node recipe.
+    CheckPackage(package::check::Args),
+    /// Print the path of the Godot that these tasks use, installing it if need be.
+    Godot,
+}
+
+fn run(task: Task) -> Result<()> {
+    let workspace = Workspace::find()?;
+    match task {
+        Task::Play(args) => play::run(&workspace, &args),
+        Task::Test(args) => test::run(&workspace, &args),
+        Task::Build(args) => build::run(&workspace, &args),
+        Task::Package(args) => package::run(&workspace, &args),
+        Task::CheckPackage(args) => package::check::run(&workspace, &args),
+        Task::Godot => godot::Godot::find().map(|godot| println!("{}", godot.program.display())),
+    }
+}
+
+fn main() -> ExitCode {
+    match run(Task::parse()) {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            eprintln!("error: {error:#}");
+            ExitCode::FAILURE
+        }
+    }
+}
