@@ -7,11 +7,11 @@ adb install -r "$1"
 adb logcat -c
 adb shell monkey -p "$package" -c android.intent.category.LAUNCHER 1
 sleep 45
-log=$(adb logcat -d -s godot DEBUG AndroidRuntime)
+log=$(adb logcat -d -s godot Godot DEBUG AndroidRuntime)
 echo "$log"
 
 adb shell pidof "$package"
-grep -q 'Initialize godot-rust' <<<"$log"
+grep -q OnGodotMainLoopStarted <<<"$log"
 # Not every error: the emulator's software renderer logs some of its own.
 if grep -E 'SCRIPT ERROR|GDExtension|Cannot get class|panic' <<<"$log"; then
     exit 1

@@ -34,7 +34,7 @@ func fail(title: String, details: String) -> void:
 func run(job: Dictionary) -> void:
 	_begun = 0
 	while true:
-		var ending := _watch(_start(job.merged({"skip": _begun})))
+		var ending := _watch(_start(job.merged({"skip": _begun, "timeout_msec": _timeout_msec})))
 		if not _running:
 			if ending or _log or not _finished:
 				fail("outside any test", _take_log() + "\n" + ending)

@@ -14,6 +14,9 @@ var watcher := LogWatcher.new()
 
 var _job: Dictionary
 var _in_tick := false
+var _reported_at_msec := 0
+var _finished := false
+var _watchdog := Thread.new()
 var _ticks_per_second := Engine.physics_ticks_per_second
 var _interpolation: bool = ProjectSettings.get_setting("physics/common/physics_interpolation")
 
@@ -24,15 +27,29 @@ func _initialize() -> void:
 	# Timers fire after every node's _process and deferred call.
 	process_frame.connect(func() -> void: create_timer(0.0, true, false, true).timeout.connect(_end_frame))
 	OS.add_logger(watcher)
+	_watchdog.start(_die_if_abandoned)
 	await frame_ended
 	var tests := _find_tests()
 	for test: Dictionary in tests.slice(int(_job.skip)):
 		_report({"event": "begin", "title": test.title + (" (Godot Physics)" if _job.godot_physics else "")})
-		var failures: Array = await _run_test(test) if test.method else _explain_bad_file(test.path)
+		var failures: Array = await _run_test(test)
 		_report({"event": "end", "failures": failures, "both_engines": test.both_engines})
 	_report({"event": "finish"})
 	OS.remove_logger(watcher)
 	quit()
+
+
+## An interrupted supervisor cannot stop a worker that is stuck in a loop.
+func _die_if_abandoned() -> void:
+	while not _finished:
+		if Time.get_ticks_msec() - _reported_at_msec > _job.timeout_msec + 10000:
+			OS.kill(OS.get_process_id())
+		OS.delay_msec(20)
+
+
+func _finalize() -> void:
+	_finished = true
+	_watchdog.wait_to_finish()
 
 
 func _begin_tick() -> void:
@@ -55,6 +72,7 @@ func _end_frame() -> void:
 
 
 func _report(report: Dictionary) -> void:
+	_reported_at_msec = Time.get_ticks_msec()
 	printerr(MARK + JSON.stringify(report))
 	watcher.take()
 
@@ -84,16 +102,12 @@ func _selects(filter: String, title: String) -> bool:
 	return title.begins_with(filter.get_file().trim_suffix("gd")) if filter.ends_with(".gd") else filter in title
 
 
-func _explain_bad_file(path: String) -> Array:
-	return ["%s has no test_* method" % path]
-
-
 func _run_test(test: Dictionary) -> Array:
 	var script := load(ProjectSettings.localize_path(test.path)) as GDScript
 	if not script or not script.can_instantiate():
 		return ["%s does not parse" % test.path]
-	if not script.has_script_signal("test_finished"):
-		return ['%s must extend "../support/case.gd"' % test.path]
+	if not script.has_script_signal("test_finished") or not test.method:
+		return ['%s must extend "../support/case.gd" and have a test_* method' % test.path]
 	_reset_engine()
 	var old_orphans := Node.get_orphan_node_ids()
 	var old_nodes := root.get_children()
