@@ -1,15 +1,42 @@
 //! A deterministic 3D platformer character, with no engine attached.
+//!
+//! Put bodies in a [`World`]'s [`level`], add a [`Character`], set its [`StepInput`], and call [`World::step`].
+//! Units are metres and seconds, and up is +Y.
 
 #![forbid(unsafe_code)]
 
 pub use glam;
 
 mod aabb;
+pub mod arc;
+mod character;
+mod crowd;
+pub mod envelope;
+mod event;
+mod input;
+mod ledger;
 pub mod level;
+mod mover;
+mod moves;
 mod order;
+pub mod path;
+mod pose;
+mod settings;
+mod world;
 
 pub use aabb::Aabb;
+pub use character::{Character, CharacterId, CharacterState, Surroundings};
+pub use event::Event;
+pub use input::StepInput;
+pub use ledger::Ledger;
+pub use mover::{Ground, GroundKind};
+pub use moves::Refusal;
+pub use pose::Pose;
+pub use settings::{
+    BadValue, BadVector, Build, DropInput, JumpStyle, Limited, MOST_DISTANCE, MOST_SPEED, Movement, Plane, Rules,
+    check_vector, limit,
+};
+pub use world::{MOST_GAME_BYTES, PlatformId, Snapshot, StateError, World};
 
-/// Names a character.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct CharacterId(pub u64);
+/// Times that differ by less than this many seconds are the same: sums of steps are not exact.
+const TIME_SLACK: f64 = 1e-9;

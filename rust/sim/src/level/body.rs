@@ -9,6 +9,8 @@ use super::Shape;
 pub struct BodyId(pub u64);
 
 impl BodyId {
+    /// No body in particular.
+    pub const NONE: Self = Self(0);
     /// The invisible walls round the map, which casts do not see.
     pub const RIM: Self = Self(u64::MAX);
 }

@@ -140,10 +140,10 @@ impl Level {
     }
 
     /// Moves a body that the simulation owns; [`move_to`](Self::move_to) ignores it from now on.
-    pub(crate) fn drive(&mut self, id: BodyId, pose: DAffine3) {
+    pub(crate) fn drive(&mut self, id: BodyId, from: DAffine3, to: DAffine3) {
         if let Some(&key) = self.by_id.get(&id) {
-            self.entries[key].driven = true;
-            self.set_pose(key, pose);
+            (self.entries[key].driven, self.entries[key].previous) = (true, from);
+            self.set_pose(key, to);
         }
     }
 

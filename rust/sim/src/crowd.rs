@@ -1,0 +1,152 @@
+//! Characters as obstacles to each other, in a hashed grid that is rebuilt at each step.
+
+use glam::{DVec3, Vec3Swizzles};
+
+use crate::level::{BodyId, Filter, Form, Owner, Piece, Round};
+use crate::{Aabb, CharacterId};
+
+/// The least side of a grid cell, in metres.
+const LEAST_CELL: f64 = 2.0;
+const NONE: u32 = u32::MAX;
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Member {
+    pub id: CharacterId,
+    pub body: BodyId,
+    pub layers: u32,
+    pub feet: DVec3,
+    pub radius: f64,
+    pub height: f64,
+    /// How far it has come in this step.
+    pub shift: DVec3,
+    pub stands_on: Option<CharacterId>,
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Link {
+    cell: [i32; 2],
+    next: u32,
+}
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Crowd {
+    members: Vec<Member>,
+    links: Vec<Link>,
+    buckets: Vec<u32>,
+    cells_per_metre: f64,
+    widest: f64,
+    /// The most that a member has come in this step, along any axis.
+    farthest: f64,
+    /// Every layer that a member is on.
+    pub layers: u32,
+}
+
+impl Crowd {
+    pub fn rebuild(&mut self, members: impl Iterator<Item = Member>) {
+        self.members.clear();
+        self.members.extend(members);
+        self.widest = self.members.iter().fold(0.0, |widest, member| member.radius.max(widest));
+        self.layers = self.members.iter().fold(0, |layers, member| layers | member.layers);
+        self.cells_per_metre = 1.0 / (self.widest * 4.0).max(LEAST_CELL);
+        self.farthest = 0.0;
+        self.buckets.clear();
+        self.buckets.resize((self.members.len() * 4).next_power_of_two(), NONE);
+        self.links.clear();
+        self.links.resize(self.members.len(), Link { cell: [0; 2], next: NONE });
+        for index in 0..self.members.len() {
+            self.link(index, self.cell_of(self.members[index].feet));
+        }
+    }
+
+    /// Records that a member has moved.
+    #[inline]
+    pub fn update(&mut self, index: usize, member: Member) {
+        self.members[index] = member;
+        self.farthest = self.farthest.max(member.shift.abs().max_element());
+        let cell = self.cell_of(member.feet);
+        if cell != self.links[index].cell {
+            self.unlink(index);
+            self.link(index, cell);
+        }
+    }
+
+    /// The characters in `region` that member `own` meets. It does not meet those who ride on it: they follow it.
+    #[inline]
+    pub fn pieces(&self, own: usize, region: &Aabb, filter: Filter, mut emit: impl FnMut(Piece)) {
+        if filter.mask & self.layers == 0 {
+            return;
+        }
+        let me = &self.members[own];
+        let search = region.grown(self.widest + if me.stands_on.is_some() { self.farthest } else { 0.0 });
+        self.visit(&search, |index, other| {
+            let shift = if me.stands_on == Some(other.id) { other.shift } else { DVec3::ZERO };
+            let ends = [other.radius, other.height - other.radius].map(|up| other.feet + DVec3::Y * up);
+            let form = Form::Round(Round { ends, radius: other.radius });
+            if index != own
+                && form.bounds().swept(-shift).intersects(region)
+                && filter.admits(other.body, other.layers)
+                && other.stands_on != Some(me.id)
+            {
+                emit(Piece {
+                    form,
+                    owner: Owner::Character(other.id),
+                    body: other.body,
+                    one_way: None,
+                    loose: false,
+                    shift,
+                });
+            }
+        });
+    }
+
+    #[inline]
+    fn visit(&self, region: &Aabb, mut visit: impl FnMut(usize, &Member)) {
+        let (first, last) = (self.cell_of(region.min), self.cell_of(region.max));
+        let span = |axis: usize| (i64::from(last[axis]) - i64::from(first[axis]) + 1) as u64;
+        if span(0).saturating_mul(span(1)) > self.members.len() as u64 {
+            return self.members.iter().enumerate().for_each(|(index, member)| visit(index, member));
+        }
+        for x in first[0]..=last[0] {
+            for z in first[1]..=last[1] {
+                let mut index = self.buckets[self.bucket_of([x, z])];
+                while let Some(link) = self.links.get(index as usize) {
+                    if link.cell == [x, z] {
+                        visit(index as usize, &self.members[index as usize]);
+                    }
+                    index = link.next;
+                }
+            }
+        }
+    }
+
+    #[inline]
+    fn cell_of(&self, at: DVec3) -> [i32; 2] {
+        // Shifted to be positive, so that the cast rounds down without a call.
+        (at.xz() * self.cells_per_metre + f64::from(1 << 30)).as_ivec2().to_array()
+    }
+
+    #[inline]
+    fn bucket_of(&self, [x, z]: [i32; 2]) -> usize {
+        ((x as u32).wrapping_mul(0x9E37_79B1) >> 8).wrapping_add(z as u32) as usize & (self.buckets.len() - 1)
+    }
+
+    #[inline]
+    fn link(&mut self, index: usize, cell: [i32; 2]) {
+        let bucket = self.bucket_of(cell);
+        self.links[index] = Link { cell, next: std::mem::replace(&mut self.buckets[bucket], index as u32) };
+    }
+
+    fn unlink(&mut self, index: usize) {
+        let Link { cell, next } = self.links[index];
+        let bucket = self.bucket_of(cell);
+        let mut before = self.buckets[bucket] as usize;
+        if before == index {
+            self.buckets[bucket] = next;
+            return;
+        }
+        while self.links[before].next as usize != index {
+            before = self.links[before].next as usize;
+        }
+        self.links[before].next = next;
+    }
+}

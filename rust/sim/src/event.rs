@@ -1,0 +1,56 @@
+//! What a step reports.
+
+use glam::{DVec2, DVec3};
+
+use crate::Pose;
+use crate::level::BodyId;
+
+/// Something that happened to a character in a step.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Event {
+    /// Any jump. `duration` is the air time expected on level ground.
+    Jumped {
+        height: f64,
+        duration: f64,
+    },
+    /// Follows `Jumped`. `left` counts the air jumps that remain.
+    AirJumped {
+        left: u32,
+    },
+    /// Follows `Jumped`.
+    WallJumped {
+        normal: DVec3,
+    },
+    /// Letting go of the button has begun to shorten a jump.
+    JumpCut,
+    /// A jump has turned from rising to falling.
+    ReachedApex,
+    ReachedMaxFallSpeed,
+    WallSlideStarted {
+        normal: DVec3,
+    },
+    WallSlideEnded,
+    Dashed {
+        direction: DVec3,
+    },
+    CornerCorrected {
+        offset: DVec3,
+    },
+    DroppedThrough,
+    Landed {
+        impact_speed: f64,
+    },
+    HitCeiling {
+        body: BodyId,
+    },
+    Crushed,
+    FellOut,
+    PoseChanged(Pose),
+    /// It ran into a loose body at `point`, and wants it to move along `way` (world x and z) at `speed`.
+    Shoved {
+        body: BodyId,
+        point: DVec3,
+        way: DVec2,
+        speed: f64,
+    },
+}

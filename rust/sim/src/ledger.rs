@@ -1,0 +1,54 @@
+//! Remembers which events have been announced, so that a re-simulated tick announces none twice.
+
+use std::collections::VecDeque;
+use std::mem::{Discriminant, discriminant};
+
+use crate::{CharacterId, Event};
+
+/// How many events are remembered. A tick older than all of them announces nothing again.
+const MOST_ENTRIES: usize = 1 << 14;
+
+#[derive(Clone, Debug, Default)]
+pub struct Ledger {
+    /// In order of tick and character.
+    entries: VecDeque<((u64, CharacterId), Discriminant<Event>)>,
+    /// Ticks up to this one have been forgotten.
+    forgotten: u64,
+    latest: u64,
+}
+
+impl Ledger {
+    /// Notes that `tick` is being simulated, and returns whether it has been before.
+    pub fn begin(&mut self, tick: u64) -> bool {
+        let repeated = tick <= self.latest;
+        self.latest = self.latest.max(tick);
+        repeated
+    }
+
+    /// Whether an event of this kind is new for this character and tick. From now on it is not.
+    pub fn is_news(&mut self, tick: u64, character: CharacterId, event: &Event) -> bool {
+        let entry = ((tick, character), discriminant(event));
+        let is_last = self.entries.back().is_none_or(|last| last.0 < entry.0);
+        let start = if is_last { self.entries.len() } else { self.entries.partition_point(|other| other.0 < entry.0) };
+        let mut same_step = self.entries.range(start..).take_while(|other| other.0 == entry.0);
+        if tick <= self.forgotten || same_step.any(|other| *other == entry) {
+            return false;
+        }
+        self.entries.insert(start, entry);
+        if self.entries.len() >= MOST_ENTRIES
+            && let Some(((oldest, _), _)) = self.entries.pop_front()
+        {
+            // The tick under way may have more to announce.
+            self.forgotten = oldest.min(tick - 1);
+        }
+        true
+    }
+
+    /// Makes every tick after `tick` new again.
+    pub fn forget_after(&mut self, tick: u64) {
+        if self.latest > tick {
+            self.entries.truncate(self.entries.partition_point(|((at, _), _)| *at <= tick));
+            (self.latest, self.forgotten) = (tick, self.forgotten.min(tick));
+        }
+    }
+}

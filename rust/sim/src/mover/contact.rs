@@ -1,0 +1,106 @@
+//! Finds what the capsule overlaps most.
+
+use glam::DVec3;
+
+use super::{Mover, OVERLAP};
+use crate::level::{BodyId, Form, Gap, LEAST_UPWARD, Owner, Piece, Spine};
+use crate::order::rank_vectors;
+
+/// The least part of a normal that must lie in the side plane for the contact to be resolved there.
+const LEAST_IN_PLANE: f64 = 1e-3;
+
+/// An overlap of the capsule and a piece.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Contact {
+    pub normal: DVec3,
+    pub depth: f64,
+    pub point: DVec3,
+    pub owner: Owner,
+    pub body: BodyId,
+    pub loose: bool,
+    pub moving: bool,
+}
+
+/// Which pieces count, and when.
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Probe {
+    /// Solid surfaces, where they end this step.
+    Surfaces,
+    /// The insides of solids too, with `lag`, a share of this step's movement, still to come.
+    Solids { lag: f64 },
+    /// Steep one-way faces too, if a capsule with its feet at `from` was above them.
+    Sinking { from: DVec3 },
+}
+
+impl Mover<'_> {
+    #[inline]
+    pub(super) fn deepest(&mut self, feet: DVec3, probe: Probe) -> Option<Contact> {
+        self.cover(feet);
+        let spine = self.stance.spine(feet);
+        let mut deepest: Option<(Gap, &Piece)> = None;
+        for piece in self.nearby.iter() {
+            if let Some(gap) = self.overlap(piece, &spine, probe)
+                && (!self.stance.side_locked || gap.normal.x.abs() + gap.normal.y.abs() > LEAST_IN_PLANE)
+                && deepest.is_none_or(|(best, holder)| {
+                    (gap.distance.total_cmp(&best.distance))
+                        .then_with(|| rank_vectors(best.normal, gap.normal))
+                        .then_with(|| rank_vectors(best.point, gap.point))
+                        .then_with(|| rank_vectors(holder.shift, piece.shift))
+                        .then_with(|| piece.loose.cmp(&holder.loose))
+                        .is_lt()
+                })
+            {
+                deepest = Some((gap, piece));
+            }
+        }
+        deepest.map(|(gap, piece)| Contact {
+            normal: gap.normal,
+            depth: self.stance.radius - gap.distance,
+            point: gap.point,
+            owner: piece.owner,
+            body: piece.body,
+            loose: piece.loose,
+            moving: piece.shift != DVec3::ZERO,
+        })
+    }
+
+    #[inline]
+    pub(super) fn is_free(&mut self, feet: DVec3) -> bool {
+        self.deepest(feet, Probe::Surfaces).is_none()
+    }
+
+    #[inline]
+    fn overlap(&self, piece: &Piece, spine: &Spine, probe: Probe) -> Option<Gap> {
+        let within = self.stance.radius - OVERLAP;
+        match (piece.one_way, probe) {
+            (None, Probe::Solids { lag }) => {
+                let spine = Spine { bottom: spine.bottom + piece.shift * lag, ..*spine };
+                match (&piece.form, piece.owner) {
+                    (Form::Interior(_), Owner::Collider { leaf, .. }) => {
+                        self.obstacles.level.buried(leaf, &spine, within)
+                    }
+                    (form, _) => form.gap(&spine, within),
+                }
+            }
+            (None, _) => piece.form.gap(spine, within),
+            (Some(rule), Probe::Sinking { from }) => piece.form.gap(spine, within).filter(|gap| {
+                let face = match piece.form {
+                    Form::Triangle(triangle) => triangle.normal,
+                    Form::Round(_) => gap.normal,
+                    _ => DVec3::Y,
+                };
+                rule.faces_up(face)
+                    && !self.stance.is_walkable(face)
+                    && gap.normal.y > LEAST_UPWARD
+                    && !self.is_passing(gap.point.y)
+                    && piece.form.gap(&self.stance.spine(from), (within - rule.margin).max(OVERLAP)).is_none()
+            }),
+            (Some(_), _) => None,
+        }
+    }
+
+    /// Whether a drop is going through one-way surfaces at this height.
+    pub(super) fn is_passing(&self, height: f64) -> bool {
+        self.footing.passing_above.is_some_and(|above| height >= above)
+    }
+}

@@ -1,0 +1,215 @@
+//! Moves through the air. Sideways and vertical movement are resolved apart, so that running at a steep face never
+//! climbs it and falling on a floor never slides along it.
+
+use glam::{DVec2, DVec3, Vec3Swizzles};
+
+use super::contact::Probe;
+use super::planes::Planes;
+use super::support::{Candidate, Support};
+use super::{Ground, GroundKind, HEIGHT_SLACK, Mover, OVERLAP, Stance, at_height};
+
+/// A vertical move that gets no further than this, in metres, is stopped.
+const NO_HEADWAY: f64 = 1e-7;
+
+/// Floors lift, ceilings deflect, and every other face is an upright wall.
+fn sideways_gain(stance: &Stance, normal: DVec3) -> DVec3 {
+    if stance.is_walkable(normal) {
+        DVec3::Y * normal.y
+    } else if stance.is_walkable(-normal) {
+        normal
+    } else {
+        normal.with_y(0.0)
+    }
+}
+
+/// Floors and ceilings stop, and every other face deflects.
+fn vertical_gain(stance: &Stance, normal: DVec3) -> DVec3 {
+    if stance.is_walkable(normal.with_y(normal.y.abs())) { DVec3::Y * normal.y } else { normal }
+}
+
+impl Mover<'_> {
+    /// Flies by `way`. What is left after a landing is walked, and nothing rises after a ceiling.
+    #[inline]
+    pub fn fly(&mut self, way: DVec3) {
+        let (count, share) = self.stance.strides(way.length());
+        let stride = way * share;
+        self.nearby.at_rest = false;
+        for _ in 0..count {
+            match self.footing.ground {
+                Some(ground) => self.walk_stride(&ground, stride.xz()),
+                None if self.touches.ceiling.is_some() => self.fly_stride(stride.with_y(0.0)),
+                None => self.fly_stride(stride),
+            }
+        }
+    }
+
+    /// Stands on a floor that the feet have been put on.
+    pub fn find_floor(&mut self) {
+        let feet = self.footing.feet;
+        self.cover(feet);
+        self.try_landing(feet, feet, feet.y - HEIGHT_SLACK * 2.0);
+    }
+
+    /// Whether the capsule would be clear of everything with its feet moved by `offset`.
+    pub fn has_room(&mut self, offset: DVec3) -> bool {
+        self.is_free(self.footing.feet + offset)
+    }
+
+    #[inline]
+    pub(super) fn fly_stride(&mut self, way: DVec3) {
+        let from = self.footing.feet;
+        let goal = from + way;
+        self.cover(goal);
+        if self.nearby.is_empty() {
+            return self.put(goal);
+        }
+        let rising = way.y > 0.0;
+        let clear = self.deepest(goal, if rising { Probe::Surfaces } else { Probe::Sinking { from } }).is_none();
+        if rising {
+            if clear {
+                self.put(goal);
+            } else {
+                self.rise(way.y);
+                self.sideways(way.xz());
+            }
+            return self.ride_up_one_way(from);
+        }
+        if clear {
+            if !self.try_landing(from, goal.with_y(from.y), goal.y) {
+                self.put(goal);
+            }
+            return;
+        }
+        self.sideways(way.xz());
+        let beside = self.footing.feet;
+        if !self.try_landing(from, beside, beside.y.min(from.y) + way.y) && way.y < 0.0 {
+            self.sink(-way.y);
+        }
+    }
+
+    fn sideways(&mut self, way: DVec2) {
+        if way == DVec2::ZERO {
+            return;
+        }
+        let mut planes = Planes::default();
+        let goal = self.footing.feet + at_height(way, 0.0);
+        if let Some(feet) = self.push_out_near(goal, Probe::Surfaces, &mut planes, sideways_gain) {
+            self.put(feet);
+        }
+        self.note_walls(&planes, self.footing.feet);
+    }
+
+    /// As [`push_out`](Self::push_out), but a far answer is a failure: two faces that nearly oppose can give one.
+    fn push_out_near(
+        &mut self,
+        goal: DVec3,
+        probe: Probe,
+        planes: &mut Planes,
+        gain: fn(&Stance, DVec3) -> DVec3,
+    ) -> Option<DVec3> {
+        let allowed = goal.distance(self.footing.feet) * 2.0 + OVERLAP;
+        let feet = self.push_out(goal, probe, planes, gain)?;
+        // A one-sided face that was entered from behind is deep from the first.
+        let deepest = planes.contacts.first().map_or(0.0, |contact| contact.depth);
+        (feet.distance(goal) <= allowed + deepest * 2.0).then_some(feet)
+    }
+
+    /// Moves up or down by `height`. Returns the contacts, and whether they stopped it.
+    fn vertically(&mut self, height: f64, probe: Probe) -> (Planes, bool) {
+        let from = self.footing.feet;
+        let mut planes = Planes::default();
+        let feet = self.push_out_near(from + DVec3::Y * height, probe, &mut planes, vertical_gain);
+        // A crease that is flat enough to walk along holds, as a floor would.
+        let feet = feet.filter(|feet| {
+            let headway = (feet.y - from.y) * height.signum();
+            let passed_through = headway > height.abs();
+            let steep = headway > (feet - from).xz().length() * self.stance.slope_tangent + NO_HEADWAY;
+            planes.contacts.is_empty() || passed_through || steep
+        });
+        if let Some(feet) = feet {
+            self.put(feet);
+        }
+        self.note_walls(&planes, self.footing.feet);
+        (planes, feet.is_none())
+    }
+
+    fn rise(&mut self, height: f64) {
+        let (planes, stopped) = self.vertically(height, Probe::Surfaces);
+        let ceiling = (planes.contacts.iter())
+            .find(|contact| self.stance.is_walkable(-contact.normal) || stopped && contact.normal.y < 0.0);
+        self.touches.ceiling = ceiling.map(|contact| contact.body);
+    }
+
+    fn sink(&mut self, depth: f64) {
+        let from = self.footing.feet;
+        let (planes, stopped) = self.vertically(-depth, Probe::Sinking { from });
+        let feet = self.footing.feet;
+        self.touches.held_back += feet.y - (from.y - depth);
+        if planes.contacts.is_empty() || self.try_landing(from, feet, feet.y - HEIGHT_SLACK) || !stopped {
+            return;
+        }
+        if let Some(contact) = planes.contacts.iter().find(|contact| contact.normal.y > 0.0) {
+            let ground = Ground { point: contact.point, normal: DVec3::Y, kind: GroundKind::Wedge };
+            self.stand(feet, Support { height: feet.y, ground, body: contact.body });
+        }
+    }
+
+    /// After `distance` along a crease, keeps to it if it falls no more steeply than a floor.
+    pub(super) fn follow_wedge(&mut self, distance: f64) {
+        let from = self.footing.feet;
+        let depth = (distance * self.stance.slope_tangent).min(self.stance.stride()) + HEIGHT_SLACK;
+        // The first try reaches the crease, and the second is stopped by it.
+        for _ in 0..2 {
+            if self.footing.ground.is_none() {
+                self.sink(depth);
+            }
+        }
+        if self.footing.ground.is_none() {
+            self.put(from);
+        }
+        self.touches.held_back = 0.0;
+    }
+
+    /// Lands on a floor under `beside` that is no lower than `lowest`, for feet that came from `from`.
+    #[inline]
+    fn try_landing(&mut self, from: DVec3, beside: DVec3, lowest: f64) -> bool {
+        let axis = beside.xz();
+        let came_down_on = |it: &Candidate| match it.piece.one_way {
+            Some(_) => it.was_under(from, axis, 0.0),
+            None => it.touching <= beside.y + HEIGHT_SLACK && (it.rolls || it.level <= from.y + HEIGHT_SLACK),
+        };
+        let support = self.support(axis, lowest - self.stance.radius, came_down_on);
+        let Some(support) = support.filter(|support| support.height >= lowest - OVERLAP) else { return false };
+        let feet = beside.with_y(support.height);
+        let free = self.is_free(feet);
+        if free {
+            self.stand(feet, support);
+        }
+        free
+    }
+
+    /// A one-way slope that rises faster than the feet lifts them, as a solid one does.
+    fn ride_up_one_way(&mut self, from: DVec3) {
+        let feet = self.footing.feet;
+        let overtook = |it: &Candidate| it.level > feet.y && it.rolls && it.was_under(from, feet.xz(), 0.0);
+        if self.nearby.iter().any(|piece| piece.one_way.is_some()) {
+            self.lift_onto_one_way(overtook);
+        }
+    }
+
+    /// Lifts the feet onto the highest one-way surface above them that `caught` accepts, if there is room.
+    pub(super) fn lift_onto_one_way(&mut self, caught: impl Fn(&Candidate) -> bool) {
+        let feet = self.footing.feet;
+        self.cover(feet);
+        let support =
+            self.support(feet.xz(), feet.y - self.stance.radius, |it| it.piece.one_way.is_some() && caught(it));
+        if let Some(support) = support.filter(|support| support.height > feet.y)
+            && self.is_free(feet.with_y(support.height))
+        {
+            match self.footing.ground {
+                Some(_) => self.stand(feet.with_y(support.height), support),
+                None => self.put(feet.with_y(support.height)),
+            }
+        }
+    }
+}

@@ -1,0 +1,236 @@
+//! Moves an upright capsule through the level. It knows geometry, and nothing of jumping.
+//!
+//! Every move is cut into strides of half a radius, so nothing is passed through. Each stride tries its goal, pushes out
+//! of the deepest contact, and looks again. A seam's edge is never deeper than the face beside it, so it never snags.
+
+mod contact;
+mod fly;
+mod nearby;
+mod planes;
+mod ride;
+mod support;
+mod walk;
+
+use arrayvec::ArrayVec;
+use glam::{DVec2, DVec3, Vec3Swizzles};
+use serde::{Deserialize, Serialize};
+
+pub(crate) use nearby::Nearby;
+pub(crate) use planes::clip_velocity;
+
+use crate::crowd::Crowd;
+use crate::level::{BodyId, Filter, LEAST_UPWARD, Level, Piece, Spine};
+use crate::{Build, CharacterId, Plane};
+
+/// How far, in metres, the capsule may reach into something and still count as only touching it.
+const OVERLAP: f64 = 1e-5;
+/// Slack, in metres, on comparisons of heights that single-precision geometry should make equal.
+const HEIGHT_SLACK: f64 = 1e-3;
+/// Slack on the slope limit, so that a slope built at the limit is walkable.
+const SLOPE_SLACK_DEGREES: f64 = 0.05;
+/// Seams up to this high, in metres, are crossed even with no step height.
+const LEAST_STEP: f64 = 0.01;
+/// How many times one stride may push out and look again.
+const MOST_PUSHES: usize = 24;
+/// Bounds the work of one move. What is left of a longer one is dropped.
+const MOST_STRIDES: f64 = 4096.0;
+
+/// What a character stands on.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Ground {
+    pub point: DVec3,
+    pub normal: DVec3,
+    pub kind: GroundKind,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum GroundKind {
+    Solid,
+    OneWay,
+    /// Held up between faces that are each too steep to stand on.
+    Wedge,
+    Character(CharacterId),
+}
+
+impl Ground {
+    /// Rise per metre along world x and z.
+    #[inline]
+    fn gradient(&self) -> DVec2 {
+        gradient(self.normal)
+    }
+
+    /// Whether `contact` lies on top of `piece`.
+    fn is_on(&self, piece: &Piece, contact: DVec3) -> bool {
+        let gap = piece.form.gap(&Spine::point(contact + self.normal * HEIGHT_SLACK), HEIGHT_SLACK * 2.0);
+        gap.is_some_and(|gap| gap.distance > 0.0 && gap.normal.y > 0.0)
+    }
+
+    /// The height at `at` of the ground's plane.
+    #[inline]
+    fn height_at(&self, at: DVec2) -> f64 {
+        self.point.y + self.gradient().dot(at - self.point.xz())
+    }
+}
+
+#[inline]
+fn gradient(normal: DVec3) -> DVec2 {
+    normal.xz() * (-1.0 / normal.y)
+}
+
+/// World x and z at height `y`.
+#[inline]
+pub(crate) fn at_height(at: DVec2, y: f64) -> DVec3 {
+    DVec3::new(at.x, y, at.y)
+}
+
+/// The mover's part of a character's state.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Footing {
+    pub feet: DVec3,
+    pub ground: Option<Ground>,
+    /// It overlaps something that it cannot get out of.
+    pub stuck: bool,
+    /// It was put here, and has not been stepped since.
+    pub placed: bool,
+    /// One-way surfaces at this height or above are passed.
+    pub passing_above: Option<f64>,
+    /// The sum of the instant height changes from steps.
+    pub stair_height: f64,
+}
+
+impl Footing {
+    pub fn at(feet: DVec3) -> Self {
+        Self { feet, ground: None, stuck: false, placed: true, passing_above: None, stair_height: 0.0 }
+    }
+}
+
+/// A [`Build`], in the terms that the mover works in.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Stance {
+    pub radius: f64,
+    pub height: f64,
+    pub step: f64,
+    pub side_locked: bool,
+    slope_cosine: f64,
+    slope_tangent: f64,
+}
+
+impl Stance {
+    pub fn new(build: &Build) -> Self {
+        let (sine, cosine) = libm::sincos((build.max_slope_degrees + SLOPE_SLACK_DEGREES).to_radians());
+        Self {
+            radius: build.radius,
+            height: build.height.max(build.radius * 2.0),
+            step: build.step_height.max(LEAST_STEP) + HEIGHT_SLACK,
+            side_locked: build.plane == Plane::Side,
+            slope_cosine: cosine,
+            slope_tangent: sine / cosine,
+        }
+    }
+
+    /// `vector` without the part that the side plane forbids.
+    #[inline]
+    pub fn flatten(&self, vector: DVec3) -> DVec3 {
+        if self.side_locked { vector.with_z(0.0) } else { vector }
+    }
+
+    #[inline]
+    fn is_walkable(&self, normal: DVec3) -> bool {
+        normal.y >= self.slope_cosine
+            || self.side_locked && normal.y > LEAST_UPWARD && normal.x.abs() <= normal.y * self.slope_tangent
+    }
+
+    #[inline]
+    pub fn spine(&self, feet: DVec3) -> Spine {
+        Spine { bottom: feet.with_y(feet.y + self.radius), length: self.height - self.radius * 2.0 }
+    }
+
+    #[inline]
+    fn stride(&self) -> f64 {
+        self.radius * 0.5
+    }
+
+    /// How many strides `distance` takes, and the share of it in each.
+    #[inline]
+    fn strides(&self, distance: f64) -> (u32, f64) {
+        if distance <= self.stride() {
+            return (1, 1.0);
+        }
+        let count = (distance / self.stride()).ceil();
+        (count.min(MOST_STRIDES) as u32, 1.0 / count)
+    }
+}
+
+/// A loose body that a move ran into.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Shove {
+    pub body: BodyId,
+    pub point: DVec3,
+    pub normal: DVec2,
+}
+
+/// What the moves of one step met.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Touches {
+    /// The horizontal normals of fixed walls.
+    pub walls: ArrayVec<DVec2, 4>,
+    pub shove: Option<Shove>,
+    pub ceiling: Option<BodyId>,
+    pub floor: Option<BodyId>,
+    /// How much of a descent, in metres, steep faces turned aside.
+    pub held_back: f64,
+    pub crushed: bool,
+}
+
+/// What a character moves among.
+#[derive(Clone, Copy)]
+pub(crate) struct Obstacles<'a> {
+    pub level: &'a Level,
+    pub filter: Filter<'a>,
+    /// The other characters, and which of the crowd this one is.
+    pub crowd: Option<(&'a Crowd, usize)>,
+    /// The length of the step under way. Between steps, bodies stand where the last one left them.
+    pub seconds: Option<f64>,
+}
+
+pub(crate) struct Mover<'a> {
+    obstacles: Obstacles<'a>,
+    pub stance: &'a Stance,
+    nearby: &'a mut Nearby,
+    /// Where the feet were when the step began.
+    origin: DVec3,
+    pub footing: &'a mut Footing,
+    pub touches: Touches,
+}
+
+impl<'a> Mover<'a> {
+    /// `expected` is a guess at the move to come, which saves gathering twice.
+    #[inline]
+    pub fn new(
+        obstacles: Obstacles<'a>,
+        stance: &'a Stance,
+        nearby: &'a mut Nearby,
+        footing: &'a mut Footing,
+        expected: DVec3,
+    ) -> Self {
+        let origin = footing.feet;
+        let mut mover = Self { obstacles, stance, nearby, origin, footing, touches: Touches::default() };
+        mover.begin(expected);
+        mover
+    }
+
+    pub fn is_in_step(&self) -> bool {
+        self.obstacles.seconds.is_some()
+    }
+
+    /// What the feet touch at `ground`.
+    pub fn body_at(&self, ground: &Ground) -> Option<BodyId> {
+        self.nearby.iter().find(|piece| ground.is_on(piece, ground.point)).map(|piece| piece.body)
+    }
+
+    /// Puts the feet somewhere. On the side plane z keeps every bit, the sign of zero included.
+    #[inline]
+    fn put(&mut self, feet: DVec3) {
+        self.footing.feet = if self.stance.side_locked { feet.with_z(self.footing.feet.z) } else { feet };
+    }
+}

@@ -1,0 +1,164 @@
+//! The pieces round one character. The still ones are kept from step to step.
+
+use glam::DVec3;
+
+use super::Mover;
+use crate::Aabb;
+use crate::level::{Owner, Piece};
+
+/// How far the feet may stray from the expected move, in metres, before the pieces are picked again.
+const STRAY: f64 = 0.03;
+/// How far past the capsule's side the mover looks, in metres.
+pub(super) const LOOK_ASIDE: f64 = 0.1;
+/// Room round the kept pieces, in metres. More gathers less often, and has more to pick from at each step.
+const KEPT_MARGIN: f64 = 0.25;
+/// How many steps of the present move the kept pieces reach ahead, and the most that may be in metres.
+const KEPT_AHEAD: (f64, f64) = (10.0, 1.5);
+
+/// Nothing here is state: it only saves work, and a fresh one gives the same results.
+#[derive(Clone, Debug)]
+pub(crate) struct Nearby {
+    /// The kept still pieces, then this step's moving ones.
+    pieces: Vec<Piece>,
+    /// The bounds of the kept pieces.
+    bounds: Vec<Aabb>,
+    kept: Aabb,
+    revision: u64,
+    /// The pieces that the capsule can reach with its feet in `covered`.
+    picked: Vec<u32>,
+    covered: Aabb,
+    /// Pieces that it is stuck in, which are left out for the rest of the step.
+    ignored: Vec<Owner>,
+    /// The capsule is not known to be clear of the still pieces.
+    pub(super) unchecked: bool,
+    /// Standing still changed nothing, and nothing has happened since, so it would change nothing again.
+    pub(super) at_rest: bool,
+}
+
+impl Default for Nearby {
+    fn default() -> Self {
+        Self {
+            // Enough for most ground, so that a step rarely has to grow them.
+            pieces: Vec::with_capacity(32),
+            bounds: Vec::with_capacity(32),
+            kept: Aabb::EMPTY,
+            revision: 0,
+            picked: Vec::with_capacity(32),
+            covered: Aabb::EMPTY,
+            ignored: Vec::new(),
+            unchecked: true,
+            at_rest: false,
+        }
+    }
+}
+
+impl Nearby {
+    /// Call when the capsule has been put somewhere without moving there.
+    pub fn recheck(&mut self) {
+        self.unchecked = true;
+    }
+
+    /// Call when the character would pick other pieces: its size or its filter has changed.
+    pub fn forget(&mut self) {
+        self.kept = Aabb::EMPTY;
+        self.unchecked = true;
+    }
+
+    #[inline]
+    pub(super) fn iter(&self) -> impl Iterator<Item = &Piece> {
+        self.picked.iter().map(|&index| &self.pieces[index as usize])
+    }
+
+    /// The pieces of moving bodies and other characters.
+    #[inline]
+    pub(super) fn movers(&self) -> &[Piece] {
+        &self.pieces[self.bounds.len()..]
+    }
+
+    #[inline]
+    pub(super) fn is_empty(&self) -> bool {
+        self.picked.is_empty()
+    }
+
+    #[inline]
+    pub(super) fn needs_room(&self) -> bool {
+        self.unchecked || !self.movers().is_empty()
+    }
+
+    pub(super) fn ignore(&mut self, owner: Owner) {
+        self.ignored.push(owner);
+        self.drop_ignored();
+    }
+
+    fn drop_ignored(&mut self) {
+        self.picked.retain(|&index| !self.ignored.contains(&self.pieces[index as usize].owner));
+    }
+}
+
+impl Mover<'_> {
+    #[inline]
+    pub(super) fn begin(&mut self, expected: DVec3) {
+        let (nearby, level) = (&mut *self.nearby, self.obstacles.level);
+        nearby.ignored.clear();
+        // What was moving may be gone now, or have come to rest.
+        nearby.unchecked |= !nearby.movers().is_empty();
+        if nearby.revision != level.revision() {
+            if level.changed_since(nearby.revision, &nearby.kept) {
+                nearby.forget();
+            }
+            nearby.revision = level.revision();
+        }
+        let limit = DVec3::splat(self.stance.radius);
+        self.pick(self.origin, expected.max(-limit).min(limit));
+    }
+
+    /// Makes sure that the picked pieces are those round `feet`.
+    #[inline]
+    pub(super) fn cover(&mut self, feet: DVec3) {
+        if !self.nearby.covered.contains_point(feet) {
+            self.pick(feet, DVec3::ZERO);
+        }
+    }
+
+    fn pick(&mut self, feet: DVec3, ahead: DVec3) {
+        let (nearby, obstacles, stance) = (&mut *self.nearby, &self.obstacles, self.stance);
+        let stray = DVec3::new(STRAY, stance.radius, STRAY);
+        nearby.covered = Aabb::new(feet - stray, feet + stray).swept(ahead);
+        // A wall that only grazes the side plane cannot be left or slid along, so it is not there.
+        let aside = stance.radius + LOOK_ASIDE;
+        let deep = if stance.side_locked { stance.radius * 0.95 - STRAY } else { aside };
+        let region = Aabb::new(
+            nearby.covered.min - DVec3::new(aside, stance.step, deep),
+            nearby.covered.max + DVec3::new(aside, stance.height.max(stance.step), deep),
+        );
+
+        if !nearby.kept.contains(&region) {
+            nearby.kept = region.grown(KEPT_MARGIN).swept((ahead * KEPT_AHEAD.0).clamp_length_max(KEPT_AHEAD.1));
+            nearby.pieces.clear();
+            nearby.bounds.clear();
+            obstacles.level.still_pieces(&nearby.kept, obstacles.filter, |piece, bounds| {
+                nearby.pieces.push(piece);
+                nearby.bounds.push(bounds);
+            });
+        }
+        nearby.pieces.truncate(nearby.bounds.len());
+        nearby.picked.clear();
+        for (index, bounds) in nearby.bounds.iter().enumerate() {
+            if bounds.intersects(&region) {
+                nearby.picked.push(index as u32);
+            }
+        }
+
+        let mut add = |piece: Piece| {
+            nearby.picked.push(nearby.pieces.len() as u32);
+            nearby.pieces.push(piece);
+        };
+        obstacles.level.moving_pieces(&region, obstacles.filter, self.origin, obstacles.seconds, |piece, _| add(piece));
+        if let Some((crowd, own)) = obstacles.crowd {
+            crowd.pieces(own, &region, obstacles.filter, add);
+        }
+        if !nearby.ignored.is_empty() {
+            nearby.drop_ignored();
+        }
+    }
+}

@@ -1,0 +1,95 @@
+//! The jump, with coyote time and the buffer.
+
+use serde::{Deserialize, Serialize};
+
+use super::gravity::Pull;
+use super::{Step, Window, air_jump, timed_jump, wall_jump};
+use crate::{Event, JumpStyle};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct JumpState {
+    /// It may still jump from the floor that it has left.
+    pub coyote: Window,
+    /// An early press is still waiting for a floor.
+    pub buffer: Window,
+    /// It is in the air because it jumped.
+    pub jumping: bool,
+    /// The button was let go on the way up.
+    pub released: bool,
+    pub air_jumps_used: u32,
+}
+
+impl JumpState {
+    pub fn reset_on_floor(&mut self) {
+        *self = Self { buffer: self.buffer, ..Self::default() };
+    }
+}
+
+/// Why a press has not jumped.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Refusal {
+    /// It came `air_time` seconds after the floor was left, past the coyote window and with no air jump left.
+    InTheAir { air_time: f64 },
+    /// It came against a wall or a slope too steep to stand on, with the wall jump off.
+    OnAWall,
+    /// Down was held, so it dropped through a one-way platform.
+    DroppedThrough,
+    /// The jump has no height, or the world no gravity.
+    NoHeight,
+}
+
+#[inline]
+pub(super) fn consider(step: &mut Step) {
+    let pressed = step.input.jump;
+    if !pressed && !step.state.jump.buffer.is_open() {
+        return;
+    }
+    let from_floor = step.is_on_floor() || step.state.jump.coyote.is_open();
+    if step.movement.jump_height == 0.0 || step.gravity == 0.0 && step.movement.jump_style == JumpStyle::Ballistic {
+        *step.refusal = Some(Refusal::NoHeight);
+    } else if from_floor {
+        if step.is_on_floor() {
+            step.leave_floor();
+        }
+        step.cues.took_off = true;
+        launch(step, step.state.floor_velocity.y.max(0.0));
+    } else if !wall_jump::attempt(step) && pressed && !air_jump::attempt(step) {
+        // The window starts with the next step.
+        step.state.jump.buffer = Window(step.movement.buffer_seconds + step.seconds);
+        let in_the_air = Refusal::InTheAir { air_time: step.state.air_time };
+        *step.refusal = Some(if step.state.wall.is_some() { Refusal::OnAWall } else { in_the_air });
+    }
+}
+
+/// Starts a jump of any kind, on top of the upward speed `lift`.
+pub(super) fn launch(step: &mut Step, lift: f64) {
+    let height = step.movement.jump_height;
+    step.state.interrupt();
+    step.state.jump = JumpState { jumping: true, air_jumps_used: step.state.jump.air_jumps_used, ..Default::default() };
+    step.state.wall_jump.reach = Window::CLOSED;
+    step.mover.footing.passing_above = None;
+    let duration = match step.movement.jump_style {
+        JumpStyle::Timed => timed_jump::begin(step, lift),
+        JumpStyle::Ballistic => {
+            let pull = Pull::on_held_jump(step.gravity, step.movement);
+            let speed = pull.launch_speed(height);
+            step.state.velocity.y = speed + lift;
+            pull.air_time(speed)
+        }
+    };
+    step.cues.jumped = true;
+    *step.refusal = None;
+    step.events.push(Event::Jumped { height, duration });
+}
+
+#[inline]
+pub(super) fn pass_time(step: &mut Step) {
+    let jump = &mut step.state.jump;
+    jump.buffer.pass(step.seconds);
+    if step.cues.on_floor {
+        // The step that walks off the edge is not part of the window.
+        jump.coyote = Window(step.movement.coyote_seconds + step.seconds);
+    } else {
+        jump.coyote.pass(step.seconds);
+    }
+}

@@ -1,0 +1,31 @@
+//! Running, and steering in the air.
+
+use std::f64::consts::SQRT_2;
+
+use glam::{DVec2, Vec3Swizzles};
+
+use super::Step;
+use crate::mover::at_height;
+
+/// The stick as this character reads it. On the side plane a diagonal runs as fast as a push straight along x.
+#[inline]
+pub(super) fn steering(step: &Step) -> DVec2 {
+    let steer = step.input.steering();
+    match step.mover.stance.side_locked {
+        true => DVec2::X * steer.length().min(steer.x.abs() * SQRT_2).copysign(steer.x),
+        false => steer,
+    }
+}
+
+#[inline]
+pub(super) fn accelerate(step: &mut Step, steer: DVec2) {
+    let (velocity, wanted) = (step.state.velocity.xz(), steer * step.movement.speed);
+    if velocity == wanted || step.state.wall_jump.lock.is_open() {
+        return;
+    }
+    let slows = (wanted - velocity).dot(velocity) < 0.0;
+    let rate = if slows { step.movement.deceleration } else { step.movement.acceleration };
+    let control = if step.is_on_floor() { 1.0 } else { step.movement.air_control };
+    let velocity = velocity.move_towards(wanted, rate * control * step.seconds);
+    step.state.velocity = at_height(velocity, step.state.velocity.y);
+}

@@ -1,0 +1,54 @@
+//! Jumping off a wall.
+
+use glam::{DVec2, Vec3Swizzles};
+use serde::{Deserialize, Serialize};
+
+use super::{Step, Window, jump};
+use crate::Event;
+use crate::mover::at_height;
+
+/// How far, in metres, each step leans on a wall that it has reached, so that it goes on touching it with no stick.
+const CLING: f64 = 1e-4;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct WallJump {
+    /// The wall last touched in the air.
+    pub normal: DVec2,
+    /// That wall may still be jumped from: players push away before they press.
+    pub reach: Window,
+    /// The stick is ignored.
+    pub lock: Window,
+}
+
+pub(super) fn attempt(step: &mut Step) -> bool {
+    let WallJump { normal, reach, .. } = step.state.wall_jump;
+    if !reach.is_open() {
+        return false;
+    }
+    jump::launch(step, 0.0);
+    let state = &mut *step.state;
+    let along = state.velocity.xz().reject_from_normalized(normal);
+    state.velocity = at_height(along + normal * step.movement.wall_jump_speed, state.velocity.y);
+    state.wall = None;
+    state.wall_jump.lock = Window(step.movement.wall_jump_seconds);
+    state.facing.aim(libm::atan2(-normal.x, -normal.y));
+    step.events.push(Event::WallJumped { normal: at_height(normal, 0.0) });
+    true
+}
+
+#[inline]
+pub(super) fn cling(step: &Step) -> DVec2 {
+    step.state.wall.filter(|_| step.movement.wall_jump_speed > 0.0).map_or(DVec2::ZERO, |normal| normal * -CLING)
+}
+
+#[inline]
+pub(super) fn pass_time(step: &mut Step) {
+    let state = &mut step.state.wall_jump;
+    state.lock.pass(step.seconds);
+    state.reach.pass(step.seconds);
+    if step.cues.on_floor {
+        *state = WallJump::default();
+    } else if let Some(normal) = step.state.wall.filter(|_| step.movement.wall_jump_speed > 0.0) {
+        (state.normal, state.reach) = (normal, Window(step.movement.coyote_seconds + step.seconds));
+    }
+}

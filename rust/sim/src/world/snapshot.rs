@@ -1,0 +1,114 @@
+//! Saving and loading all that a step changes.
+
+use serde::{Deserialize, Serialize};
+
+use super::{PlatformId, World};
+use crate::envelope::{DecodeError, Envelope};
+use crate::{CharacterId, CharacterState, StepInput};
+
+/// The most bytes of its own that a game may keep in a state.
+pub const MOST_GAME_BYTES: usize = 16 << 20;
+/// Room for the game's bytes and 100,000 characters.
+const STATE: Envelope = Envelope { name: "state", tag: *b"FHST", version: 1, most_bytes: 64 << 20 };
+/// About how many bytes one character takes.
+const CHARACTER_BYTES: usize = 340;
+
+/// Why a state was refused. The world is then as it was.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum StateError {
+    #[error(transparent)]
+    Decode(#[from] DecodeError),
+    #[error("it holds numbers that no step could have made")]
+    Implausible,
+    #[error("it is from another world: it has {saved} {what} and this one has {present}, or their ids differ")]
+    Foreign { what: &'static str, saved: usize, present: usize },
+}
+
+/// All that a step changes, and none of the level's geometry or anyone's settings.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Snapshot {
+    pub tick: u64,
+    pub seconds: f64,
+    /// With the jump, dash and drop presses that are waiting for a step.
+    pub characters: Vec<(CharacterId, CharacterState, [bool; 3])>,
+    /// How long each has travelled.
+    pub platforms: Vec<(PlatformId, f64)>,
+    #[serde(with = "serde_bytes")]
+    pub game_bytes: Vec<u8>,
+}
+
+impl Snapshot {
+    pub fn to_bytes(&self) -> Vec<u8> {
+        STATE.seal(
+            self,
+            32 + self.characters.len() * CHARACTER_BYTES + self.platforms.len() * 12 + self.game_bytes.len(),
+        )
+    }
+
+    pub fn from_bytes(bytes: &[u8]) -> Result<Self, StateError> {
+        Ok(STATE.open(bytes)?)
+    }
+
+    /// Whether steps could have made it.
+    pub fn is_plausible(&self) -> bool {
+        let mut times = self.platforms.iter().map(|(_, seconds)| seconds).chain([&self.seconds]);
+        times.all(|seconds| seconds.is_finite())
+            && self.game_bytes.len() <= MOST_GAME_BYTES
+            && self.characters.iter().all(|(_, state, _)| state.is_plausible())
+    }
+}
+
+fn same_ids<Id: PartialEq>(
+    what: &'static str,
+    saved: impl ExactSizeIterator<Item = Id>,
+    present: impl ExactSizeIterator<Item = Id>,
+) -> Result<(), StateError> {
+    let foreign = StateError::Foreign { what, saved: saved.len(), present: present.len() };
+    saved.eq(present).then_some(()).ok_or(foreign)
+}
+
+impl World {
+    pub fn snapshot(&self) -> Snapshot {
+        let presses = |input: StepInput| [input.jump, input.dash, input.drop];
+        Snapshot {
+            tick: self.tick,
+            seconds: self.seconds,
+            characters: self.characters().map(|(id, it)| (id, *it.state(), presses(it.input))).collect(),
+            platforms: self.platforms.iter().map(|platform| (platform.id, platform.seconds)).collect(),
+            game_bytes: self.game_bytes.clone(),
+        }
+    }
+
+    /// Goes back, or forward, to a snapshot of a world with the same characters and platforms.
+    pub fn restore(&mut self, snapshot: &Snapshot) -> Result<(), StateError> {
+        same_ids("characters", snapshot.characters.iter().map(|saved| saved.0), self.slots.iter().map(|it| it.id))?;
+        let platforms = snapshot.platforms.iter().map(|saved| saved.0);
+        same_ids("path platforms", platforms, self.platforms.iter().map(|it| it.id))?;
+        if !snapshot.is_plausible() {
+            return Err(StateError::Implausible);
+        }
+        (self.tick, self.seconds) = (snapshot.tick, snapshot.seconds);
+        self.game_bytes.clone_from(&snapshot.game_bytes);
+        for ((_, character), (_, state, presses)) in self.characters_mut().zip(&snapshot.characters) {
+            character.restore(state);
+            [character.input.jump, character.input.dash, character.input.drop] = *presses;
+        }
+        for &(id, seconds) in &snapshot.platforms {
+            self.seek_platform(id, seconds);
+        }
+        Ok(())
+    }
+
+    pub fn save_state(&self) -> Vec<u8> {
+        self.snapshot().to_bytes()
+    }
+
+    pub fn load_state(&mut self, bytes: &[u8]) -> Result<(), StateError> {
+        self.restore(&Snapshot::from_bytes(bytes)?)
+    }
+
+    /// Equal for equal states, on every platform.
+    pub fn state_hash(&self) -> u64 {
+        Envelope::checksum(&self.save_state()).unwrap_or_default()
+    }
+}
