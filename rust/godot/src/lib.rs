@@ -1,5 +1,15 @@
 //! Foothold's nodes: they read the scene, call `foothold_sim`, write the scene and emit signals.
 
+mod character;
+mod checked;
+mod convert;
+mod mirror;
+mod movement;
+mod one_way;
+mod path_platform;
+mod simulation;
+mod world;
+
 use godot::prelude::*;
 
 struct Foothold;

@@ -46,11 +46,13 @@ pub enum Event {
     Crushed,
     FellOut,
     PoseChanged(Pose),
-    /// It ran into a loose body at `point`, and wants it to move along `way` (world x and z) at `speed`.
+    /// It ran into a loose body, and wants it to move along `way` (world x and z) at `speed`.
+    /// `most_impulse` is what it can give in this step, in N·s.
     Shoved {
         body: BodyId,
-        point: DVec3,
+
         way: DVec2,
         speed: f64,
+        most_impulse: f64,
     },
 }

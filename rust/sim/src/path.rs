@@ -101,6 +101,11 @@ impl Path {
         Ok(Self { home, travel, legs, cycle })
     }
 
+    /// A path that goes nowhere.
+    pub fn still(home: DAffine3) -> Self {
+        Self { home, travel: Travel::default(), legs: Vec::new(), cycle: 0.0 }
+    }
+
     pub fn travel(&self) -> &Travel {
         &self.travel
     }

@@ -50,7 +50,7 @@ pub trait Limited: Sized {
 }
 
 macro_rules! limits {
-    ($type:ty { $($field:ident: $limits:expr,)* }) => {
+    ($type:ty { $($field:ident: $limits:expr),* $(,)? }) => {
         impl $crate::Limited for $type {
             fn limit(&mut self, old: &Self) -> Result<(), $crate::BadValue> {
                 Ok(())$(.and($crate::limit(stringify!($field), &mut self.$field, old.$field, $limits)))*

@@ -198,6 +198,11 @@ impl Character {
         self.allowed_yaw(yaw).map(|yaw| self.state.moves.facing = Facing::at(yaw))
     }
 
+    /// Faces the level part of `forward` at once.
+    pub fn face_along(&mut self, forward: DVec3) -> Result<(), BadValue> {
+        self.set_facing(libm::atan2(-forward.x, -forward.z))
+    }
+
     fn allowed_yaw(&self, mut yaw: f64) -> Result<f64, BadValue> {
         limit("yaw", &mut yaw, self.state.facing(), -1e12..=1e12)?;
         Ok(if self.stance.side_locked { Facing::sideways(wrap_angle(yaw)) } else { wrap_angle(yaw) })

@@ -165,7 +165,6 @@ impl Stance {
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Shove {
     pub body: BodyId,
-    pub point: DVec3,
     pub normal: DVec2,
 }
 

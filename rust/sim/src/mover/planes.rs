@@ -127,7 +127,7 @@ impl Mover<'_> {
             }
             let Some(normal) = bound.normal.xz().try_normalize() else { continue };
             if contact.loose {
-                self.touches.shove = Some(Shove { body: contact.body, point: contact.point, normal });
+                self.touches.shove = Some(Shove { body: contact.body, normal });
             } else if !self.touches.walls.contains(&normal) {
                 if self.touches.walls.is_full() {
                     self.touches.walls.remove(0);

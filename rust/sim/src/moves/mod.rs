@@ -248,7 +248,8 @@ impl Step<'_> {
         state.wall = touches.walls.first().copied().or(touches.shove.map(|shove| shove.normal));
         if let Some(shove) = touches.shove {
             let speed = -shove.normal.dot(state.velocity.xz() + state.inherited);
-            self.events.push(Event::Shoved { body: shove.body, point: shove.point, way: -shove.normal, speed });
+            let most_impulse = self.movement.push_force * self.seconds;
+            self.events.push(Event::Shoved { body: shove.body, way: -shove.normal, speed, most_impulse });
         }
         if !touches.walls.is_empty() {
             state.velocity = at_height(clip_velocity(state.velocity.xz(), &touches.walls), state.velocity.y);

@@ -42,7 +42,12 @@ impl World {
     /// Gives a platform another path, which it joins at the time that it has travelled.
     pub fn set_platform_path(&mut self, id: PlatformId, path: Path) {
         if let Some(index) = self.platform_index(id) {
-            self.platforms[index].path = path;
+            let platform = &mut self.platforms[index];
+            if platform.seconds == 0.0 {
+                // It has not set off, so it starts from there and does not rush there.
+                platform.pose = path.pose_at(0.0);
+            }
+            platform.path = path;
         }
     }
 
@@ -55,6 +60,10 @@ impl World {
     /// Each platform's body, path and pose, in order of id.
     pub fn platforms(&self) -> impl Iterator<Item = (PlatformId, BodyId, &Path, &DAffine3)> {
         self.platforms.iter().map(|platform| (platform.id, platform.body, &platform.path, &platform.pose))
+    }
+
+    pub fn platform_pose(&self, id: PlatformId) -> Option<DAffine3> {
+        Some(self.platforms[self.platform_index(id)?].pose)
     }
 
     /// How long a platform has travelled.
@@ -80,8 +89,8 @@ impl World {
             let from = platform.pose;
             if !platform.paused {
                 platform.seconds += seconds;
-                platform.pose = platform.path.pose_at(platform.seconds);
             }
+            platform.pose = platform.path.pose_at(platform.seconds);
             self.level.drive(platform.body, from, platform.pose);
         }
     }

@@ -1,0 +1,55 @@
+//! Between Godot's single-precision types and the simulation's.
+
+use foothold_sim::glam::{DAffine3, DMat3, DVec2, DVec3};
+use foothold_sim::level::BodyId;
+use godot::prelude::*;
+
+/// A Godot value that the simulation has its own type for.
+pub trait ToSim {
+    type Sim;
+    fn to_sim(self) -> Self::Sim;
+}
+
+/// The way back from [`ToSim`].
+pub trait ToEngine {
+    type Engine;
+    fn to_engine(self) -> Self::Engine;
+}
+
+macro_rules! convert {
+    ($engine:ty, $sim:ty, |$from:ident| $to_sim:expr, $to_engine:expr) => {
+        impl ToSim for $engine {
+            type Sim = $sim;
+            #[inline]
+            fn to_sim(self) -> $sim {
+                let $from = self;
+                $to_sim
+            }
+        }
+
+        impl ToEngine for $sim {
+            type Engine = $engine;
+            #[inline]
+            fn to_engine(self) -> $engine {
+                let $from = self;
+                $to_engine
+            }
+        }
+    };
+}
+
+convert!(Vector2, DVec2, |v| DVec2::new(v.x.into(), v.y.into()), Vector2::new(v.x as f32, v.y as f32));
+convert!(Vector3, DVec3, |v| DVec3::from_array(v.to_array().map(f64::from)), Vector3::from_array(v.as_vec3().into()));
+convert!(
+    Basis,
+    DMat3,
+    |m| DMat3::from_cols(m.col_a().to_sim(), m.col_b().to_sim(), m.col_c().to_sim()),
+    Basis::from_cols(m.x_axis.to_engine(), m.y_axis.to_engine(), m.z_axis.to_engine())
+);
+convert!(
+    Transform3D,
+    DAffine3,
+    |t| DAffine3::from_mat3_translation(t.basis.to_sim(), t.origin.to_sim()),
+    Transform3D::new(t.matrix3.to_engine(), t.translation.to_engine())
+);
+convert!(Rid, BodyId, |id| BodyId(id.to_u64()), Rid::new(id.0));

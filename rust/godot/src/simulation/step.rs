@@ -1,0 +1,265 @@
+//! A step, from reading the scene to firing signals; and rewinding.
+
+use std::rc::Weak;
+
+use foothold_sim::glam::DVec3;
+use foothold_sim::{BadVector, CharacterId, Event, Snapshot, StateError};
+use godot::classes::{Engine, PhysicsServer3D};
+use godot::prelude::*;
+
+use super::clock::Clock;
+use super::shove::shove;
+use super::{Activity, Simulation};
+use crate::character::announce;
+use crate::convert::ToEngine;
+use crate::world::PlatformerWorld;
+
+/// Rust code that takes part in each step, re-simulated ones too. Nothing is borrowed while it runs.
+pub trait StepObserver {
+    /// Before the game's `step_started`: the place to set inputs.
+    fn before_step(&self, _simulation: &Simulation) {}
+    /// After the game's `step_ended`, and before the characters' signals.
+    fn after_step(&self, _simulation: &Simulation) {}
+}
+
+impl Simulation {
+    /// Calls `observer` in each step, for as long as it lives.
+    pub fn observe(&self, observer: Weak<dyn StepObserver>) {
+        self.observers.borrow_mut().push(observer);
+    }
+
+    /// One step by hand.
+    pub fn step(&self) {
+        self.advance(Clock::tick_seconds(), false);
+    }
+
+    /// The length of the next step.
+    pub fn step_seconds(&self) -> f64 {
+        if self.hosts.borrow().settings().auto_step.get() { Clock::scaled_seconds() } else { Clock::tick_seconds() }
+    }
+
+    pub fn is_resimulating(&self) -> bool {
+        self.resimulating.get()
+    }
+
+    /// Makes the ticks after this one new again, so that their signals fire.
+    pub fn forget_future(&self) {
+        self.ledger.borrow_mut().forget_after(self.world().tick());
+    }
+
+    /// The end of a physics tick.
+    pub(super) fn tick(&self) {
+        let frame = Some(Engine::singleton().get_physics_frames());
+        if self.frame.replace(frame) == frame {
+            return;
+        }
+        let anyone_runs = || {
+            let (actors, decks) = (self.actors.borrow(), self.decks.borrow());
+            let mut all = actors.iter().map(|actor| actor.activity).chain(decks.iter().map(|deck| deck.activity));
+            all.any(|activity| activity == Activity::Running)
+        };
+        if self.hosts.borrow().settings().auto_step.get() && (!self.clock.is_paused() || anyone_runs()) {
+            self.forget_future();
+            self.advance(Clock::scaled_seconds(), true);
+        } else {
+            // Bodies that a script has moved still have to reach the physics server.
+            self.read_scene();
+            self.show();
+            self.collect_poses();
+            self.announce();
+        }
+    }
+
+    fn advance(&self, seconds: f64, automatic: bool) {
+        if self.stepping.replace(true) {
+            return godot_error!("PlatformerWorld: step() was called from inside a step; it was ignored");
+        }
+        let tick = self.world().tick().wrapping_add(1);
+        self.resimulating.set(self.ledger.borrow_mut().begin(tick));
+        self.each_observer(|observer| observer.before_step(self));
+        self.each_host(|host| host.signals().step_started().emit(seconds));
+
+        self.read_scene();
+        self.prepare(seconds, automatic);
+        self.read_exceptions(seconds);
+        self.world_mut().step(seconds);
+        self.collect_events(tick);
+        self.show();
+
+        self.each_host(|host| host.signals().step_ended().emit(seconds));
+        self.each_observer(|observer| observer.after_step(self));
+        self.stepping.set(false);
+        self.announce();
+    }
+
+    fn each_host(&self, emit: impl Fn(&Gd<PlatformerWorld>)) {
+        let speakers = self.hosts.borrow().speakers();
+        speakers.iter().flatten().filter(|host| host.is_instance_valid()).for_each(emit);
+    }
+
+    fn each_observer(&self, call: impl Fn(&dyn StepObserver)) {
+        self.observers.borrow_mut().retain(|observer| observer.strong_count() > 0);
+        for index in 0.. {
+            let Some(observer) = self.observers.borrow().get(index).map(Weak::upgrade) else { break };
+            observer.inspect(|observer| call(observer.as_ref()));
+        }
+    }
+
+    /// Takes what the game has changed on the simulation's own nodes.
+    pub fn read_scene(&self) {
+        self.read_rules();
+        let world = &mut *self.world_mut();
+        for (actor, (_, character)) in self.actors.borrow_mut().iter_mut().zip(world.characters_mut()) {
+            actor.read(character);
+        }
+        for deck in self.decks.borrow_mut().iter_mut() {
+            deck.read(world);
+        }
+    }
+
+    /// Says who takes part, and mirrors the level round them.
+    fn prepare(&self, seconds: f64, automatic: bool) {
+        let (world, regions) = (&mut *self.world_mut(), &mut *self.regions.borrow_mut());
+        regions.clear();
+        for actor in self.actors.borrow_mut().iter_mut() {
+            world.set_paused(actor.id, actor.activity.sits_out(automatic));
+            if let Some(character) = world.character_mut(actor.id) {
+                actor.start(character);
+                regions.push(character.reach(seconds));
+            }
+        }
+        for deck in self.decks.borrow().iter() {
+            world.set_platform_paused(deck.id, deck.activity.sits_out(automatic));
+        }
+        self.add_views(regions);
+        self.mirror.borrow_mut().sync(&mut world.level, regions);
+    }
+
+    fn collect_events(&self, tick: u64) {
+        let (mut news, ledger) = (self.news.take(), &mut *self.ledger.borrow_mut());
+        for (actor, (id, character)) in self.actors.borrow_mut().iter_mut().zip(self.world_mut().characters_mut()) {
+            for event in character.take_events() {
+                match event {
+                    Event::Shoved { .. } if self.resimulating.get() => {}
+                    Event::Shoved { body, way, speed, most_impulse } => {
+                        shove(body.to_engine(), way, speed, most_impulse)
+                    }
+                    Event::PoseChanged(_) => {}
+                    _ if ledger.is_news(tick, id, &event) => news.push((actor.node.clone(), event)),
+                    _ => {}
+                }
+            }
+        }
+        self.news.set(news);
+        if !self.resimulating.get() {
+            self.collect_poses();
+        }
+    }
+
+    /// A rewind changes poses outside any step, so they are compared and not taken from events.
+    fn collect_poses(&self) {
+        let mut news = self.news.take();
+        for (actor, (_, character)) in self.actors.borrow_mut().iter_mut().zip(self.world().characters()) {
+            let pose = character.state().pose();
+            if std::mem::replace(&mut actor.announced, pose) != pose {
+                news.push((actor.node.clone(), Event::PoseChanged(pose)));
+            }
+        }
+        self.news.set(news);
+    }
+
+    fn announce(&self) {
+        let mut news = self.news.take();
+        for (node, event) in news.drain(..) {
+            if node.is_instance_valid() {
+                announce(self, &node, event);
+            }
+        }
+        self.news.set(news);
+    }
+
+    /// Makes every node show the world's state.
+    pub fn show(&self) {
+        let mut server = PhysicsServer3D::singleton();
+        // Platforms go first, since a character may be the child of one.
+        for index in 0.. {
+            let Some(id) = self.decks.borrow().get(index).map(|deck| deck.id) else { break };
+            let pose = self.world().platform_pose(id);
+            let placement = pose.and_then(|pose| self.decks.borrow_mut()[index].placement(&pose));
+            if let Some(seen) = placement.map(|placement| placement.apply(&mut server)) {
+                self.with_deck(id, |deck| deck.seen = seen);
+            }
+        }
+        for index in 0.. {
+            if !self.show_actor_at(index, &mut server) {
+                break;
+            }
+        }
+    }
+
+    pub fn show_actor(&self, id: CharacterId) {
+        if let Some(index) = self.actor_index(id) {
+            self.show_actor_at(index, &mut PhysicsServer3D::singleton());
+        }
+    }
+
+    /// Returns whether there is such an actor.
+    #[inline]
+    fn show_actor_at(&self, index: usize, server: &mut Gd<PhysicsServer3D>) -> bool {
+        let (id, placement) = match self.actors.borrow_mut().get_mut(index) {
+            Some(actor) => (actor.id, self.world().character(actor.id).and_then(|it| actor.placement(it))),
+            None => return false,
+        };
+        if let Some(seen) = placement.map(|placement| placement.apply(server))
+            && let Some(actor) = self.actors.borrow_mut().get_mut(index).filter(|actor| actor.id == id)
+        {
+            actor.seen = seen;
+        }
+        true
+    }
+
+    /// Moves one character now, by a game's own velocity.
+    pub fn move_actor(&self, id: CharacterId, velocity: DVec3, drop_through: bool) -> Result<(), BadVector> {
+        let seconds = self.step_seconds();
+        let reach = self.with_actor(id, |actor, character| {
+            actor.read(character);
+            actor.start(character);
+            character.reach(seconds)
+        });
+        let velocity = foothold_sim::check_vector("velocity", velocity, foothold_sim::MOST_SPEED)?;
+        self.mirror.borrow_mut().sync(&mut self.world_mut().level, &[reach.swept(velocity * seconds)]);
+        self.world_mut().move_character(id, velocity, drop_through, seconds)?;
+        self.show_actor(id);
+        Ok(())
+    }
+
+    pub fn save_state(&self) -> Vec<u8> {
+        self.snapshot().to_bytes()
+    }
+
+    pub fn state_hash(&self) -> u64 {
+        self.settle_for_saving();
+        self.world().state_hash()
+    }
+
+    pub fn snapshot(&self) -> Snapshot {
+        self.settle_for_saving();
+        self.world().snapshot()
+    }
+
+    /// Nodes show the state at once.
+    pub fn restore(&self, snapshot: &Snapshot) -> Result<(), StateError> {
+        self.settle_for_saving();
+        self.world_mut().restore(snapshot)?;
+        self.show();
+        self.each_host(|host| host.signals().state_loaded().emit());
+        Ok(())
+    }
+
+    fn settle_for_saving(&self) {
+        self.read_scene();
+        for (actor, (_, character)) in self.actors.borrow_mut().iter_mut().zip(self.world_mut().characters_mut()) {
+            actor.start(character);
+        }
+    }
+}
