@@ -15,6 +15,8 @@ pub mod envelope;
 mod event;
 mod input;
 mod ledger;
+pub mod camera;
+pub mod latch;
 pub mod level;
 mod mover;
 mod moves;
@@ -23,6 +25,7 @@ pub mod path;
 mod pose;
 mod settings;
 mod world;
+pub mod parallax;
 
 pub use aabb::Aabb;
 pub use character::{Character, CharacterId, CharacterState, Surroundings};

@@ -1,0 +1,40 @@
+//! A shake that is a function of time alone.
+
+use std::f64::consts::TAU;
+
+use glam::DVec2;
+
+/// Hertz across and up. They share no small multiple, so the path does not visibly repeat, and 30 frames a second show them.
+const FREQUENCIES: DVec2 = DVec2::new(9.1, 12.7);
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Shake {
+    strength: f64,
+    seconds: f64,
+    left: f64,
+    time: f64,
+}
+
+impl Shake {
+    /// Starts at `strength` metres and dies away over `seconds`. A weaker shake does not cut a stronger one short.
+    pub fn start(&mut self, strength: f64, seconds: f64) {
+        if strength >= self.amplitude() && seconds > 0.0 {
+            *self = Self { strength, seconds, left: seconds, time: self.time };
+        }
+    }
+
+    /// The picture's offset after `dt` more, in metres at the aim.
+    pub fn advance(&mut self, dt: f64) -> DVec2 {
+        self.left -= dt;
+        if self.left <= 0.0 {
+            *self = Self::default();
+            return DVec2::ZERO;
+        }
+        self.time += dt;
+        (FREQUENCIES * TAU * self.time).map(libm::sin) * self.amplitude()
+    }
+
+    fn amplitude(&self) -> f64 {
+        if self.left > 0.0 { self.strength * (self.left / self.seconds).powi(2) } else { 0.0 }
+    }
+}
