@@ -9,23 +9,24 @@ pub use glam;
 
 mod aabb;
 pub mod arc;
+pub mod camera;
 mod character;
 mod crowd;
 pub mod envelope;
 mod event;
+pub mod humanoid;
 mod input;
-mod ledger;
-pub mod camera;
 pub mod latch;
+mod ledger;
 pub mod level;
 mod mover;
 mod moves;
 mod order;
+pub mod parallax;
 pub mod path;
 mod pose;
 mod settings;
 mod world;
-pub mod parallax;
 
 pub use aabb::Aabb;
 pub use character::{Character, CharacterId, CharacterState, Surroundings};
