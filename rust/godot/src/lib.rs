@@ -1,5 +1,6 @@
 //! Foothold's nodes: they read the scene, call `foothold_sim`, write the scene and emit signals.
 
+mod animator;
 mod character;
 mod checked;
 mod convert;
@@ -8,6 +9,7 @@ mod movement;
 mod one_way;
 mod path_platform;
 mod simulation;
+mod vrm;
 mod world;
 
 use godot::prelude::*;
