@@ -10,6 +10,7 @@ pub use glam;
 mod aabb;
 pub mod arc;
 pub mod camera;
+mod box_tree;
 mod character;
 mod crowd;
 pub mod envelope;
@@ -29,6 +30,7 @@ mod settings;
 mod world;
 
 pub use aabb::Aabb;
+pub use box_tree::BoxTree;
 pub use character::{Character, CharacterId, CharacterState, Surroundings};
 pub use event::Event;
 pub use input::StepInput;

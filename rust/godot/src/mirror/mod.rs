@@ -1,78 +1,151 @@
-//! Keeps the simulation's level the same as the scene's colliders.
+//! Keeps a [`Level`] the same as the colliders of a Godot world, wherever something is near.
+//!
+//! Godot announces few of its changes, and asking after every body would cost as much as the level is large. So:
+//!
+//! - **News** tells of nodes that come, go or move, and of edited shape resources, however far away they are.
+//! - **Checks** read the rest (layers, switches, shapes, conveyors) on every tick, for the parts that touch a region.
+//! - **Searches** of Godot's space round each region find what has no node, or has come near with no news.
+//!
+//! Every known part is in an index, but a body enters the level only when a region touches it.
 
-use std::collections::HashMap;
+mod arrivals;
+mod census;
+mod check;
+mod geometry;
+mod nearby;
+mod news;
+mod physics;
+mod probe;
+mod report;
+mod scale;
+mod search;
+mod shape_data;
+mod solid;
+mod source;
+#[cfg(feature = "editor")]
+mod view;
+
+use std::collections::BTreeMap;
 
 use foothold_sim::Aabb;
-use foothold_sim::level::{Body, BodyId, Collider, Level, Shape};
-use godot::classes::{BoxShape3D, CollisionShape3D, ConcavePolygonShape3D, PhysicsBody3D, Shape3D, World3D};
+use foothold_sim::level::{BodyId, Level, Shape};
+use godot::classes::{Shape3D, World3D};
 use godot::prelude::*;
 
-use crate::character::PlatformerCharacter;
-use crate::convert::ToSim;
-use crate::one_way::OneWayShape3D;
+use census::{Census, PartKey};
+use nearby::{FEW_REGIONS, Neighbourhood};
+use news::Newsroom;
+use physics::{Physics, creation_count};
+use probe::Found;
+use shape_data::ShapeData;
+
+/// The most ticks between two looks at something nearby that is not looked at on every tick.
+const LONGEST_WAIT: u64 = 10;
+/// Audits a tick that are made ahead of time while there are few regions.
+const SPARE_AUDITS: usize = 16;
+/// Solids anywhere that are read in turn on each tick, which clears out freed bodies that had no node.
+const FAR_TURNS: usize = 2;
+/// The same for a step that the game makes itself, before which moves may have gone unannounced.
+const FAR_TURNS_UNANNOUNCED: usize = 64;
 
 pub struct Mirror {
-    world: Gd<World3D>,
-    tree: Gd<SceneTree>,
-    bodies: HashMap<BodyId, Gd<PhysicsBody3D>>,
+    census: Census,
+    /// One for each region, in their order.
+    neighbourhoods: Vec<Neighbourhood>,
+    /// The solids that searches leave out.
+    listed: Vec<(usize, Rid)>,
+    /// What searches leave out for not being ours to mirror: characters and soft bodies.
+    strangers: BTreeMap<Rid, Option<InstanceId>>,
+    /// The solids that stand in for GridMaps which have not made their bodies yet.
+    stand_ins: Vec<Rid>,
+    next_listed: usize,
+    next_far: BodyId,
+    next_neighbourhood: usize,
+    creations: u64,
+    /// Since the last step, bodies that only a search can find may have come near.
+    stirred: bool,
+    // Kept for their memory.
+    moved: Vec<InstanceId>,
+    keys: Vec<usize>,
+    parts: Vec<PartKey>,
+    found: Vec<Found>,
 }
 
 impl Mirror {
     pub fn new(world: &Gd<World3D>, tree: &Gd<SceneTree>) -> Self {
-        Self { world: world.clone(), tree: tree.clone(), bodies: HashMap::new() }
-    }
-
-    pub fn sync(&mut self, level: &mut Level, _regions: &[Aabb]) {
-        self.sync_all(level);
-    }
-
-    pub fn sync_all(&mut self, level: &mut Level) {
-        self.bodies.retain(|&id, node| node.is_instance_valid() && node.is_inside_tree() || !level.remove(id));
-        let Some(root) = self.tree.get_root() else { return };
-        for node in root.find_children_ex("*").type_("PhysicsBody3D").owned(false).done().iter_shared() {
-            let node = node.cast::<PhysicsBody3D>();
-            if node.get_world_3d().as_ref() != Some(&self.world)
-                || node.clone().try_cast::<PlatformerCharacter>().is_ok()
-            {
-                continue;
-            }
-            let (id, pose) = (node.get_rid().to_sim(), node.get_global_transform().to_sim());
-            if self.bodies.insert(id, node.clone()).is_some() {
-                level.move_to(id, pose);
-                continue;
-            }
-            let holders = node
-                .get_children()
-                .iter_shared()
-                .filter_map(|it| it.try_cast::<CollisionShape3D>().ok())
-                .collect::<Vec<_>>();
-            let colliders = holders.into_iter().filter_map(|holder| {
-                let (shape, offset) = (self.shape_of(&holder.get_shape()?)?, holder.get_transform().to_sim());
-                Some(Collider {
-                    shape,
-                    offset,
-                    one_way: holder.try_cast::<OneWayShape3D>().ok().and_then(|it| it.bind().rule()),
-                })
-            });
-            let (layers, loose) = (node.get_collision_layer(), node.is_class("RigidBody3D"));
-            level.insert(id, Body { pose, colliders: colliders.collect(), layers, loose, ..Body::default() });
+        Self {
+            census: Census::new(Physics::new(world), Newsroom::new(tree)),
+            neighbourhoods: Vec::new(),
+            listed: Vec::new(),
+            strangers: BTreeMap::new(),
+            stand_ins: Vec::new(),
+            next_listed: 0,
+            next_far: BodyId(0),
+            next_neighbourhood: 0,
+            creations: 0,
+            stirred: false,
+            moved: Vec::new(),
+            keys: Vec::new(),
+            parts: Vec::new(),
+            found: Vec::new(),
         }
     }
 
+    /// Makes all of `level` that touches `regions` current for a step. It is fastest if they keep their order.
+    pub fn sync(&mut self, level: &mut Level, regions: &[Aabb]) {
+        self.begin(if regions.len() <= FEW_REGIONS { SPARE_AUDITS } else { 0 }, level);
+        let turns = if self.census.physics.starts_tick() { FAR_TURNS } else { FAR_TURNS_UNANNOUNCED };
+        self.follow_far(turns, level);
+        let stirred = self.census.physics.is_open && std::mem::take(&mut self.stirred);
+        self.search_regions(regions, stirred, level);
+        self.check_listed(stirred, level);
+        self.check_regions(regions, level);
+        self.census.tick += 1;
+    }
+
+    /// Makes all of `level` that touches `region` current between two steps.
+    pub fn sync_region(&mut self, level: &mut Level, region: &Aabb) {
+        self.begin(0, level);
+        self.check_region(region, level);
+    }
+
+    /// Makes the whole of `level` current, at a cost that follows its size.
+    pub fn sync_all(&mut self, level: &mut Level) {
+        self.begin(usize::MAX, level);
+        let keys = |census: &Census| census.solids.iter().map(|(key, _)| key).collect::<Vec<_>>();
+        keys(&self.census).into_iter().for_each(|key| self.census.check_whole(key, level));
+        self.search_everywhere(level);
+        keys(&self.census).into_iter().for_each(|key| self.census.check_whole(key, level));
+        keys(&self.census).into_iter().for_each(|key| self.census.load(key, level));
+    }
+
+    /// The node that a body belongs to, as a ray would name it.
     pub fn node_of(&self, body: BodyId) -> Option<Gd<Node3D>> {
-        self.bodies.get(&body).filter(|node| node.is_instance_valid()).map(|node| node.clone().upcast())
+        self.census.solids[*self.census.by_id.get(&body)?].source.node()
     }
 
     /// The simulation's form of a shape resource.
-    pub fn shape_of(&mut self, shape: &Gd<Shape3D>) -> Option<Shape> {
-        match_class! { shape.clone(),
-            cuboid @ BoxShape3D => Shape::cuboid(cuboid.get_size().to_sim() * 0.5).ok(),
-            mesh @ ConcavePolygonShape3D => {
-                let faces = mesh.get_faces();
-                let triangles = faces.as_slice().as_chunks().0.iter().map(|&[a, b, c]| [a, c, b].map(|it| it.to_array().into()));
-                Shape::mesh(triangles.collect(), mesh.is_backface_collision_enabled()).ok()
-            },
-            _ => None,
+    pub fn shape_of(&self, shape: &Gd<Shape3D>) -> Option<Shape> {
+        ShapeData::read(&self.census.physics, shape.get_rid()).build().ok()
+    }
+
+    fn begin(&mut self, spare_audits: usize, level: &mut Level) {
+        self.census.pass += 1;
+        self.census.spare_audits = spare_audits;
+        self.census.physics.begin();
+        self.stirred |= self.take_news(level);
+        let creations = creation_count();
+        self.stirred |= std::mem::replace(&mut self.creations, creations) != creations;
+    }
+
+    fn follow_far(&mut self, turns: usize, level: &mut Level) {
+        let ids = self.census.by_id.range(self.next_far..).chain(&self.census.by_id);
+        for (id, &key) in ids.take(turns.min(self.census.solids.len())) {
+            self.keys.push(key);
+            self.next_far = BodyId(id.0 + 1);
+        }
+        for key in self.keys.drain(..) {
+            self.census.follow(key, level);
         }
     }
 }

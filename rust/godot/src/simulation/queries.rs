@@ -24,7 +24,7 @@ impl Simulation {
             None => {
                 let view = region.grown(VIEW_MARGIN);
                 views.push((view, frame));
-                self.mirror.borrow_mut().sync(&mut self.world_mut().level, &[view]);
+                self.mirror.borrow_mut().sync_region(&mut self.world_mut().level, &view);
             }
         }
         self.world().level.sweep_sphere(from, to, radius, mask).map_or(1.0, |hit| hit.fraction)
@@ -49,7 +49,7 @@ impl Simulation {
         }
         self.read_actor(id);
         let touches = |shape: Option<Gd<Shape3D>>, pose: Transform3D| {
-            let shape = shape.and_then(|shape| self.mirror.borrow_mut().shape_of(&shape));
+            let shape = shape.and_then(|shape| self.mirror.borrow().shape_of(&shape));
             shape.zip(self.world().character(id)).is_some_and(|(shape, it)| it.overlaps(&shape, &pose.to_sim()))
         };
         let pose = zone.get_global_transform();

@@ -227,7 +227,7 @@ impl Simulation {
             character.reach(seconds)
         });
         let velocity = foothold_sim::check_vector("velocity", velocity, foothold_sim::MOST_SPEED)?;
-        self.mirror.borrow_mut().sync(&mut self.world_mut().level, &[reach.swept(velocity * seconds)]);
+        self.mirror.borrow_mut().sync_region(&mut self.world_mut().level, &reach.swept(velocity * seconds));
         self.world_mut().move_character(id, velocity, drop_through, seconds)?;
         self.show_actor(id);
         Ok(())

@@ -1,0 +1,91 @@
+//! Keeping what is near each region current.
+
+use foothold_sim::Aabb;
+use foothold_sim::level::Level;
+
+use super::census::PartKey;
+use super::{LONGEST_WAIT, Mirror};
+
+/// Room round a region, in metres: enough for a run between two searches.
+const MARGIN: f64 = 1.0;
+/// Up to this many regions are each searched on every tick; more take turns.
+pub const FEW_REGIONS: usize = 8;
+
+/// A box round a region, and the parts that the index has in it.
+pub struct Neighbourhood {
+    bounds: Aabb,
+    parts: Vec<(Aabb, PartKey)>,
+}
+
+impl Mirror {
+    /// Moves each neighbourhood along with its region, and searches those whose turn it is.
+    pub(super) fn search_regions(&mut self, regions: &[Aabb], stirred: bool, level: &mut Level) {
+        self.neighbourhoods.resize_with(regions.len(), || Neighbourhood { bounds: Aabb::EMPTY, parts: Vec::new() });
+        let period = if stirred { 1 } else { regions.len().div_ceil(FEW_REGIONS).clamp(1, LONGEST_WAIT as usize) };
+        let mut due = self.census.tick as usize % period;
+        for (index, region) in regions.iter().enumerate() {
+            if index == due || !self.neighbourhoods[index].bounds.contains(region) {
+                let bounds = region.grown(MARGIN);
+                self.neighbourhoods[index].bounds = bounds;
+                self.gather(index);
+                self.search(&bounds, level);
+            }
+            if index == due {
+                due += period;
+            }
+        }
+    }
+
+    fn gather(&mut self, index: usize) {
+        let Neighbourhood { bounds, parts } = &mut self.neighbourhoods[index];
+        parts.clear();
+        self.census.index.visit(bounds, |bounds, key| parts.push((*bounds, *key)));
+        for part in 0..parts.len() {
+            self.list(self.neighbourhoods[index].parts[part].1.solid);
+        }
+    }
+
+    /// Checks and loads every part that touches a region, over again while that moves any in the index.
+    pub(super) fn check_regions(&mut self, regions: &[Aabb], level: &mut Level) {
+        let reach = regions.iter().fold(Aabb::EMPTY, |reach, region| reach.union(region));
+        loop {
+            let reindexed = std::mem::replace(&mut self.census.reindexed, Aabb::EMPTY);
+            for (index, region) in regions.iter().enumerate() {
+                if self.neighbourhoods[index].bounds.intersects(&reindexed) {
+                    self.gather(index);
+                }
+                for (_, key) in self.neighbourhoods[index].parts.iter().filter(|(bounds, _)| bounds.intersects(region))
+                {
+                    self.census.touch(*key, level);
+                }
+            }
+            self.census.follow_awake(&reach, level);
+            if self.census.reindexed == Aabb::EMPTY {
+                return;
+            }
+        }
+    }
+
+    /// The same for a region that has no neighbourhood of its own.
+    pub(super) fn check_region(&mut self, region: &Aabb, level: &mut Level) {
+        // Characters that move themselves ask in the order of their neighbourhoods.
+        let (first, count) = (self.next_neighbourhood, self.neighbourhoods.len());
+        let mut in_turn = (first..first + count).map(|index| index % count);
+        let searched = in_turn.find(|&index| self.neighbourhoods[index].bounds.contains(region));
+        self.next_neighbourhood = searched.unwrap_or(first);
+        if self.stirred || searched.is_none() {
+            self.search(region, level);
+        }
+        let mut reindexed = self.census.reindexed;
+        loop {
+            self.census.reindexed = Aabb::EMPTY;
+            self.census.index.visit(region, |_, key| self.parts.push(*key));
+            self.parts.drain(..).for_each(|key| self.census.touch(key, level));
+            self.census.touch_awake(region, level);
+            if self.census.reindexed == Aabb::EMPTY {
+                break self.census.reindexed = reindexed;
+            }
+            reindexed = reindexed.union(&self.census.reindexed);
+        }
+    }
+}

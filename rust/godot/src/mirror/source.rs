@@ -1,0 +1,159 @@
+//! Where a body comes from, and how its state is read.
+
+use foothold_sim::glam::DVec3;
+use godot::classes::physics_server_3d::BodyMode;
+use godot::classes::{CsgShape3D, GridMap, PhysicsBody3D, PhysicsDirectBodyState3D, StaticBody3D};
+use godot::prelude::*;
+
+use super::physics::Physics;
+use crate::convert::ToSim;
+
+/// Nodes here are in the tree: a solid is forgotten before it is read again once its node has left.
+pub enum Source {
+    /// A StaticBody3D or AnimatableBody3D.
+    Static(Gd<StaticBody3D>),
+    /// Any other physics body.
+    Body(Gd<PhysicsBody3D>),
+    /// One of the bodies that a GridMap has made.
+    Octant(Gd<GridMap>),
+    /// A GridMap's cells, until it has made its bodies.
+    Cells(Gd<GridMap>),
+    Csg(Gd<CsgShape3D>),
+    /// Made straight on the server, and perhaps attached to an object.
+    Server(Option<InstanceId>),
+}
+
+/// All of a body but its pose and shapes.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub struct Status {
+    /// Zero while the body is out of the space.
+    pub layers: u32,
+    pub loose: bool,
+    pub surface_velocity: DVec3,
+    pub surface_spin: DVec3,
+}
+
+/// Differs from the last one if shapes were added or removed, or a CSG node was rebuilt.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub struct Makeup {
+    pub shape_count: usize,
+    pub csg_mesh: u64,
+}
+
+pub struct Reading {
+    pub transform: Transform3D,
+    pub status: Status,
+    pub makeup: Makeup,
+}
+
+pub fn is_character(object: &Object) -> bool {
+    object.is_class("PlatformerCharacter")
+}
+
+impl Source {
+    pub fn of_body(body: Gd<PhysicsBody3D>) -> Self {
+        body.try_cast().map_or_else(Self::Body, Self::Static)
+    }
+
+    /// The source of a body that a query has found.
+    pub fn of_found(rid: Rid, object: Option<Gd<Object>>) -> Self {
+        let nodeless = Self::Server(object.as_ref().map(Gd::instance_id));
+        let node = object.and_then(|object| object.try_cast::<Node3D>().ok());
+        let Some(node) = node.filter(|node| node.is_inside_tree()) else { return nodeless };
+        godot::classes::match_class! { node,
+            body @ PhysicsBody3D => if body.get_rid() == rid { Self::of_body(body) } else { nodeless },
+            map @ GridMap => Self::Octant(map),
+            csg @ CsgShape3D => Self::Csg(csg),
+            _ => nodeless,
+        }
+    }
+
+    pub fn body(&self) -> Option<&PhysicsBody3D> {
+        match self {
+            Self::Static(body) => Some(body.upcast_ref()),
+            Self::Body(body) => Some(body),
+            _ => None,
+        }
+    }
+
+    /// The node whose transform is the body's.
+    pub fn carrier(&self) -> Option<InstanceId> {
+        match self {
+            Self::Static(node) => Some(node.instance_id_unchecked()),
+            Self::Body(node) => Some(node.instance_id_unchecked()),
+            Self::Octant(node) | Self::Cells(node) => Some(node.instance_id_unchecked()),
+            Self::Csg(node) => Some(node.instance_id_unchecked()),
+            Self::Server(_) => None,
+        }
+    }
+
+    pub fn node(&self) -> Option<Gd<Node3D>> {
+        let id = if let Self::Server(attached) = self { *attached } else { self.carrier() };
+        Gd::try_from_instance_id(id?).ok()
+    }
+
+    /// Whether the body's RID may be used now. If not, the body is left as it was.
+    pub fn is_readable(&self, physics: &Physics) -> bool {
+        physics.is_open || matches!(self, Self::Static(_) | Self::Body(_) | Self::Cells(_))
+    }
+
+    /// The transform that a body node is drawn with, which the server's may trail by a tick.
+    pub fn drawn_transform(&self) -> Option<Transform3D> {
+        self.body().map(|body| body.get_global_transform())
+    }
+
+    /// None once the body is gone.
+    pub fn read(&self, physics: &mut Physics, rid: Rid, before: Makeup) -> Option<Reading> {
+        let mut status = Status::default();
+        let mut makeup = Makeup::default();
+        let transform = match self {
+            Self::Static(body) => {
+                status.surface_velocity = body.get_constant_linear_velocity().to_sim();
+                status.surface_spin = body.get_constant_angular_velocity().to_sim();
+                body.get_global_transform()
+            }
+            Self::Body(body) => {
+                status.loose = is_loose(physics.server.body_get_mode(rid));
+                body.get_global_transform()
+            }
+            Self::Cells(map) => {
+                status.layers = map.get_collision_layer();
+                return Some(Reading { transform: map.get_global_transform(), status, makeup: before });
+            }
+            // The direct state is the one thing that may be asked of a freed body.
+            Self::Octant(map) => physics.server.body_get_direct_state(rid).map(|_| map.get_global_transform())?,
+            Self::Csg(csg) => {
+                makeup.csg_mesh = csg.get_base().to_u64();
+                physics.server.body_get_direct_state(rid).map(|_| csg.get_global_transform())?
+            }
+            Self::Server(_) => {
+                let state = physics.server.body_get_direct_state(rid)?;
+                let mode = physics.server.body_get_mode(rid);
+                status.loose = is_loose(mode);
+                if mode == BodyMode::STATIC {
+                    (status.surface_velocity, status.surface_spin) = surface_motion(&state);
+                }
+                state.get_transform()
+            }
+        };
+        if !(status.surface_velocity + status.surface_spin).is_finite() {
+            (status.surface_velocity, status.surface_spin) = (DVec3::ZERO, DVec3::ZERO);
+        }
+        if physics.server.body_get_space(rid) == physics.space {
+            status.layers = physics.server.body_get_collision_layer(rid);
+        }
+        makeup.shape_count = physics.server.body_get_shape_count(rid) as usize;
+        Some(Reading { transform, status, makeup })
+    }
+}
+
+fn is_loose(mode: BodyMode) -> bool {
+    mode == BodyMode::RIGID || mode == BodyMode::RIGID_LINEAR
+}
+
+/// Jolt reports a static body's velocity only point by point.
+fn surface_motion(state: &Gd<PhysicsDirectBodyState3D>) -> (DVec3, DVec3) {
+    let [origin, x, y] =
+        [Vector3::ZERO, Vector3::RIGHT, Vector3::UP].map(|point| state.get_velocity_at_local_position(point).to_sim());
+    (origin, DVec3::new(y.z - origin.z, origin.z - x.z, x.y - origin.y))
+}

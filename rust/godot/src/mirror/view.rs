@@ -1,0 +1,65 @@
+//! A mirror that scripts can question, for tests and benchmarks.
+
+use foothold_sim::Aabb;
+use foothold_sim::level::Level;
+use godot::prelude::*;
+
+use super::Mirror;
+use crate::convert::{ToEngine, ToSim};
+
+/// Internal. The level as Foothold sees it, in the editor's library only.
+#[derive(GodotClass)]
+#[class(no_init, tool, base = RefCounted)]
+pub struct FootholdLevelView {
+    mirror: Mirror,
+    level: Level,
+    regions: Vec<Aabb>,
+}
+
+#[godot_api]
+impl FootholdLevelView {
+    /// A new view of the world that `node` is in, or null if it is in none.
+    #[func]
+    fn of(node: Gd<Node3D>) -> Option<Gd<Self>> {
+        let mirror = Mirror::new(&node.get_world_3d()?, &node.get_tree());
+        Some(Gd::from_object(Self { mirror, level: Level::default(), regions: Vec::new() }))
+    }
+
+    /// Does what a step does first, for characters of about `size` whose middles are at `centers`.
+    #[func]
+    fn sync(&mut self, centers: PackedVector3Array, size: Vector3) {
+        let half = size.to_sim() * 0.5;
+        self.regions.clear();
+        let centers = centers.as_slice().iter().map(|&center| center.to_sim());
+        self.regions.extend(centers.map(|center| Aabb::new(center - half, center + half)));
+        self.level.finish_step();
+        self.mirror.sync(&mut self.level, &self.regions);
+    }
+
+    /// Brings the whole level up to date, as a bake does.
+    #[func]
+    fn sync_all(&mut self) {
+        self.mirror.sync_all(&mut self.level);
+    }
+
+    /// The `position`, `normal` and `collider` of the first surface between two points; empty if there is none.
+    #[func]
+    fn ray(&self, from: Vector3, to: Vector3, mask: u32) -> VarDictionary {
+        let Some(hit) = self.level.ray(from.to_sim(), to.to_sim(), mask) else { return VarDictionary::new() };
+        let [position, normal] = [hit.point, hit.normal].map(ToEngine::to_engine);
+        let collider = self.mirror.node_of(hit.body).to_variant();
+        vdict! { "position" => position, "normal" => normal, "collider" => &collider }
+    }
+
+    /// How many `bodies` and distinct `shapes` are known, how many bodies are `loaded`, and other `records`.
+    #[func]
+    fn counts(&self) -> VarDictionary {
+        let Mirror { census, listed, strangers, .. } = &self.mirror;
+        vdict! {
+            "bodies" => census.solids.len() as i64,
+            "shapes" => census.geometries.len() as i64,
+            "loaded" => self.level.bodies().count() as i64,
+            "records" => (census.carriers.len() + listed.len() + strangers.len()) as i64,
+        }
+    }
+}
