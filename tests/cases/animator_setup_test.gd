@@ -155,6 +155,39 @@ func test_the_trees_own_player_and_libraries_are_used():
 	check_eq(animator.get_clip_name("idle"), "Idle")
 
 
+func test_clips_takes_any_kind_of_array():
+	add(Humanoids.model(), {}, hero)
+	var animator = _animator()
+	var typed: Array[Animation] = [load(Humanoids.HERO + "land.vrma")]
+	for clips in [[load(Humanoids.HERO + "jump.vrma")], typed]:
+		animator.clips = clips
+		await frames()
+		check_eq(animator.get_clip_name("idle"), clips[0].resource_name)
+
+
+func test_a_duplicate_of_a_playing_character_plays():
+	_model(["Stand", "Jog"])
+	_animator({"name": "Animator"})
+	await frames(2)
+	var copy = add(hero.duplicate(), {"position": Vector3.RIGHT * 3})
+	copy.steer = Vector2.UP
+	await frames(5)
+	check_eq(copy.get_node("Animator").get_clip_name("run"), "Jog")
+	check_eq(copy.get_node("Animator")["parameters/playback"].get_current_node(), &"run")
+
+
+func test_it_plays_on_after_leaving_the_tree_and_coming_back():
+	_model(["idle", "run"])
+	var animator = _animator()
+	await frames(2)
+	remove_child(hero)
+	await frames(2)
+	add_child(hero)
+	hero.steer = Vector2.UP
+	await frames(3)
+	check_eq(animator["parameters/playback"].get_current_node(), &"run")
+
+
 func test_autoplay_does_not_fight_it():
 	var model := Humanoids.with_clips(
 		Humanoids.model(), {"idle": Humanoids.clip(1, [REST]), "x": Humanoids.clip(9, [REST * 2])}

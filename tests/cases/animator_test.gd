@@ -132,6 +132,18 @@ func test_it_follows_a_loaded_state():
 	check_eq(_state(), &"idle")
 
 
+func test_it_catches_up_after_being_inactive():
+	_marked()
+	await frames(5)
+	animator.active = false
+	hero.steer = Vector2.UP
+	await frames(20)
+	animator.active = true
+	await frames(20)
+	check_eq(_state(), &"run")
+	check_near(_mark(), 1.0, 1e-4)
+
+
 func test_it_survives_losing_its_model_or_its_character():
 	_marked()
 	var outside = add("PlatformerAnimator", {"character": hero}, add(Node.new()))

@@ -75,6 +75,19 @@ func test_a_file_outside_the_project_loads_under_its_own_name():
 	check_eq(PlatformerHumanoid.load_vrma(path), null)
 
 
+func test_files_load_on_another_thread():
+	var thread := Thread.new()
+	var read := func():
+		return [PlatformerHumanoid.parse_vrm(Humanoids.vrm(1)), PlatformerHumanoid.parse_vrma(Humanoids.hero_file("land.vrma"), "")]
+	thread.start(read)
+	while thread.is_alive():
+		OS.delay_msec(1)
+		await frames()
+	var loaded: Array = thread.wait_to_finish()
+	check_eq(PlatformerHumanoid.find_bones(_skeleton(add(loaded[0]))).size(), 20)
+	check_near(loaded[1].length, 0.6, 1e-5)
+
+
 func test_a_bad_file_gets_one_message_that_names_the_cause():
 	var good := Humanoids.hero_file("jump.vrma")
 	var legless := func(json): json.extensions.VRMC_vrm_animation.humanoid.humanBones.erase("leftLowerLeg")

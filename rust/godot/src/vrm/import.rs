@@ -1,35 +1,29 @@
 //! Imports `.vrma` as an `Animation` and `.vrm` as a `PackedScene`.
 
+use foothold_sim::humanoid::vrm::Kind;
 use godot::classes::animation::LoopMode;
 use godot::classes::resource_saver::SaverFlags;
-use godot::classes::{EditorImportPlugin, EditorPlugin, GDScript, IEditorPlugin, ResourceSaver};
+use godot::classes::{EditorImportPlugin, EditorPlugin, IEditorImportPlugin, IEditorPlugin, ResourceSaver};
 use godot::global::Error;
 use godot::prelude::*;
 
 use super::{file, reported};
-
-type Convert = fn(&GString, bool) -> Result<Gd<Resource>, String>;
 
 /// Adds the `.vrma` and `.vrm` importers to the editor.
 #[derive(GodotClass)]
 #[class(tool, init, internal, base = EditorPlugin)]
 struct FootholdVrmPlugin {
     base: Base<EditorPlugin>,
-    importers: Vec<Gd<EditorImportPlugin>>,
+    importers: Vec<Gd<FootholdVrmImporter>>,
 }
 
 #[godot_api]
 impl IEditorPlugin for FootholdVrmPlugin {
     fn enter_tree(&mut self) {
-        let mut script = GDScript::new_gd();
-        script.set_source_code(include_str!("importer.gd"));
-        script.reload();
-        self.importers = vec![
-            importer(&mut script, ["vrma", "VRM Animation (Foothold)", "Animation", "res"], clip),
-            importer(&mut script, ["vrm", "VRM Body (Foothold)", "PackedScene", "scn"], body),
-        ];
-        for importer in self.importers.clone() {
+        for kind in [Kind::Clip, Kind::Body] {
+            let importer = Gd::from_object(FootholdVrmImporter { kind });
             self.base_mut().add_import_plugin(&importer);
+            self.importers.push(importer);
         }
     }
 
@@ -40,33 +34,91 @@ impl IEditorPlugin for FootholdVrmPlugin {
     }
 }
 
-fn importer(script: &mut Gd<GDScript>, fields: [&str; 4], convert: Convert) -> Gd<EditorImportPlugin> {
-    let mut importer: Gd<EditorImportPlugin> = script.instantiate(&[]).to();
-    for (field, value) in ["extension", "visible_name", "resource_type", "save_extension"].into_iter().zip(fields) {
-        importer.set(field, &value.to_variant());
+/// Imports one kind of VRM file.
+#[derive(GodotClass)]
+#[class(tool, init, internal, base = EditorImportPlugin)]
+struct FootholdVrmImporter {
+    #[init(val = Kind::Clip)]
+    kind: Kind,
+}
+
+impl FootholdVrmImporter {
+    fn either(&self, for_clip: &str, for_body: &str) -> GString {
+        if self.kind == Kind::Clip { for_clip } else { for_body }.into()
     }
-    let convert_file = Callable::from_fn("convert_file", move |arguments| {
-        let (source, target): (GString, GString) = (arguments[0].to(), arguments[1].to());
-        let saved = convert(&source, arguments[2].booleanize()).and_then(|resource| {
-            let error = ResourceSaver::singleton().save_ex(&resource).path(&target).flags(SaverFlags::COMPRESS).done();
-            if error == Error::OK { Ok(()) } else { Err(format!("{target} cannot be written")) }
-        });
-        reported(&format!("import {source}"), saved).is_some()
-    });
-    importer.set("convert_file", &convert_file.to_variant());
-    importer
+
+    fn read(&self, path: &GString, options: &VarDictionary) -> Result<Gd<Resource>, String> {
+        if self.kind == Kind::Clip {
+            let mut clip = file::load_clip(path)?;
+            if options.get_or_nil("loop").booleanize() {
+                clip.set_loop_mode(LoopMode::LINEAR);
+            }
+            return Ok(clip.upcast());
+        }
+        let root = file::load_body(path)?;
+        let mut scene = PackedScene::new_gd();
+        let error = scene.pack(&root);
+        root.free();
+        if error == Error::OK { Ok(scene.upcast()) } else { Err("its scene cannot be packed".into()) }
+    }
 }
 
-fn clip(path: &GString, looped: bool) -> Result<Gd<Resource>, String> {
-    let mut clip = file::load_clip(path)?;
-    clip.set_loop_mode(if looped { LoopMode::LINEAR } else { LoopMode::NONE });
-    Ok(clip.upcast())
-}
+#[godot_api]
+impl IEditorImportPlugin for FootholdVrmImporter {
+    fn get_importer_name(&self) -> GString {
+        self.either("foothold.vrma", "foothold.vrm")
+    }
 
-fn body(path: &GString, _looped: bool) -> Result<Gd<Resource>, String> {
-    let root = file::load_body(path)?;
-    let mut scene = PackedScene::new_gd();
-    let error = scene.pack(&root);
-    root.free();
-    if error == Error::OK { Ok(scene.upcast()) } else { Err("its scene cannot be packed".into()) }
+    fn get_visible_name(&self) -> GString {
+        self.either("VRM Animation (Foothold)", "VRM Body (Foothold)")
+    }
+
+    fn get_recognized_extensions(&self) -> PackedStringArray {
+        [self.either("vrma", "vrm")].into()
+    }
+
+    fn get_resource_type(&self) -> GString {
+        self.either("Animation", "PackedScene")
+    }
+
+    fn get_save_extension(&self) -> GString {
+        self.either("res", "scn")
+    }
+
+    /// Below the default of 1, so that any VRM addon's importer is chosen first.
+    fn get_priority(&self) -> f32 {
+        0.1
+    }
+
+    /// Reading a body registers a glTF extension for a moment, which other threads must not see.
+    fn can_import_threaded(&self) -> bool {
+        false
+    }
+
+    fn get_preset_count(&self) -> i32 {
+        0
+    }
+
+    fn get_preset_name(&self, _preset: i32) -> GString {
+        GString::new()
+    }
+
+    fn get_import_options(&self, _path: GString, _preset: i32) -> Array<AnyDictionary> {
+        let looped = || vdict! { "name" => "loop", "default_value" => false }.upcast_any_dictionary();
+        (self.kind == Kind::Clip).then(looped).into_iter().collect()
+    }
+
+    fn import(
+        &mut self,
+        source: GString,
+        stem: GString,
+        options: VarDictionary,
+        _: Array<GString>,
+        _: Array<GString>,
+    ) -> Error {
+        let target = format!("{stem}.{}", self.get_save_extension());
+        let save =
+            |resource| ResourceSaver::singleton().save_ex(&resource).path(&target).flags(SaverFlags::COMPRESS).done();
+        reported(&format!("import {source}"), self.read(&source, &options)).map_or(Error::ERR_PARSE_ERROR, save)
+    }
 }

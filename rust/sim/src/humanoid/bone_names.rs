@@ -1,5 +1,8 @@
 //! Tells which joint is which from the names that common tools give them.
 
+use std::collections::BTreeSet;
+use std::sync::LazyLock;
+
 use super::words::{listed, split_fused, words};
 use super::{Bone, BoneMap, Skeleton};
 
@@ -107,16 +110,24 @@ pub fn guess_bones(skeleton: &Skeleton) -> BoneMap {
 }
 
 fn is_known(word: &str) -> bool {
-    let mut spellings = PARTS.iter().flat_map(|(_, spellings)| spellings.iter());
-    [HELPERS, FILLER, FINGER_WORDS, "left right"].iter().chain(&mut spellings).any(|list| listed(list, word))
+    static KNOWN: LazyLock<BTreeSet<&str>> = LazyLock::new(|| {
+        let spellings = PARTS.iter().flat_map(|(_, spellings)| spellings.iter().copied());
+        let lists = [HELPERS, FILLER, FINGER_WORDS, "left right"].into_iter().chain(spellings);
+        lists.flat_map(|list| list.split(' ')).collect()
+    });
+    KNOWN.contains(word)
 }
 
 fn candidate(joint: usize, name: &[String]) -> Option<Candidate> {
-    let has = |word: &str| name.iter().any(|it| it == word);
+    let has = |word: &[u8]| name.iter().any(|it| it.as_bytes() == word);
     let (part, spelling) = PARTS.iter().find_map(|&(part, spellings)| {
-        spellings.iter().find(|spelling| spelling.split(' ').all(has)).map(|spelling| (part, spelling))
+        spellings
+            .iter()
+            .find(|spelling| spelling.as_bytes().split(|&byte| byte == b' ').all(has))
+            .map(|spelling| (part, spelling))
     })?;
-    let (side, side_words) = SIDES.into_iter().find(|(_, words)| words.split(' ').any(has)).unwrap_or(("", ""));
+    let (side, side_words) =
+        SIDES.into_iter().find(|(_, words)| name.iter().any(|word| listed(words, word))).unwrap_or(("", ""));
     let explained = [spelling, side_words, FILLER, FINGER_WORDS];
     let doubt = name.iter().filter(|word| !explained.iter().any(|list| listed(list, word))).count();
     // Character Creator's only necks are called `NeckTwist`.

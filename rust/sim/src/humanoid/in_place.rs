@@ -6,12 +6,10 @@ use super::rig::Posture;
 use super::{Bone, Rig, Skeleton, Take};
 use crate::Pose;
 
-/// In leg lengths. A clip that drifts less than this is already in place.
+/// In leg lengths. Hips or a foot that go less far than this stay in place.
 const LEAST_TRAVEL: f64 = 0.25;
 /// In radians. A clip that turns less than this is only twisting.
 const LEAST_TURN: f64 = 0.3;
-/// In leg lengths. A foot this near its lowest is on the floor.
-const PLANTED: f64 = 0.04;
 /// In leg lengths. A smaller correction is not worth a changed clip.
 const UNSEEN: f64 = 1e-3;
 
@@ -114,18 +112,21 @@ fn net_turn(postures: &[Posture]) -> f64 {
     postures.windows(2).map(|pair| step(left(&pair[0]), left(&pair[1]))).sum()
 }
 
-/// The median speed at which a planted foot goes backward, as a forward velocity.
+/// The median speed at which the feet pass backward under the body, as a forward velocity. Their height is no guide to
+/// when they are planted: many runs dip a toe through the floor, or never quite reach it.
 fn planted_velocity(rig: &Rig, postures: &[Posture], seconds: f64) -> Option<DVec3> {
-    /// In leg lengths a second. Anything slower is a shuffle.
-    const SLOWEST: f64 = 0.5;
-    let floor = postures.iter().map(|posture| rig.clearance(posture)).fold(f64::INFINITY, f64::min);
     let rate = (postures.len() - 1) as f64 / seconds;
-    let mut speeds: Vec<f64> = (postures.windows(2))
-        .flat_map(|pair| rig.soles(&pair[0]).into_iter().zip(rig.soles(&pair[1])))
-        .filter(|(from, to)| from.y.max(to.y) < floor + PLANTED)
-        .map(|(from, to)| (from.z - to.z) * rate)
-        .filter(|speed| speed.is_finite() && *speed > SLOWEST)
-        .collect();
+    let soles: Vec<_> = postures.iter().map(|posture| rig.soles(posture)).collect();
+    let mut speeds = Vec::new();
+    for sole in 0..4 {
+        let path: Vec<f64> = soles.iter().map(|soles| soles[sole].z).collect();
+        let (back, front) = path.iter().fold((f64::MAX, f64::MIN), |(back, front), &z| (back.min(z), front.max(z)));
+        let under_body = |step: &&[f64]| (step[0] + step[1] - back - front).abs() < (front - back) / 2.0;
+        if front - back > LEAST_TRAVEL {
+            speeds.extend(path.windows(2).filter(under_body).map(|step| (step[0] - step[1]) * rate));
+        }
+    }
+    speeds.retain(|speed| speed.is_finite() && *speed > 0.0);
     speeds.sort_by(f64::total_cmp);
     speeds.get(speeds.len() / 2).map(|speed| DVec3::Z * speed)
 }

@@ -37,5 +37,5 @@ pub fn split_fused(words: Vec<String>, known: &impl Fn(&str) -> bool) -> Vec<Str
 
 /// Whether `word` is in a list that spaces separate.
 pub fn listed(list: &str, word: &str) -> bool {
-    list.split(' ').any(|entry| entry == word)
+    list.as_bytes().split(|&byte| byte == b' ').any(|entry| entry == word.as_bytes())
 }

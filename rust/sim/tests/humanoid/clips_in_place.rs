@@ -63,7 +63,8 @@ fn a_run_in_place_is_left_alone_and_its_feet_tell_its_speed() {
         RightUpperLeg | LeftFoot => DQuat::from_rotation_x(-swing(time)),
         _ => DQuat::IDENTITY,
     };
-    let (rig, mut take) = clip(|_| DVec3::ZERO, legs);
+    // One frame dips through the floor.
+    let (rig, mut take) = clip(|time| DVec3::Y * if time == 0.5 { -0.2 } else { 0.0 }, legs);
     let fitted = fit(&rig, &mut take, Pose::Run);
     assert!(fitted.changed.is_empty());
     assert!((fitted.stride.unwrap().z - 1.6).abs() < 0.05);
