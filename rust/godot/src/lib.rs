@@ -1,14 +1,21 @@
 //! Foothold's nodes: they read the scene, call `foothold_sim`, write the scene and emit signals.
 
+mod actions;
 mod animator;
+mod camera;
 mod character;
 mod checked;
 mod convert;
+mod jump_input;
 mod mirror;
 mod movement;
+mod node_class;
 mod one_way;
+mod parallax;
 mod path_platform;
+mod relay;
 mod simulation;
+mod touch;
 mod vrm;
 mod world;
 

@@ -92,7 +92,11 @@ impl Rig {
         if kind == Kind::Fly {
             (settings.look.min_polar_degrees, settings.look.max_polar_degrees) = (1.0, 179.0);
         }
-        let (polar_degrees, distance) = if kind == Kind::Side { (80.0, 9.0) } else { (70.0, 6.0) };
+        let (polar_degrees, distance) = match kind {
+            Kind::Side => (80.0, 9.0),
+            Kind::Chase | Kind::FollowOrbit => (70.0, 6.0),
+            Kind::Fly => (90.0, 6.0),
+        };
         let orbit = Orbit { azimuth_degrees: 0.0, polar_degrees, distance };
         Self { settings, orbit, framing: None, azimuth_placed: false, facing: 0.0, swing_hold: 0.0, boom: 1.0 }
     }
@@ -102,10 +106,20 @@ impl Rig {
         self.framing = None;
     }
 
-    /// Sets the azimuth so that a cut on the same frame keeps it.
-    pub fn place_azimuth(&mut self, degrees: f64) {
-        self.orbit.azimuth_degrees = degrees;
+    /// Makes a cut on this frame keep the azimuth, which has just been set, instead of jumping behind the target.
+    pub fn keep_azimuth(&mut self) {
         self.azimuth_placed = true;
+    }
+
+    pub fn turn_to(&mut self, view: &View) {
+        (self.orbit.azimuth_degrees, self.orbit.polar_degrees) = (view.azimuth.to_degrees(), view.polar.to_degrees());
+    }
+
+    /// The view just after a cut to a target at `feet` that faces away, with no walls.
+    pub fn at_rest(&self, feet: DVec3, lens: &Lens) -> View {
+        let view = self.view_of(DVec3::ZERO);
+        let (settings, target) = (&self.settings.framing, Target { feet, facing: view.azimuth, ..Target::default() });
+        self.view_of(Framing::cut_to(settings, &target, &view, lens).aim(settings, &target, &view, lens))
     }
 
     pub fn view_of(&self, aim: DVec3) -> View {
