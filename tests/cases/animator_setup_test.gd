@@ -188,6 +188,16 @@ func test_it_plays_on_after_leaving_the_tree_and_coming_back():
 	check_eq(animator["parameters/playback"].get_current_node(), &"run")
 
 
+func test_it_may_be_freed_in_the_frame_that_it_is_changed():
+	_model(["idle"])
+	var animator = _animator()
+	animator.idle_clip = "idle"
+	animator.scale_run_to_speed = false
+	animator.free()
+	await frames(2)
+	check_eq(hero.get_pose(), &"idle")
+
+
 func test_autoplay_does_not_fight_it():
 	var model := Humanoids.with_clips(
 		Humanoids.model(), {"idle": Humanoids.clip(1, [REST]), "x": Humanoids.clip(9, [REST * 2])}

@@ -9,8 +9,8 @@ pub use glam;
 
 mod aabb;
 pub mod arc;
-pub mod camera;
 mod box_tree;
+pub mod camera;
 mod character;
 mod crowd;
 pub mod envelope;

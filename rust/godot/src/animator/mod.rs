@@ -1,22 +1,22 @@
-//! `PlatformerAnimator`: its properties and its life in the tree.
+//! `PlatformerAnimator`: its properties and methods.
 
 mod build;
 mod follow;
 mod graph;
+mod lifecycle;
 mod model;
 mod prepare;
 mod snapshot;
 mod sources;
 
 use godot::classes::notify::NodeNotification;
-use godot::classes::{
-    AnimationNodeStateMachine, AnimationNodeStateMachineTransition, AnimationTree, BoneMap, Engine, IAnimationTree,
-};
+use godot::classes::{AnimationNodeStateMachineTransition, AnimationTree, BoneMap, IAnimationTree};
 use godot::prelude::*;
 use godot::register::info::{PropertyHint, PropertyInfo, PropertyUsageFlags};
 
 use crate::character::PlatformerCharacter;
 use crate::checked;
+use lifecycle::in_editor;
 
 /// Which way a model faces before the animator turns it to the character's forward, -Z.
 #[derive(Clone, Copy)]
@@ -142,6 +142,15 @@ impl IAnimationTree for PlatformerAnimator {
         }
     }
 
+    /// The setter of `clips` would refuse an untyped array, which is what untyped GDScript writes.
+    fn on_set(&mut self, property: StringName, value: Variant) -> bool {
+        let Some(clips) = (property == "clips").then(|| value.try_to::<AnyArray>().ok()).flatten() else {
+            return false;
+        };
+        self.set_clips(clips.iter_shared().map(|clip| clip.try_to().ok()).collect());
+        true
+    }
+
     fn get_configuration_warnings(&self) -> PackedStringArray {
         self.warnings().iter().map(GString::from).collect()
     }
@@ -200,7 +209,7 @@ impl PlatformerAnimator {
     #[func]
     fn set_scale_run_to_speed(&mut self, scale: bool) {
         self.scale_run_to_speed = scale;
-        self.run_deferred_gd(|mut this| this.notify_property_list_changed());
+        self.later(|this| this.notify_property_list_changed());
     }
 
     /// Sets `run_clip_speed`.
@@ -318,72 +327,4 @@ impl PlatformerAnimator {
         ]
         .map(GString::clone)
     }
-
-    fn start(&mut self) {
-        self.started = true;
-        if in_editor() {
-            // An AnimationTree warns while it has no graph. This one is never saved.
-            self.base_mut().set_tree_root(&AnimationNodeStateMachine::new_gd());
-            return;
-        }
-        self.signals().mixer_applied().connect_self(Self::after_mix);
-        // A script may be about to add the model or the clips, so problems wait for the end of the frame.
-        if !self.build().is_empty() {
-            self.queue_build();
-        }
-    }
-
-    fn queue_build(&mut self) {
-        if self.started && !std::mem::replace(&mut self.build_queued, true) {
-            self.run_deferred_gd(|mut this| {
-                if std::mem::take(&mut this.bind_mut().build_queued) {
-                    this.update_configuration_warnings();
-                    this.bind_mut().build_and_report();
-                }
-            });
-        }
-    }
-
-    fn build_and_report(&mut self) {
-        self.build_queued = false;
-        if in_editor() || !self.started || !self.base().is_inside_tree() {
-            return;
-        }
-        let problems = self.build();
-        for problem in problems.iter().filter(|problem| !self.reported.contains(problem)) {
-            godot_warn!("{}: {problem}", self.base().get_path());
-        }
-        self.reported = problems;
-    }
-
-    /// Builds again when a model arrives or leaves.
-    fn watch_siblings(&mut self) {
-        let Some(mut parent) = self.base().get_parent() else { return };
-        let mut this = self.to_gd();
-        let handler =
-            self.to_gd().linked_callable("siblings_changed", move |_| this.bind_mut().build_if_model_is_gone());
-        parent.connect_flags("child_order_changed", &handler, godot::classes::object::ConnectFlags::DEFERRED);
-        self.watcher = Some((parent, handler));
-        if self.started {
-            self.queue_build();
-        }
-    }
-
-    fn unwatch_siblings(&mut self) {
-        if let Some((mut parent, handler)) = self.watcher.take() {
-            parent.disconnect("child_order_changed", &handler);
-        }
-    }
-
-    fn build_if_model_is_gone(&mut self) {
-        let here =
-            |root: &Gd<Node>| root.is_instance_valid() && root.is_inside_tree() && !root.is_queued_for_deletion();
-        if !self.playing.as_ref().is_some_and(|playing| here(&playing.root)) {
-            self.queue_build();
-        }
-    }
-}
-
-fn in_editor() -> bool {
-    Engine::singleton().is_editor_hint()
 }

@@ -62,6 +62,20 @@ fn an_old_body_has_its_thumbs_renamed_and_its_unused_bones_skipped() {
 }
 
 #[test]
+fn a_body_may_not_refer_to_what_it_lacks() {
+    for (key, value, cause) in [
+        ("scenes", json!([{"nodes": [0, 3]}]), "nodes has no entry 3"),
+        ("scene", json!(1e30), "scenes has no entry"),
+        ("meshes", json!([{"primitives": [{"attributes": {"POSITION": 2}}]}]), "accessors has no entry 2"),
+    ] {
+        let mut json = document();
+        json["extensions"]["VRMC_vrm"] = json["extensions"]["VRMC_vrm_animation"].take();
+        json[key] = value;
+        assert!(Vrm::read(&glb(&json, KEYS), Kind::Body).unwrap_err().to_string().contains(cause), "{cause}");
+    }
+}
+
+#[test]
 fn each_kind_of_damage_is_named() {
     let chain: Value =
         (0..200).map(|node| if node < 199 { json!({"children": [node + 1]}) } else { json!({}) }).collect();

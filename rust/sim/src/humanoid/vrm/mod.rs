@@ -1,15 +1,12 @@
 //! Checks a `.vrm` or `.vrma` file, reads its bone map, and hands back plain glTF that any reader can be trusted with.
 
+mod checks;
+mod glb;
+
 use serde_json::{Value, json};
 
 use super::{Bone, BoneMap, Take};
-
-const MAX_JSON_BYTES: usize = 16 << 20;
-const MAX_NODES: usize = 4096;
-const MAX_DEPTH: usize = 128;
-/// Sparse and shared accessors can describe far more numbers than a file holds.
-const MAX_NUMBERS: u64 = 1 << 28;
-const FLOAT: usize = 5126;
+use checks::{check_accessors, check_nodes, check_references, check_sampler};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Kind {
@@ -73,7 +70,7 @@ pub struct Vrm {
 impl Vrm {
     pub fn read(bytes: &[u8], kind: Kind) -> Result<Self, VrmError> {
         kind.check_size(bytes.len() as u64)?;
-        let (mut json, data) = split_glb(bytes)?;
+        let (mut json, data) = glb::split(bytes)?;
         let parents = check_nodes(&json)?;
         let nodes = human_bones(&json, kind, parents.len())?;
         if list(&json["buffers"]).iter().chain(list(&json["images"])).any(|it| !it["uri"].is_null()) {
@@ -84,6 +81,7 @@ impl Vrm {
         match kind {
             Kind::Clip => (json, frame_rate) = clip_only(&json, data, &nodes, &parents)?,
             Kind::Body => {
+                check_references(&json)?;
                 let plain = |name: &&Value| !name.as_str().is_some_and(|name| name.starts_with("VRM"));
                 for key in ["extensionsUsed", "extensionsRequired"] {
                     json[key] = list(&json[key]).iter().filter(plain).cloned().collect();
@@ -94,7 +92,7 @@ impl Vrm {
                 json["animations"] = json!([]);
             }
         }
-        Ok(Self { glb: join_glb(&json, data), nodes, frame_rate })
+        Ok(Self { glb: glb::join(&json, data), nodes, frame_rate })
     }
 }
 
@@ -109,74 +107,6 @@ fn whole(value: &Value) -> Option<usize> {
 
 fn item<'a>(json: &'a Value, key: &str, index: &Value) -> Result<&'a Value, VrmError> {
     whole(index).and_then(|index| json[key].get(index)).ok_or_else(|| damaged(format!("{key} has no entry {index}")))
-}
-
-fn split_glb(bytes: &[u8]) -> Result<(Value, &[u8]), VrmError> {
-    let word = |at: usize| Some(u32::from_le_bytes(*bytes.get(at..)?.first_chunk()?) as usize);
-    match bytes {
-        [] => return Err(VrmError::Empty),
-        _ if bytes.starts_with(b"version https://git-lfs") => return Err(VrmError::LfsPointer),
-        _ if !bytes.starts_with(b"glTF\x02\0\0\0") => return Err(VrmError::NotGlb),
-        _ => {}
-    }
-    let length = word(8).unwrap_or(12);
-    if bytes.len() < length {
-        return Err(VrmError::CutShort(bytes.len(), length));
-    }
-    let chunk = |at: usize, tag: &[u8]| bytes.get(at + 4..)?.strip_prefix(tag)?.get(..word(at)?);
-    let text = chunk(12, b"JSON").ok_or_else(|| damaged("it has no whole JSON chunk"))?;
-    if text.len() > MAX_JSON_BYTES {
-        return Err(VrmError::TooLarge(MAX_JSON_BYTES as u64 >> 20, "MiB of JSON"));
-    }
-    // Some exporters pad the chunk with zeros, not spaces.
-    let end = text.iter().rposition(|&byte| byte != 0).map_or(0, |last| last + 1);
-    let json: Value = serde_json::from_slice(&text[..end]).map_err(|error| damaged(format!("its JSON has {error}")))?;
-    Ok((json, chunk(20 + text.len(), b"BIN\0").unwrap_or_default()))
-}
-
-fn join_glb(json: &Value, data: &[u8]) -> Vec<u8> {
-    let mut text = json.to_string().into_bytes();
-    text.resize(text.len().next_multiple_of(4), b' ');
-    let word = |value: usize| (value as u32).to_le_bytes();
-    let total = word(28 + text.len() + data.len());
-    [b"glTF\x02\0\0\0".as_slice(), &total, &word(text.len()), b"JSON", &text, &word(data.len()), b"BIN\0", data]
-        .concat()
-}
-
-/// Returns each node's parent.
-fn check_nodes(json: &Value) -> Result<Vec<Option<usize>>, VrmError> {
-    let nodes = list(&json["nodes"]);
-    if nodes.len() > MAX_NODES {
-        return Err(VrmError::TooLarge(MAX_NODES as u64, "nodes"));
-    }
-    let mut parents = vec![None; nodes.len()];
-    for (index, node) in nodes.iter().enumerate() {
-        for (key, length) in [("translation", 3), ("rotation", 4), ("scale", 3), ("matrix", 16)] {
-            let numbers = list(&node[key]);
-            let finite = |it: &Value| it.as_f64().is_some_and(|it| (it as f32).is_finite());
-            let no_rotation = key == "rotation" && numbers.iter().all(|it| it.as_f64() == Some(0.0));
-            if !node[key].is_null() && (numbers.len() != length || !numbers.iter().all(finite) || no_rotation) {
-                return Err(damaged(format!("node {index} has a bad {key}")));
-            }
-        }
-        for child in list(&node["children"]) {
-            match whole(child).and_then(|child| parents.get_mut(child)) {
-                Some(parent @ None) => *parent = Some(index),
-                _ => return Err(damaged(format!("child {child} of node {index} is missing or has two parents"))),
-            }
-        }
-    }
-    for index in 0..nodes.len() {
-        let line = || std::iter::successors(parents[index], |&node| parents[node]).take(MAX_DEPTH + 1);
-        if line().any(|node| node == index) {
-            return Err(damaged(format!("node {index} is its own ancestor")));
-        }
-    }
-    let deep = |index| std::iter::successors(Some(index), |&node: &usize| parents[node]).nth(MAX_DEPTH).is_some();
-    if (0..nodes.len()).any(deep) {
-        return Err(VrmError::TooLarge(MAX_DEPTH as u64, "nested nodes"));
-    }
-    Ok(parents)
 }
 
 fn human_bones(json: &Value, kind: Kind, node_count: usize) -> Result<BoneMap, VrmError> {
@@ -207,76 +137,6 @@ fn human_bones(json: &Value, kind: Kind, node_count: usize) -> Result<BoneMap, V
         }
     }
     Ok(map)
-}
-
-/// The bytes of each element of an accessor that is not sparse, and how many numbers an element has.
-fn elements<'a>(
-    json: &Value,
-    data: &'a [u8],
-    accessor: &Value,
-) -> Result<(impl Iterator<Item = &'a [u8]> + use<'a>, usize), VrmError> {
-    let bad = || damaged("an accessor does not fit its data");
-    let widths = [("SCALAR", 1), ("VEC2", 2), ("VEC3", 3), ("VEC4", 4), ("MAT2", 4), ("MAT3", 9), ("MAT4", 16)];
-    let (_, width) = widths.into_iter().find(|(name, _)| accessor["type"] == *name).ok_or_else(bad)?;
-    let size = match whole(&accessor["componentType"]) {
-        Some(5120 | 5121) => width,
-        Some(5122 | 5123) => width * 2,
-        Some(5125 | 5126) => width * 4,
-        _ => return Err(bad()),
-    };
-    let (mut bytes, mut stride, mut count): (&[u8], _, _) = (&[], size, 0);
-    if !accessor["bufferView"].is_null() {
-        let view = item(json, "bufferViews", &accessor["bufferView"])?;
-        let from = |bytes: &'a [u8], it: &Value| bytes.get(whole(&it["byteOffset"]).unwrap_or(0)..);
-        let slice = || from(from(data, view)?.get(..whole(&view["byteLength"])?)?, accessor);
-        (bytes, count) = slice().zip(whole(&accessor["count"])).ok_or_else(bad)?;
-        stride = whole(&view["byteStride"]).unwrap_or(0).max(size);
-        if count > (bytes.len() + stride - size) / stride {
-            return Err(bad());
-        }
-    }
-    Ok((bytes.chunks(stride).take(count).map(move |element| &element[..size]), width))
-}
-
-fn check_accessors(json: &Value, data: &[u8]) -> Result<(), VrmError> {
-    let mut numbers = 0;
-    for accessor in list(&json["accessors"]) {
-        let count = whole(&accessor["count"]).ok_or_else(|| damaged("an accessor has no count"))?;
-        numbers += count as u64 * elements(json, data, accessor)?.1 as u64;
-        if numbers > MAX_NUMBERS {
-            return Err(VrmError::TooLarge(MAX_NUMBERS, "numbers"));
-        }
-    }
-    Ok(())
-}
-
-/// Checks one channel's keys. Returns how many there are, and the time of the last.
-fn check_sampler(json: &Value, data: &[u8], sampler: &Value, width: usize) -> Result<(usize, f64), VrmError> {
-    let floats = |bytes: &[u8]| bytes.as_chunks().0.iter().map(|&it| f32::from_le_bytes(it)).collect::<Vec<_>>();
-    let is_float = |accessor: &Value| whole(&accessor["componentType"]) == Some(FLOAT);
-    let (input, output) = (item(json, "accessors", &sampler["input"])?, item(json, "accessors", &sampler["output"])?);
-    let (times, time_width) = elements(json, data, input)?;
-    let times: Vec<f32> = times.flat_map(floats).collect();
-    let sound = is_float(input) && time_width == 1 && input["sparse"].is_null() && times.is_sorted();
-    let Some(&last) = times.last().filter(|_| sound && times.iter().all(|time| time.is_finite())) else {
-        return Err(damaged("a channel's key times are missing, out of order or not finite"));
-    };
-    if f64::from(last) > Take::MAX_SECONDS {
-        return Err(VrmError::TooLarge(Take::MAX_SECONDS as u64, "seconds"));
-    }
-    let per_key = if sampler["interpolation"] == "CUBICSPLINE" { 3 } else { 1 };
-    let (values, value_width) = elements(json, data, output)?;
-    if value_width != width || whole(&output["count"]) != Some(times.len() * per_key) {
-        return Err(damaged("a channel does not have one value for each key"));
-    }
-    for (index, value) in values.map(floats).enumerate().filter(|_| is_float(output)) {
-        let is_rotation = width == 4 && index % per_key == per_key / 2;
-        let length: f32 = value.iter().map(|it| it * it).sum();
-        if !length.is_finite() || is_rotation && (length - 1.0).abs() > 0.1 {
-            return Err(damaged("a key is not finite, or is not a rotation"));
-        }
-    }
-    Ok((times.len(), last.into()))
 }
 
 /// The nodes, and the channels of the first animation that move the body. Also returns the frame rate.
