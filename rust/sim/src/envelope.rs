@@ -34,13 +34,36 @@ pub struct Envelope {
     pub most_bytes: usize,
 }
 
+/// Postcard's own outputs cannot start with room reserved, or copy a byte at a time.
+struct Append<'a>(&'a mut Vec<u8>);
+
+impl postcard::ser_flavors::Flavor for Append<'_> {
+    type Output = ();
+
+    #[inline(always)]
+    fn try_push(&mut self, byte: u8) -> postcard::Result<()> {
+        self.0.push(byte);
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn try_extend(&mut self, bytes: &[u8]) -> postcard::Result<()> {
+        self.0.extend_from_slice(bytes);
+        Ok(())
+    }
+
+    fn finalize(self) -> postcard::Result<()> {
+        Ok(())
+    }
+}
+
 impl Envelope {
     /// Wraps `body`. `size_hint` is about how many bytes it takes.
     pub fn seal(&self, body: &impl Serialize, size_hint: usize) -> Vec<u8> {
         let mut bytes = Vec::with_capacity(size_hint + 14);
         bytes.extend(self.tag);
         bytes.extend(self.version.to_le_bytes());
-        postcard::to_io(body, &mut bytes).expect("writing plain data to memory cannot fail");
+        postcard::serialize_with_flavor(body, Append(&mut bytes)).expect("writing plain data to memory cannot fail");
         bytes.extend(xxh3_64(&bytes).to_le_bytes());
         bytes
     }

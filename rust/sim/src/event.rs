@@ -1,12 +1,13 @@
 //! What a step reports.
 
 use glam::{DVec2, DVec3};
+use serde::{Deserialize, Serialize};
 
 use crate::Pose;
 use crate::level::BodyId;
 
-/// Something that happened to a character in a step.
-#[derive(Clone, Copy, Debug, PartialEq)]
+/// Something that happened to a character in a step. Sent to another machine, it names no body.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Event {
     /// Any jump. `duration` is the air time expected on level ground.
     Jumped {
@@ -41,6 +42,7 @@ pub enum Event {
         impact_speed: f64,
     },
     HitCeiling {
+        #[serde(skip)]
         body: BodyId,
     },
     Crushed,
@@ -49,6 +51,7 @@ pub enum Event {
     /// It ran into a loose body, and wants it to move along `way` (world x and z) at `speed`.
     /// `most_impulse` is what it can give in this step, in N·s.
     Shoved {
+        #[serde(skip)]
         body: BodyId,
 
         way: DVec2,

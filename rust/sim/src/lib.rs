@@ -26,7 +26,10 @@ mod order;
 pub mod parallax;
 pub mod path;
 mod pose;
+pub mod replay;
+pub mod room;
 mod settings;
+mod stage;
 mod world;
 
 pub use aabb::Aabb;
@@ -42,6 +45,7 @@ pub use settings::{
     BadValue, BadVector, Build, DropInput, JumpStyle, Limited, MOST_DISTANCE, MOST_SPEED, Movement, Plane, Rules,
     check_vector, limit,
 };
+pub use stage::{Direction, Outcome, Stage};
 pub use world::{MOST_GAME_BYTES, PlatformId, Snapshot, StateError, World};
 
 /// Times that differ by less than this many seconds are the same: sums of steps are not exact.

@@ -1,6 +1,8 @@
 //! `cargo xtask`: each subcommand is a module with an `Args` and a `run`.
 
 mod build;
+mod determinism;
+mod fuzz;
 mod godot;
 mod package;
 mod play;
@@ -29,6 +31,10 @@ enum Task {
     Package(package::Args),
     /// Unzip the addon into an empty project and play the three-node recipe.
     CheckPackage(package::check::Args),
+    /// Check the pinned hash in debug, in release, on ARM64 and as WebAssembly.
+    Determinism(determinism::Args),
+    /// Fuzz the state, replay and message decoders.
+    Fuzz(fuzz::Args),
     /// Print the path of the Godot that these tasks use, installing it if need be.
     Godot,
 }
@@ -41,6 +47,8 @@ fn run(task: Task) -> Result<()> {
         Task::Build(args) => build::run(&workspace, &args),
         Task::Package(args) => package::run(&workspace, &args),
         Task::CheckPackage(args) => package::check::run(&workspace, &args),
+        Task::Determinism(args) => determinism::run(&workspace, &args),
+        Task::Fuzz(args) => fuzz::run(&workspace, &args),
         Task::Godot => godot::Godot::find().map(|godot| println!("{}", godot.program.display())),
     }
 }

@@ -1,5 +1,6 @@
 //! One character: its settings, its state, and what a game may ask of it between steps.
 
+mod shown;
 mod state;
 mod step;
 

@@ -5,7 +5,7 @@ use glam::{DAffine3, DVec3};
 use super::Shape;
 
 /// Names a body. The caller chooses the number; no result depends on it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct BodyId(pub u64);
 
 impl BodyId {

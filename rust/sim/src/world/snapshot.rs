@@ -39,10 +39,12 @@ pub struct Snapshot {
 
 impl Snapshot {
     pub fn to_bytes(&self) -> Vec<u8> {
-        STATE.seal(
-            self,
-            32 + self.characters.len() * CHARACTER_BYTES + self.platforms.len() * 12 + self.game_bytes.len(),
-        )
+        STATE.seal(self, self.size_hint())
+    }
+
+    /// About how many bytes it takes.
+    pub(crate) fn size_hint(&self) -> usize {
+        32 + self.characters.len() * CHARACTER_BYTES + self.platforms.len() * 12 + self.game_bytes.len()
     }
 
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, StateError> {

@@ -1,0 +1,147 @@
+//! A run, stored as its first state, its inputs and hashes of the states that followed.
+
+mod playback;
+mod recorder;
+mod trail;
+
+use serde::{Deserialize, Serialize};
+
+pub use playback::Playback;
+pub use recorder::{RecordError, Recorder};
+pub use trail::Footprint;
+
+use crate::envelope::{DecodeError, Envelope};
+use crate::{CharacterId, Snapshot, StateError, StepInput};
+
+/// The longest replay: over four hours at 60 ticks a second.
+pub const MOST_TICKS: u32 = 1_000_000;
+/// The largest replay, in bytes.
+pub const MOST_BYTES: usize = 64 << 20;
+/// The longest scene name, and the longest note, in bytes.
+pub const MOST_TEXT_BYTES: usize = 4096;
+const REPLAY: Envelope = Envelope { name: "replay", tag: *b"FHRP", version: 1, most_bytes: MOST_BYTES };
+
+/// Why a replay was refused.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum ReplayError {
+    #[error(transparent)]
+    Decode(#[from] DecodeError),
+    #[error("its first state is unusable: {0}")]
+    FirstState(#[from] StateError),
+    #[error("it holds what no recording could")]
+    Implausible,
+    #[error("a replay's scene and note may each be {MOST_TEXT_BYTES} bytes long at most")]
+    TextTooLong,
+}
+
+/// Tick 0 is the first state, and tick `n` is the state after `n` steps.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Replay {
+    scene: String,
+    note: String,
+    /// In its own envelope, so that the two formats have their own versions.
+    #[serde(with = "serde_bytes")]
+    first_state: Vec<u8>,
+    ticks: u32,
+    /// The length of each step from this tick's on.
+    paces: Vec<(u32, f64)>,
+    /// Each input that is not just the one before it held, in order of tick.
+    inputs: Vec<(u32, CharacterId, StepInput)>,
+    hash_interval: u32,
+    /// One for each tick after 0 that the interval divides.
+    hashes: Vec<ShortHash>,
+    /// One for each tick from 0, or none.
+    trail: Vec<Footprint>,
+}
+
+type ShortHash = [u8; 4];
+
+fn shorten(hash: u64) -> ShortHash {
+    (hash as u32).to_le_bytes()
+}
+
+impl Replay {
+    pub fn to_bytes(&self) -> Vec<u8> {
+        REPLAY.seal(self, self.most_size())
+    }
+
+    pub fn from_bytes(bytes: &[u8]) -> Result<Self, ReplayError> {
+        let replay: Self = REPLAY.open(bytes)?;
+        (replay.first_state()?.is_plausible() && replay.is_plausible()).then_some(replay).ok_or(ReplayError::Implausible)
+    }
+
+    pub fn first_state(&self) -> Result<Snapshot, StateError> {
+        Snapshot::from_bytes(&self.first_state)
+    }
+
+    /// How many steps it holds.
+    pub fn ticks(&self) -> u32 {
+        self.ticks
+    }
+
+    /// The seconds from its start to `tick`.
+    pub fn seconds_at(&self, tick: u32) -> f64 {
+        let ends = self.paces.iter().skip(1).map(|pace| pace.0).chain([self.ticks + 1]);
+        let steps = |start: u32, end: u32| f64::from(end.min(tick.saturating_add(1)).saturating_sub(start));
+        self.paces.iter().zip(ends).fold(0.0, |sum, (&(start, seconds), end)| sum + steps(start, end) * seconds)
+    }
+
+    /// The length of the step that ends at `tick`; zero if there is none.
+    pub fn step_seconds(&self, tick: u32) -> f64 {
+        let begun = &self.paces[..self.paces.partition_point(|pace| pace.0 <= tick)];
+        begun.last().filter(|_| tick <= self.ticks).map_or(0.0, |pace| pace.1)
+    }
+
+    /// Where the recorded character was at each tick from 0. Empty if none was chosen.
+    pub fn trail(&self) -> &[Footprint] {
+        &self.trail
+    }
+
+    /// The name of the level that it was recorded in.
+    pub fn scene(&self) -> &str {
+        &self.scene
+    }
+
+    pub fn set_scene(&mut self, scene: &str) -> Result<(), ReplayError> {
+        short_text(scene).map(|scene| self.scene = scene)
+    }
+
+    /// Text of the game's own.
+    pub fn note(&self) -> &str {
+        &self.note
+    }
+
+    pub fn set_note(&mut self, note: &str) -> Result<(), ReplayError> {
+        short_text(note).map(|note| self.note = note)
+    }
+
+    /// The hash that the state should have at `tick`, if one was kept.
+    fn hash_at(&self, tick: u32) -> Option<ShortHash> {
+        let count = tick.is_multiple_of(self.hash_interval).then(|| tick / self.hash_interval)?;
+        self.hashes.get(count.checked_sub(1)? as usize).copied()
+    }
+
+    /// Its bytes number no more than this, whatever its texts become.
+    fn most_size(&self) -> usize {
+        let lists = self.paces.len() * 11 + self.inputs.len() * 27 + self.hashes.len() * 4 + self.trail.len() * 27;
+        2 * MOST_TEXT_BYTES + 64 + self.first_state.len() + lists
+    }
+
+    fn is_plausible(&self) -> bool {
+        let is_step = |tick: u32| (1..=self.ticks).contains(&tick);
+        self.ticks <= MOST_TICKS
+            && self.scene.len().max(self.note.len()) <= MOST_TEXT_BYTES
+            && self.paces.first().map_or(self.ticks == 0, |pace| pace.0 == 1)
+            && self.paces.is_sorted_by(|a, b| a.0 < b.0)
+            && self.paces.iter().all(|&(tick, seconds)| is_step(tick) && seconds > 0.0 && seconds.is_finite())
+            && self.inputs.is_sorted_by(|a, b| (a.0, a.1) < (b.0, b.1))
+            && self.inputs.iter().all(|input| is_step(input.0))
+            && self.ticks.checked_div(self.hash_interval) == Some(self.hashes.len() as u32)
+            && (self.trail.is_empty() || self.trail.len() == self.ticks as usize + 1)
+            && self.trail.iter().all(Footprint::is_plausible)
+    }
+}
+
+fn short_text(text: &str) -> Result<String, ReplayError> {
+    (text.len() <= MOST_TEXT_BYTES).then(|| text.to_owned()).ok_or(ReplayError::TextTooLong)
+}

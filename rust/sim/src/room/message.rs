@@ -1,0 +1,74 @@
+//! What goes over the network. Each message fits one packet.
+
+use serde::{Deserialize, Serialize};
+
+use super::controls::{Controls, Presses};
+use super::{Dropped, Frame};
+use crate::envelope::Envelope;
+
+/// The longest message, in bytes.
+pub const MOST_MESSAGE_BYTES: usize = 1200;
+/// Each of a client's messages repeats its last inputs, up to this many.
+pub(super) const MOST_CONTROLS: usize = 8;
+pub(super) const PART_BYTES: usize = 1100;
+pub(super) const MOST_PARTS: usize = 32;
+/// Sums and differences of frames up to this cannot overflow.
+const MOST_FRAME: Frame = 1 << 48;
+const MESSAGE: Envelope = Envelope { name: "message", tag: *b"FHMS", version: 1, most_bytes: MOST_MESSAGE_BYTES };
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(super) enum Message<'a> {
+    /// From a client, on each of its ticks. It names no character: the sender's is the only one that it can drive.
+    Inputs { sent: Frame, first: Frame, controls: Vec<Controls> },
+    /// From the server.
+    Part(#[serde(borrow)] Part<'a>),
+    /// From the server: there is no seat.
+    Full,
+}
+
+/// A piece of an update.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub(super) struct Part<'a> {
+    pub frame: Frame,
+    pub receipt: Receipt,
+    pub index: u8,
+    pub count: u8,
+    #[serde(with = "serde_bytes")]
+    pub bytes: &'a [u8],
+}
+
+/// What the server has had from the client that it is writing to.
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+pub(super) struct Receipt {
+    /// When the newest message was sent, by the client's count, and when it arrived, by the server's.
+    pub sent: Frame,
+    pub arrived: Frame,
+    pub taken: Presses,
+}
+
+pub(super) fn is_frame(frame: Frame) -> bool {
+    (0..=MOST_FRAME).contains(&frame)
+}
+
+impl<'a> Message<'a> {
+    pub fn to_bytes(&self) -> Vec<u8> {
+        MESSAGE.seal(self, MOST_MESSAGE_BYTES)
+    }
+
+    pub fn from_bytes(bytes: &'a [u8]) -> Result<Self, Dropped> {
+        let message = MESSAGE.open(bytes)?;
+        let is_plausible = match &message {
+            Self::Inputs { sent, first, controls } => {
+                is_frame(*sent) && is_frame(*first) && controls.len() <= MOST_CONTROLS
+            }
+            Self::Part(Part { frame, receipt, index, count, bytes }) => {
+                [*frame, receipt.sent, receipt.arrived].into_iter().all(is_frame)
+                    && index < count
+                    && usize::from(*count) <= MOST_PARTS
+                    && bytes.len() <= PART_BYTES
+            }
+            Self::Full => true,
+        };
+        is_plausible.then_some(message).ok_or(Dropped::Implausible)
+    }
+}

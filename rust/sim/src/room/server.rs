@@ -1,0 +1,140 @@
+//! The machine that owns the truth.
+
+use std::collections::{BTreeMap, VecDeque};
+
+use super::allowance::Allowance;
+use super::controls::Controls;
+use super::message::{Message, Receipt};
+use super::update::{self, Hint, MOST_EVENTS, TooLarge, Update};
+use super::{Dropped, Frame, MOST_LEAD, PeerId, UPDATE_TICKS};
+use crate::{CharacterId, Direction, Event, Stage, StepInput, World};
+
+/// A client sends one message a tick.
+const MESSAGES_EACH_TICK: u32 = 2;
+/// The most peers that are listened to, seated or not.
+const MOST_PEERS: usize = 4096;
+/// A player who has not been heard for this many seconds lets go of everything.
+const HOLD_SECONDS: f64 = 0.5;
+/// For how many ticks an event is repeated in updates.
+const EVENT_TICKS: i64 = 5 * UPDATE_TICKS;
+
+#[derive(Clone, Debug)]
+struct Peer {
+    allowance: Allowance,
+    /// It has sent inputs, or an empty greeting, since [`Server::take_newcomers`].
+    knocking: bool,
+    seat: Option<Seat>,
+    receipt: Receipt,
+}
+
+#[derive(Clone, Debug, Default)]
+struct Seat {
+    /// Inputs by the frame that they are for, none more than [`MOST_LEAD`] ahead.
+    waiting: BTreeMap<Frame, Controls>,
+    current: Controls,
+}
+
+/// Steps the world on its clients' inputs. The game adds and removes their characters, under [`PeerId::character`].
+#[derive(Clone, Debug, Default)]
+pub struct Server {
+    frame: Frame,
+    peers: BTreeMap<PeerId, Peer>,
+    events: VecDeque<(Frame, CharacterId, Event)>,
+    outbox: Vec<(PeerId, Vec<u8>)>,
+}
+
+impl Server {
+    pub fn receive(&mut self, from: PeerId, bytes: &[u8]) -> Result<(), Dropped> {
+        if self.peers.len() >= MOST_PEERS && !self.peers.contains_key(&from) {
+            return Err(Dropped::TooFrequent);
+        }
+        let allowance = Allowance::new(MESSAGES_EACH_TICK);
+        let peer = Peer { allowance, knocking: false, seat: None, receipt: Receipt::default() };
+        let peer = self.peers.entry(from).or_insert(peer);
+        peer.allowance.spend()?;
+        let Message::Inputs { sent, first, controls } = Message::from_bytes(bytes)? else {
+            return Err(Dropped::Implausible);
+        };
+        // A newer message has said all that an older one could.
+        if sent <= peer.receipt.sent {
+            return Ok(());
+        }
+        (peer.receipt.sent, peer.receipt.arrived) = (sent, self.frame);
+        let Some(seat) = &mut peer.seat else {
+            peer.knocking = true;
+            return Ok(());
+        };
+        seat.waiting.split_off(&first);
+        // What comes too late is for the next step.
+        let frames = (first..=self.frame + MOST_LEAD).map(|frame| frame.max(self.frame + 1));
+        seat.waiting.extend(frames.zip(controls));
+        Ok(())
+    }
+
+    /// The peers that want a seat. Answer each with [`seat`](Self::seat) or [`refuse`](Self::refuse).
+    pub fn take_newcomers(&mut self) -> Vec<PeerId> {
+        self.peers.iter_mut().filter_map(|(&id, peer)| std::mem::take(&mut peer.knocking).then_some(id)).collect()
+    }
+
+    pub fn seat(&mut self, peer: PeerId) {
+        self.peers.entry(peer).and_modify(|peer| _ = peer.seat.get_or_insert_default());
+    }
+
+    pub fn refuse(&mut self, peer: PeerId) {
+        self.outbox.push((peer, Message::Full.to_bytes()));
+    }
+
+    /// Forgets the peers that the transport no longer has.
+    pub fn keep_peers(&mut self, is_connected: impl Fn(PeerId) -> bool) {
+        self.peers.retain(|&id, _| is_connected(id));
+    }
+
+    /// The messages to send, unreliably, and to whom.
+    pub fn take_messages(&mut self) -> Vec<(PeerId, Vec<u8>)> {
+        std::mem::take(&mut self.outbox)
+    }
+
+    /// Takes one step. An error means that the step was taken and that the clients cannot be told of it.
+    pub fn tick(&mut self, stage: &mut impl Stage, seconds: f64) -> Result<(), TooLarge> {
+        self.frame += 1;
+        let inputs: Vec<_> = (self.peers.iter_mut())
+            .filter_map(|(id, peer)| Some((id.character(), peer.next_input(self.frame, seconds)?)))
+            .collect();
+        let events = stage.step_as(&Direction::new(seconds, &inputs)).events.into_iter();
+        let told = events.filter(|(_, event)| !matches!(event, Event::PoseChanged(_) | Event::Shoved { .. }));
+        self.events.extend(told.map(|(id, event)| (self.frame, id, event)));
+        let stale = self.events.partition_point(|event| event.0 + EVENT_TICKS <= self.frame);
+        self.events.drain(..stale.max(self.events.len().saturating_sub(MOST_EVENTS)));
+        if self.frame % UPDATE_TICKS != 0 || inputs.is_empty() {
+            return Ok(());
+        }
+
+        let (snapshot, events) = (stage.snapshot(), self.events.iter().copied().collect());
+        let packed = Update { step_seconds: seconds, snapshot, hints: stage.with_world(hints), events }.pack()?;
+        for (&id, peer) in self.peers.iter().filter(|(_, peer)| peer.seat.is_some()) {
+            self.outbox.extend(update::messages(&packed, self.frame, peer.receipt).map(|message| (id, message)));
+        }
+        Ok(())
+    }
+}
+
+impl Peer {
+    fn next_input(&mut self, frame: Frame, seconds: f64) -> Option<StepInput> {
+        self.allowance.refill();
+        let seat = self.seat.as_mut()?;
+        let is_silent = (frame - self.receipt.arrived) as f64 * seconds > HOLD_SECONDS;
+        seat.current = match seat.waiting.remove(&frame) {
+            Some(controls) => controls,
+            None if is_silent => seat.current.then(StepInput::default()),
+            None => seat.current,
+        };
+        Some(seat.current.take(&mut self.receipt.taken))
+    }
+}
+
+fn hints(world: &mut World) -> Vec<Hint> {
+    let platforms: BTreeMap<_, _> = world.platforms().map(|(id, body, ..)| (body, id)).collect();
+    let teleports: Vec<_> = world.characters().map(|(id, character)| (id, character.teleport_count())).collect();
+    let mut rides = |id| platforms.get(&world.floor_body(id)?).copied();
+    teleports.into_iter().map(|(id, teleports)| Hint { teleports, rides: rides(id) }).collect()
+}

@@ -1,0 +1,69 @@
+//! What a replay or a room needs of whatever it steps: a bare [`World`], or one with a game's rules round it.
+
+use crate::{CharacterId, Event, Snapshot, StateError, StepInput, World};
+
+/// How to take one step.
+#[derive(Clone, Copy)]
+pub struct Direction<'a> {
+    pub seconds: f64,
+    /// These characters read this in place of their own input.
+    pub inputs: &'a [(CharacterId, StepInput)],
+    /// Which characters are not stepped.
+    pub sits_out: &'a dyn Fn(CharacterId) -> bool,
+    /// The step repeats or skips over time, so the player is told nothing of it.
+    pub quiet: bool,
+    pub wants_hash: bool,
+}
+
+impl<'a> Direction<'a> {
+    pub fn new(seconds: f64, inputs: &'a [(CharacterId, StepInput)]) -> Self {
+        Self { seconds, inputs, sits_out: &|_| false, quiet: false, wants_hash: false }
+    }
+
+    pub fn hand_out_inputs(&self, world: &mut World) {
+        for &(id, input) in self.inputs {
+            if let Some(character) = world.character_mut(id) {
+                character.input = input;
+            }
+        }
+    }
+}
+
+/// What came of a step.
+#[derive(Clone, Debug, Default)]
+pub struct Outcome {
+    pub events: Vec<(CharacterId, Event)>,
+    /// The state's hash as the step ended, if it was wanted.
+    pub hash: Option<u64>,
+}
+
+pub trait Stage {
+    /// `change` must not use the stage.
+    fn with_world<Answer>(&mut self, change: impl FnOnce(&mut World) -> Answer) -> Answer;
+
+    fn snapshot(&mut self) -> Snapshot {
+        self.with_world(|world| World::snapshot(world))
+    }
+
+    fn restore(&mut self, snapshot: &Snapshot) -> Result<(), StateError> {
+        self.with_world(|world| World::restore(world, snapshot))
+    }
+
+    fn step_as(&mut self, direction: &Direction) -> Outcome;
+}
+
+impl Stage for World {
+    fn with_world<Answer>(&mut self, change: impl FnOnce(&mut World) -> Answer) -> Answer {
+        change(self)
+    }
+
+    fn step_as(&mut self, direction: &Direction) -> Outcome {
+        direction.hand_out_inputs(self);
+        let resting: Vec<_> = self.characters().map(|(id, _)| id).filter(|&id| (direction.sits_out)(id)).collect();
+        resting.iter().for_each(|&id| self.set_paused(id, true));
+        self.step(direction.seconds);
+        resting.iter().for_each(|&id| self.set_paused(id, false));
+        let events = self.characters().flat_map(|(id, it)| it.events().iter().map(move |&event| (id, event)));
+        Outcome { events: events.collect(), hash: direction.wants_hash.then(|| self.state_hash()) }
+    }
+}

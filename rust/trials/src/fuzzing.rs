@@ -1,0 +1,155 @@
+//! What the fuzzers do with their bytes. Each mends the checksums, so that damage reaches what lies behind them.
+
+use std::sync::Arc;
+
+use foothold_sim::replay::{Playback, Replay};
+use foothold_sim::room::{Client, PeerId, Server};
+use foothold_sim::{Character, Snapshot, World};
+use xxhash_rust::xxh3::xxh3_64;
+
+use crate::{Game, STEP, course, fixtures};
+
+/// A fuzzer's name, and what it runs.
+pub type Target = (&'static str, fn(&[u8]));
+pub const TARGETS: [Target; 3] = [("state", state), ("replay", replay), ("message", message)];
+
+const PLAYER: PeerId = PeerId(2);
+/// The first byte of each item of the message fuzzer's input says what the rest is, by its remainder.
+const FOR_SERVER: u8 = 0;
+const FOR_CLIENT: u8 = 1;
+const UPDATE: u8 = 2;
+
+thread_local! {
+    static GAME: Game = Game::new(0);
+    static ROOM: World = {
+        let mut world = course::build(|_| {});
+        for (peer, feet) in [(PLAYER, course::FERRY), (PeerId(3), course::FERRY.with_z(8.0))] {
+            world.insert(peer.character(), Character::at(feet).expect("a place"));
+        }
+        world
+    };
+}
+
+/// Makes the last eight bytes the checksum of the others.
+pub fn mend(sealed: &mut [u8]) {
+    if let Some((body, checksum)) = sealed.split_last_chunk_mut() {
+        *checksum = xxh3_64(body).to_le_bytes();
+    }
+}
+
+fn mended(bytes: &[u8]) -> Vec<u8> {
+    let mut bytes = bytes.to_vec();
+    mend(&mut bytes);
+    bytes
+}
+
+pub fn state(bytes: &[u8]) {
+    Snapshot::from_bytes(bytes).ok();
+    let Ok(snapshot) = Snapshot::from_bytes(&mended(bytes)) else { return };
+    let mut game = GAME.with(Game::clone);
+    let before = game.world.state_hash();
+    if game.world.restore(&snapshot).is_err() {
+        return assert_eq!(game.world.state_hash(), before, "a refused state changed the world");
+    }
+    assert_eq!(game.world.snapshot(), snapshot);
+    (0..3).for_each(|_| drop(game.play()));
+}
+
+pub fn replay(bytes: &[u8]) {
+    Replay::from_bytes(bytes).ok();
+    let mut bytes = bytes.to_vec();
+    // The first state has a checksum of its own, and its length stands in the two bytes before it.
+    if let Some(at) = bytes.windows(6).position(|window| window[2..] == *b"FHST") {
+        let length = usize::from(bytes[at] & 0x7f) + (usize::from(bytes[at + 1]) << 7);
+        bytes.get_mut(at + 2..at + 2 + length).map(mend);
+    }
+    let Ok(replay) = Replay::from_bytes(&mended(&bytes)) else { return };
+    assert_eq!(Replay::from_bytes(&replay.to_bytes()).as_ref(), Ok(&replay));
+    assert!(replay.seconds_at(replay.ticks()) >= 0.0);
+    let mut game = GAME.with(Game::clone);
+    if let Ok(mut playback) = Playback::start(Arc::new(replay), &mut game) {
+        playback.seek(&mut game, 4).and(playback.seek(&mut game, 1)).expect("its own states");
+        playback.step(&mut game);
+    }
+}
+
+/// Reads items, each a kind, a length in two bytes, and that many bytes; and ticks whoever gets one.
+pub fn message(mut bytes: &[u8]) {
+    let (mut server, mut client) = (Server::default(), Client::new(PLAYER));
+    let (mut truth, mut guess) = (ROOM.with(World::clone), ROOM.with(World::clone));
+    for frame in 1..=8 {
+        let Some((&[kind, low, high], rest)) = bytes.split_first_chunk() else { return };
+        let item;
+        (item, bytes) = rest.split_at(rest.len().min(u16::from_le_bytes([low, high]).into()));
+        if kind % 3 == FOR_SERVER {
+            server.receive(PLAYER, item).or_else(|_| server.receive(PLAYER, &mended(item))).ok();
+            server.take_newcomers().into_iter().for_each(|peer| server.seat(peer));
+            server.tick(&mut truth, STEP).expect("a small state");
+        } else {
+            let message = if kind % 3 == FOR_CLIENT { mended(item) } else { carrying(&mended(item), frame) };
+            client.receive(&message).ok();
+            client.tick(&mut guess);
+            client.message();
+        }
+    }
+}
+
+/// The message whose only part is `update`, compressed as one run of literals.
+fn carrying(update: &[u8], frame: u8) -> Vec<u8> {
+    let mut packed = (update.len() as u32).to_le_bytes().to_vec();
+    packed.push((update.len().min(15) as u8) << 4);
+    if let Some(more) = update.len().checked_sub(15) {
+        packed.extend(std::iter::repeat_n(255, more / 255).chain([(more % 255) as u8]));
+    }
+    packed.extend(update);
+    // The kind, the frame, an empty receipt, part 0 of 1, and the length.
+    let head = [1, frame * 2, 0, 0, 0, 0, 0, 0, 1, packed.len() as u8 | 0x80, (packed.len() >> 7) as u8];
+    mended(&[b"FHMS\x01\x00", &head[..], &packed, &[0; 8]].concat())
+}
+
+fn item(kind: u8, bytes: &[u8]) -> Vec<u8> {
+    [&[kind], &(bytes.len() as u16).to_le_bytes()[..], bytes].concat()
+}
+
+/// Real traffic: what a client sent, what its server sent, and the updates inside that.
+fn traffic() -> [Vec<Vec<u8>>; 3] {
+    let (mut server, mut client) = (Server::default(), Client::new(PLAYER));
+    let (mut truth, mut guess) = (ROOM.with(World::clone), ROOM.with(World::clone));
+    let [mut asked, mut told, mut updates] = [Vec::new(), Vec::new(), Vec::new()];
+    for tick in 0..30 {
+        guess.character_mut(PLAYER.character()).expect("a player").input.jump = tick % 7 == 0;
+        client.tick(&mut guess);
+        asked.push(item(FOR_SERVER, &client.message()));
+        server.receive(PLAYER, &client.message()).expect("a sound message");
+        server.seat(PLAYER);
+        server.tick(&mut truth, STEP).expect("a small state");
+        for (_, message) in server.take_messages() {
+            client.receive(&message).expect("a sound message");
+            told.push(item(FOR_CLIENT, &message));
+            updates.push(item(UPDATE, &unpacked(&message)));
+        }
+    }
+    [asked, told, updates]
+}
+
+/// The update in a message of one part: its size stands five or six bytes before its tag, which is among the first literals.
+fn unpacked(message: &[u8]) -> Vec<u8> {
+    let tag = message.windows(4).position(|window| window == b"FHUP").expect("an update");
+    let unpack = |start: usize| lz4_flex::decompress_size_prepended(&message[start..message.len() - 8]).ok();
+    let is_size = |&start: &usize| message[start + 2..start + 4] == [0, 0];
+    [tag - 5, tag - 6].into_iter().filter(is_size).find_map(unpack).expect("an update")
+}
+
+/// Sound input for each target to start from, under a folder of its name.
+pub fn seeds() -> Vec<(String, Vec<u8>)> {
+    let (mut game, mut seeds) = (Game::new(0), Vec::new());
+    for index in 0..24 {
+        (0..83).for_each(|_| drop(game.play()));
+        seeds.push((format!("state/{index}"), game.world.save_state()));
+        seeds.push((format!("replay/{index}"), fixtures::record(&mut game, index % 6, 1 + index % 2).to_bytes()));
+    }
+    let traffic = traffic();
+    let runs = traffic.iter().flat_map(|items| items.chunks(4)).enumerate();
+    seeds.extend(runs.map(|(index, items)| (format!("message/{index}"), items.concat())));
+    seeds
+}
