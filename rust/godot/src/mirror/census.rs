@@ -57,8 +57,8 @@ pub struct Census {
     pub tick: u64,
     /// Counts syncs, those between steps too.
     pub pass: u64,
-    /// Audits that may still be made ahead of time on this tick.
-    pub spare_audits: usize,
+    /// Audits that may still be made ahead of time: of parts with a node, and of those without, which have no other news.
+    pub spare_audits: [usize; 2],
     in_editor: bool,
 }
 
@@ -79,7 +79,7 @@ impl Census {
             lost_listed: false,
             tick: 1 << 16,
             pass: 0,
-            spare_audits: 0,
+            spare_audits: [0; 2],
             in_editor: Engine::singleton().is_editor_hint(),
         }
     }

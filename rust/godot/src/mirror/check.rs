@@ -101,14 +101,15 @@ impl Census {
             return;
         }
         let solid = &mut self.solids[at.solid];
-        let Some(part) = solid.parts.get_mut(at.part).filter(|part| part.checked != self.pass) else { return };
-        part.checked = self.pass;
-        let overdue = part.audited + LONGEST_WAIT <= self.tick;
-        if solid.part_differs(at.part, &self.physics) {
+        let Some(part) = solid.parts.get_mut(at.part) else { return };
+        let spare = &mut self.spare_audits[usize::from(matches!(solid.source, Source::Server(_)))];
+        let (audited_tick, audited_pass) = part.audited;
+        let audit = audited_tick + LONGEST_WAIT <= self.tick || *spare > 0 && audited_pass != self.pass;
+        *spare = spare.saturating_sub(audit.into());
+        if std::mem::replace(&mut part.checked, self.pass) != self.pass && solid.part_differs(at.part, &self.physics) {
             self.reread(at.solid, level);
         }
-        if overdue || self.spare_audits > 0 {
-            self.spare_audits = self.spare_audits.saturating_sub(1);
+        if audit {
             self.audit(at, level);
         }
     }
@@ -161,9 +162,9 @@ impl Census {
     fn audit(&mut self, at: PartKey, level: &mut Level) {
         let solid = &mut self.solids[at.solid];
         let Some(part) = solid.parts.get_mut(at.part) else { return };
-        part.audited = self.tick;
+        part.audited = (self.tick, self.pass);
         let geometry = part.geometry;
-        if self.geometries[geometry].audit(&self.physics, self.tick) {
+        if self.geometries[geometry].audit(&self.physics, self.tick, self.pass) {
             self.reread_users(geometry, level);
         }
         let Some(solid) = self.solids.get_mut(at.solid) else { return };

@@ -30,7 +30,9 @@ pub struct Geometry {
     announced: bool,
     /// Whether we listen to its resource.
     pub followed: bool,
-    next_comparison: u64,
+    /// The pass of the last audit, and the first tick on which there may be another.
+    audited: u64,
+    next_audit: u64,
 }
 
 impl Geometry {
@@ -72,16 +74,16 @@ impl Geometry {
     }
 
     /// [`Self::reread`], if it is time to look for edits made straight on the server.
-    pub fn audit(&mut self, physics: &Physics, tick: u64) -> bool {
-        tick >= self.next_comparison && self.reread(physics, tick)
+    pub fn audit(&mut self, physics: &Physics, tick: u64, pass: u64) -> bool {
+        std::mem::replace(&mut self.audited, pass) != pass && tick >= self.next_audit && self.reread(physics, tick)
     }
 
     fn schedule(&mut self, physics: &Physics, tick: u64) {
         let copied = !physics.is_jolt && matches!(self.data, ShapeData::Mesh { .. });
         let triangles = if copied { self.data.triangle_count() } else { 0 };
-        self.next_comparison = match self.announced && triangles > MOST_EAGER_TRIANGLES {
+        self.next_audit = match self.announced && triangles > MOST_EAGER_TRIANGLES {
             true => u64::MAX,
-            false => tick + 1 + (triangles / COPIED_TRIANGLES_PER_TICK) as u64,
+            false => tick + (triangles / COPIED_TRIANGLES_PER_TICK) as u64,
         };
     }
 }
@@ -107,7 +109,8 @@ impl Geometries {
             users: BTreeSet::new(),
             announced,
             followed: false,
-            next_comparison: 0,
+            audited: 0,
+            next_audit: 0,
         };
         geometry.set_data(ShapeData::read(physics, rid));
         geometry.schedule(physics, tick);

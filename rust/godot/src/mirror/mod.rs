@@ -93,12 +93,14 @@ impl Mirror {
 
     /// Makes all of `level` that touches `regions` current for a step. It is fastest if they keep their order.
     pub fn sync(&mut self, level: &mut Level, regions: &[Aabb]) {
-        self.begin(if regions.len() <= FEW_REGIONS { SPARE_AUDITS } else { 0 }, level);
+        let spare_audits = if regions.len() <= FEW_REGIONS { SPARE_AUDITS } else { 0 };
+        self.begin(spare_audits, level);
         let turns = if self.census.physics.starts_tick() { FAR_TURNS } else { FAR_TURNS_UNANNOUNCED };
         self.follow_far(turns, level);
         let stirred = self.census.physics.is_open && std::mem::take(&mut self.stirred);
         self.search_regions(regions, stirred, level);
         self.check_listed(stirred, level);
+        self.census.spare_audits = [spare_audits; 2];
         self.check_regions(regions, level);
         self.census.tick += 1;
     }
@@ -131,7 +133,7 @@ impl Mirror {
 
     fn begin(&mut self, spare_audits: usize, level: &mut Level) {
         self.census.pass += 1;
-        self.census.spare_audits = spare_audits;
+        self.census.spare_audits = [spare_audits; 2];
         self.census.physics.begin();
         self.stirred |= self.take_news(level);
         let creations = creation_count();

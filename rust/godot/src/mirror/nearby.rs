@@ -18,6 +18,10 @@ pub struct Neighbourhood {
 }
 
 impl Mirror {
+    pub(super) fn is_crowded(&self) -> bool {
+        self.neighbourhoods.len() > FEW_REGIONS
+    }
+
     /// Moves each neighbourhood along with its region, and searches those whose turn it is.
     pub(super) fn search_regions(&mut self, regions: &[Aabb], stirred: bool, level: &mut Level) {
         self.neighbourhoods.resize_with(regions.len(), || Neighbourhood { bounds: Aabb::EMPTY, parts: Vec::new() });

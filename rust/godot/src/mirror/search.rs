@@ -16,10 +16,9 @@ const MOST_PARTS_PER_SEARCH: usize = 1024;
 const SMALLEST_SEARCH: f64 = 0.25;
 /// How far from all that we know, in metres, a search of everything goes.
 const FARTHEST_SEARCH: f64 = 4096.0;
-/// Ticks after which a solid that nothing has been near is searched for again.
-const TICKS_LISTED: u64 = 120;
-/// Listed solids that are checked on each tick, at least.
-const LEAST_TURNS: usize = 16;
+/// Ticks after which a solid that nothing has been near is searched for again. A crowd tends to come back.
+const TICKS_LISTED: u64 = 15;
+const TICKS_LISTED_IN_A_CROWD: u64 = 120;
 
 impl Mirror {
     /// Takes in whatever Godot has in `region` that we do not know to be there.
@@ -95,14 +94,14 @@ impl Mirror {
 
     /// Drops from the lists what is gone or has long been far away.
     fn relist(&mut self) {
-        let census = &mut self.census;
+        let (ticks_listed, census) = (self.ticks_listed(), &mut self.census);
         let before = self.listed.len() + self.strangers.len();
         // A body that was forgotten and taken in again may be here twice.
         self.listed.sort_unstable();
         self.listed.dedup();
         self.listed.retain(|&(key, rid)| {
             census.solids.get_mut(key).filter(|solid| solid.rid == rid && solid.listed).is_some_and(|solid| {
-                solid.listed = solid.wanted + TICKS_LISTED > census.tick;
+                solid.listed = solid.wanted + ticks_listed > census.tick;
                 solid.listed
             })
         });
@@ -112,11 +111,15 @@ impl Mirror {
         }
     }
 
-    /// Checks a share of the listed solids, or all of them after the servers have made something.
+    fn ticks_listed(&self) -> u64 {
+        if self.is_crowded() { TICKS_LISTED_IN_A_CROWD } else { TICKS_LISTED }
+    }
+
+    /// Checks the listed solids: in a crowd only a share of them, except after the servers have made something.
     pub(super) fn check_listed(&mut self, stirred: bool, level: &mut Level) {
-        let census = &mut self.census;
         let count = self.listed.len();
-        let turns = if stirred { count } else { count.div_ceil(LONGEST_WAIT as usize).max(LEAST_TURNS).min(count) };
+        let turns = if self.is_crowded() && !stirred { count.div_ceil(LONGEST_WAIT as usize) } else { count };
+        let census = &mut self.census;
         for _ in 0..turns {
             self.next_listed = (self.next_listed + 1) % count;
             let key = self.listed[self.next_listed].0;
@@ -128,7 +131,7 @@ impl Mirror {
                 census.check_in_turn(key, level);
             }
         }
-        if census.tick.is_multiple_of(TICKS_LISTED) {
+        if self.census.tick.is_multiple_of(self.ticks_listed()) {
             self.relist();
         }
     }

@@ -30,9 +30,10 @@ pub struct Part {
     pub one_way_node: Option<Gd<OneWayShape3D>>,
     pub one_way: Option<OneWay>,
     pub leaf: Option<usize>,
-    /// The pass of its last check and the tick of its last audit.
+    /// The pass of its last check.
     pub checked: u64,
-    pub audited: u64,
+    /// The tick and the pass of its last audit.
+    pub audited: (u64, u64),
 }
 
 pub struct Solid {
@@ -89,7 +90,7 @@ impl Part {
             one_way: None,
             leaf: None,
             checked: 0,
-            audited: 0,
+            audited: (0, 0),
         }
     }
 
