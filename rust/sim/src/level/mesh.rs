@@ -1,15 +1,11 @@
 //! Triangle meshes and convex hulls.
 
-use std::sync::OnceLock;
-
 use glam::{DAffine3, DVec3, Vec3};
-use rapier3d::parry::bounding_volume::Aabb as TreeAabb;
-use rapier3d::parry::partitioning::{Bvh, BvhBuildStrategy};
-use rapier3d::parry::transformation::try_convex_hull;
 
-use super::ShapeError;
 use super::form::Form;
 use super::triangle::Triangle;
+use super::triangle_tree::TriangleTree;
+use super::{ShapeError, hull};
 use crate::Aabb;
 
 #[derive(Debug)]
@@ -20,27 +16,29 @@ pub(super) struct Mesh {
     solid: bool,
     pub bounds: Aabb,
     pub skipped: usize,
-    /// Built when a character first comes near.
-    tree: OnceLock<Bvh>,
+    tree: TriangleTree,
 }
 
 impl Mesh {
     pub fn new(mut triangles: Vec<[Vec3; 3]>, two_sided: bool) -> Result<Self, ShapeError> {
         let given = triangles.len();
-        triangles.retain(|corners| Triangle::new(corners.map(|corner| corner.as_dvec3()), two_sided).is_some());
+        let mut bounds = Aabb::EMPTY;
+        triangles.retain(|corners| {
+            let corners = corners.map(|corner| corner.as_dvec3());
+            Triangle::new(corners, false).inspect(|_| bounds = bounds.union(&Aabb::around(corners))).is_some()
+        });
         if triangles.is_empty() {
             return Err(ShapeError::Empty);
         }
-        let bounds = Aabb::around(triangles.as_flattened().iter().map(|corner| corner.as_dvec3()));
-        Ok(Self { skipped: given - triangles.len(), triangles, two_sided, solid: false, bounds, tree: OnceLock::new() })
+        let tree = TriangleTree::new(triangles.len());
+        Ok(Self { skipped: given - triangles.len(), triangles, two_sided, solid: false, bounds, tree })
     }
 
     pub fn hull(points: &[Vec3]) -> Result<Self, ShapeError> {
         if !points.iter().all(|point| point.is_finite()) {
             return Err(ShapeError::BadSize);
         }
-        let (corners, faces) = try_convex_hull(points).map_err(|_| ShapeError::Empty)?;
-        Self::convex(faces.iter().map(|face| face.map(|corner| corners[corner as usize])).collect())
+        Self::convex(hull::triangles(points))
     }
 
     /// An upright prism with `facets` sides.
@@ -78,21 +76,14 @@ impl Mesh {
         Ok(Self { solid, two_sided: !solid, skipped: 0, ..mesh })
     }
 
-    fn tree(&self) -> &Bvh {
-        self.tree.get_or_init(|| {
-            let bounds = |[a, b, c]: &[Vec3; 3]| TreeAabb::new(a.min(*b).min(*c), a.max(*b).max(*c));
-            Bvh::from_iter(BvhBuildStrategy::Binned, self.triangles.iter().map(bounds).enumerate())
-        })
-    }
-
     pub fn forms(&self, pose: &DAffine3, region: &Aabb, mut emit: impl FnMut(u32, Form)) {
         let local = region.transformed(&pose.inverse()).for_tree();
         let place = Triangle::placer(pose, self.two_sided);
-        for index in self.tree().intersect_aabb(&local) {
+        self.tree.visit(&self.triangles, &local, &mut |index| {
             if let Some(triangle) = place(self.triangles[index as usize]) {
                 emit(index, Form::Triangle(triangle));
             }
-        }
+        });
         if self.solid {
             emit(u32::MAX, Form::Interior(self.bounds.transformed(pose)));
         }

@@ -7,10 +7,12 @@ mod body;
 mod cast;
 mod form;
 mod height_map;
+mod hull;
 mod mesh;
 mod piece;
 mod shape;
 mod triangle;
+mod triangle_tree;
 
 use std::collections::{BTreeMap, VecDeque};
 
