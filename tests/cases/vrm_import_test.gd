@@ -15,9 +15,14 @@ func _exit_tree(): remove_scene_format_importer_plugin(importer)
 """
 const REPORT := """extends SceneTree
 func _initialize():
-	var body = load("res://Body.VRM").instantiate()
+	# An exported game holds only the imports.
+	DirAccess.remove_absolute("res://Body.VRM")
+	DirAccess.remove_absolute("res://Jump.VRMA")
+	var body = PlatformerHumanoid.load_vrm("res://Body.VRM")
+	var clip = PlatformerHumanoid.load_vrma("res://Jump.VRMA")
 	var meshes = body.find_children("*", "MeshInstance3D").size()
-	print(body.get_class(), " with ", meshes, " mesh, ", load("res://Jump.VRMA").resource_name)
+	var player = load("res://addons/foothold/player.tscn").get_state().get_node_name(0)
+	print(body.get_class(), " with ", meshes, " mesh, ", clip.resource_name, ", ", player)
 	body.free()
 	quit()
 """
@@ -39,6 +44,11 @@ func test_files_import_with_no_plugin_switch_and_a_bad_one_says_why():
 	check("Node3D with 1 mesh, Jump" in output, output)
 
 
+func test_the_first_opening_after_unzipping_imports_them():
+	var output := _import_and_report(true)
+	check("Node3D with 1 mesh, Jump, Player" in output, output)
+
+
 func test_a_vrm_addon_is_left_to_import_bodies():
 	var plugin := '[plugin]\nname="VRM"\ndescription=""\nauthor=""\nversion=""\nscript="plugin.gd"\n'
 	var settings := 'config_version=5\n[editor_plugins]\nenabled=PackedStringArray("res://addons/vrm/plugin.cfg")\n'
@@ -55,9 +65,11 @@ func _write(file: String, bytes: PackedByteArray) -> void:
 	FileAccess.open(path, FileAccess.WRITE).store_buffer(bytes)
 
 
-func _import_and_report() -> String:
+func _import_and_report(first_meeting := false) -> String:
 	var path := project.get_current_dir()
 	check_eq(Project.link_addon(path, ProjectSettings.globalize_path("res://addons/foothold")), "")
+	if first_meeting:
+		DirAccess.remove_absolute(path.path_join(".godot/extension_list.cfg"))
 	var output := []
 	for arguments in [["--import"], ["-s", "report.gd"]]:
 		OS.execute(OS.get_executable_path(), ["--headless", "--path", path] + arguments, output, true)

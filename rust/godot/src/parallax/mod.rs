@@ -66,7 +66,9 @@ impl ParallaxLayer3D {
                 let mut this = this.clone();
                 move |_| this.bind_mut().update()
             });
-            if let Some(mut tween) = this.create_tween() { tween.tween_callback(&again); }
+            if let Some(mut tween) = this.create_tween() {
+                tween.tween_callback(&again);
+            }
         }
     }
 

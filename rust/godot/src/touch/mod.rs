@@ -7,8 +7,8 @@ mod stick;
 use godot::builtin::Side;
 use godot::classes::notify::NodeNotification;
 use godot::classes::{
-    CanvasLayer, Control, DisplayServer, Engine, ICanvasLayer, InputEvent, InputEventJoypadButton, InputEventJoypadMotion,
-    InputEventKey, InputEventScreenTouch, Os, Theme,
+    CanvasLayer, Control, DisplayServer, Engine, ICanvasLayer, InputEvent, InputEventJoypadButton,
+    InputEventJoypadMotion, InputEventKey, InputEventScreenTouch, Os, Theme,
 };
 use godot::global::Key;
 use godot::prelude::*;

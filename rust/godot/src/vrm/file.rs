@@ -13,6 +13,12 @@ use godot::prelude::*;
 use super::body::{BONES_META, Body, all_of};
 use super::standard;
 
+/// What a file was imported as, where that is all there is of it, as in an exported game.
+pub fn only_imported<T: Inherits<Resource>>(path: &GString) -> Option<Gd<T>> {
+    let imported = !FileAccess::file_exists(path) && ResourceLoader::singleton().exists(path);
+    imported.then(|| try_load(path).ok()).flatten()
+}
+
 pub fn load_clip(path: &GString) -> Result<Gd<Animation>, String> {
     read_clip(read_file(path, Kind::Clip)?.as_slice(), &path.get_file().get_basename())
 }
@@ -47,9 +53,7 @@ pub fn read_body(bytes: &[u8], name: &GString) -> Result<Gd<Node3D>, String> {
 
 fn read_file(path: &GString, kind: Kind) -> Result<PackedByteArray, String> {
     let Some(mut file) = FileAccess::open(path, ModeFlags::READ) else {
-        let cause = error_string(FileAccess::get_open_error().ord().into()).to_string().to_lowercase();
-        let imported = ResourceLoader::singleton().exists(path);
-        return Err(if imported { "an exported game holds only its import, so use load()".into() } else { cause });
+        return Err(error_string(FileAccess::get_open_error().ord().into()).to_string().to_lowercase());
     };
     let length = file.get_length();
     kind.check_size(length).map_err(|error| error.to_string())?;

@@ -7,7 +7,7 @@ use godot::classes::{EditorImportPlugin, EditorPlugin, IEditorImportPlugin, IEdi
 use godot::global::Error;
 use godot::prelude::*;
 
-use super::{file, reported};
+use super::{file, first_scan, reported};
 
 /// Adds the `.vrma` and `.vrm` importers to the editor.
 #[derive(GodotClass)]
@@ -25,6 +25,7 @@ impl IEditorPlugin for FootholdVrmPlugin {
             self.base_mut().add_import_plugin(&importer);
             self.importers.push(importer);
         }
+        first_scan::catch_up(&self.to_gd().upcast());
     }
 
     fn exit_tree(&mut self) {

@@ -3,6 +3,8 @@
 pub mod body;
 mod file;
 #[cfg(feature = "editor")]
+mod first_scan;
+#[cfg(feature = "editor")]
 mod import;
 pub mod standard;
 
@@ -22,10 +24,10 @@ pub struct PlatformerHumanoid;
 
 #[godot_api]
 impl PlatformerHumanoid {
-    /// Reads a `.vrma` file that is not imported, such as one in `user://`. The clip is named after the file.
+    /// Reads a `.vrma` file from anywhere, such as `user://`. The clip is named after the file.
     #[func]
     fn load_vrma(path: GString) -> Option<Gd<Animation>> {
-        reported(&format!("load {path}"), file::load_clip(&path))
+        file::only_imported(&path).or_else(|| reported(&format!("load {path}"), file::load_clip(&path)))
     }
 
     /// Reads the bytes of a `.vrma` file. `clip_name` is what a `PlatformerAnimator` matches to a pose.
@@ -34,10 +36,11 @@ impl PlatformerHumanoid {
         reported(&format!("read the clip {clip_name}"), file::read_clip(bytes.as_slice(), &clip_name))
     }
 
-    /// Reads a `.vrm` file (0.x or 1.0) that is not imported. Add the result to the tree, or free it.
+    /// Reads a `.vrm` file (0.x or 1.0) from anywhere. Add the result to the tree, or free it.
     #[func]
     fn load_vrm(path: GString) -> Option<Gd<Node3D>> {
-        reported(&format!("load {path}"), file::load_body(&path))
+        let imported = file::only_imported::<PackedScene>(&path).and_then(|scene| scene.try_instantiate_as());
+        imported.or_else(|| reported(&format!("load {path}"), file::load_body(&path)))
     }
 
     /// Reads the bytes of a `.vrm` file. Add the result to the tree, or free it.
