@@ -198,6 +198,14 @@ func test_it_may_be_freed_in_the_frame_that_it_is_changed():
 	check_eq(hero.get_pose(), &"idle")
 
 
+func test_a_clip_in_the_models_player_that_was_made_for_another_path_still_plays():
+	var crouch := Humanoids.clip(1, [REST / 2], "Armature/Skeleton3D:Hips")
+	var model: Node3D = add(Humanoids.with_clips(Humanoids.model(), {"idle": crouch}), {}, hero)
+	_animator()
+	await frames(3)
+	check_near(model.get_child(0).get_bone_pose_position(0), REST / 2, 1e-4)
+
+
 func test_autoplay_does_not_fight_it():
 	var model := Humanoids.with_clips(
 		Humanoids.model(), {"idle": Humanoids.clip(1, [REST]), "x": Humanoids.clip(9, [REST * 2])}

@@ -36,6 +36,16 @@ func test_the_player_scene_shows_every_pose_within_a_frame():
 		check_eq(animator.get_clip_name(pose), pose)
 
 
+func test_the_player_scene_loads_on_a_thread():
+	var path := "res://addons/foothold/player.tscn"
+	ResourceLoader.load_threaded_request(path)
+	hero = add(ResourceLoader.load_threaded_get(path).instantiate())
+	await ticks(5)
+	input.tap(KEY_SPACE)
+	await frames(5)
+	check_eq(hero.get_node("PlatformerAnimator")["parameters/playback"].get_current_node(), &"jump")
+
+
 func test_the_player_lands_with_its_feet_on_the_floor_and_crouches():
 	_ready_made()
 	check_near(hero.land_seconds, 0.6, 1e-5)

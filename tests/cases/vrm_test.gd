@@ -78,7 +78,10 @@ func test_a_file_outside_the_project_loads_under_its_own_name():
 func test_files_load_on_another_thread():
 	var thread := Thread.new()
 	var read := func():
-		return [PlatformerHumanoid.parse_vrm(Humanoids.vrm(1)), PlatformerHumanoid.parse_vrma(Humanoids.hero_file("land.vrma"), "")]
+		return [
+			PlatformerHumanoid.parse_vrm(Humanoids.vrm(1)),
+			PlatformerHumanoid.parse_vrma(Humanoids.hero_file("land.vrma"), "")
+		]
 	thread.start(read)
 	while thread.is_alive():
 		OS.delay_msec(1)

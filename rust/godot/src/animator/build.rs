@@ -179,7 +179,7 @@ impl PlatformerAnimator {
 
     /// Replaces the tree's libraries and graph. Returns the 3D nodes that the clips move.
     fn install(&mut self, model: &Model, clips: &[(Pose, Prepared)], states: &[State]) -> Vec<Gd<Node3D>> {
-        let (rest, moved_nodes) = prepare::rest_clip(model, clips.iter().map(|(_, prepared)| &prepared.clip));
+        let (rest, moved_nodes) = prepare::rest_clip(model, clips);
         let mut library = AnimationLibrary::new_gd();
         library.set_meta(MADE_META, &true.to_variant());
         library.add_animation("RESET", &rest);

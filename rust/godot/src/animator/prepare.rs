@@ -22,14 +22,24 @@ pub struct Prepared {
     pub clip: Gd<Animation>,
     /// The ground velocity that the clip shows, in the skeleton's space.
     pub stride: Option<DVec3>,
+    /// Whether every track is a bone's, which spares each spawn a look at them.
+    only_bones: bool,
+}
+
+impl Prepared {
+    fn new(clip: Gd<Animation>, stride: Option<DVec3>) -> Self {
+        Self { only_bones: (0..clip.get_track_count()).all(|track| is_bone_track(&clip, track)), clip, stride }
+    }
 }
 
 /// The source clip, the pose's name and the body's fingerprint.
 type Key = (InstanceId, &'static str, u64);
+/// A `Prepared`, with its clip's id in place of the clip.
+type Kept = (InstanceId, Option<DVec3>, bool);
 
 thread_local! {
     /// A crowd shares its clips. Only their ids are held, so they are freed with the last animator that uses them.
-    static SHARED: RefCell<HashMap<Key, (InstanceId, Option<DVec3>)>> = RefCell::default();
+    static SHARED: RefCell<HashMap<Key, Kept>> = RefCell::default();
 }
 
 /// Makes the next `prepare` start again from the sources, which may have been edited.
@@ -39,10 +49,10 @@ pub fn forget_shared() {
 
 pub fn prepare(model: &Model, fingerprint: u64, source: &Source, pose: Pose) -> Result<Prepared, String> {
     let key = (source.clip.instance_id(), pose.name(), fingerprint);
-    if let Some((id, stride)) = SHARED.with_borrow(|shared| shared.get(&key).copied())
+    if let Some((id, stride, only_bones)) = SHARED.with_borrow(|shared| shared.get(&key).copied())
         && let Ok(clip) = Gd::try_from_instance_id(id)
     {
-        return Ok(Prepared { clip, stride });
+        return Ok(Prepared { clip, stride, only_bones });
     }
     let mut prepared = make(model, source, pose)?;
     if !clip_names::loops(pose) {
@@ -52,8 +62,8 @@ pub fn prepare(model: &Model, fingerprint: u64, source: &Source, pose: Pose) -> 
     }
     prepared.clip.set_name(&source.name);
     SHARED.with_borrow_mut(|shared| {
-        shared.retain(|_, (id, _)| id.lookup_validity());
-        shared.insert(key, (prepared.clip.instance_id(), prepared.stride));
+        shared.retain(|_, (id, ..)| id.lookup_validity());
+        shared.insert(key, (prepared.clip.instance_id(), prepared.stride, prepared.only_bones));
     });
     Ok(prepared)
 }
@@ -68,7 +78,8 @@ pub enum Route {
 
 pub fn route(model: &Model, source: &Source) -> Result<Route, String> {
     let is_vrma = source.clip.has_meta(standard::VRMA_META);
-    if matches!(source.origin, Origin::Model) && !is_vrma {
+    let finds_skeleton = || first_bone(&source.clip).is_none_or(|path| model.root.has_node(&path));
+    if matches!(source.origin, Origin::Model) && !is_vrma && finds_skeleton() {
         return Ok(Route::AsItIs);
     }
     let Some(body) = model.body() else {
@@ -83,28 +94,31 @@ pub fn route(model: &Model, source: &Source) -> Result<Route, String> {
             Ok(_) => Ok(Route::Retargeted(from)),
             Err(cause) => Err(format!("the model cannot take it, as {cause}. Name its bones in bone_map")),
         },
-        None if body.tracks(&source.clip).is_empty() && names_bones(&source.clip) => {
+        None if body.tracks(&source.clip).is_empty() && first_bone(&source.clip).is_some() => {
             Err("it moves none of the model's bones. Add the scene that it came from to clips instead".into())
         }
         None => Ok(Route::Moved),
     }
 }
 
-fn names_bones(clip: &Gd<Animation>) -> bool {
-    let is_bone =
-        |track| is_transform(clip.track_get_type(track)) && clip.track_get_path(track).get_subname_count() > 0;
-    (0..clip.get_track_count()).any(is_bone)
+fn is_bone_track(clip: &Gd<Animation>, track: i32) -> bool {
+    is_transform(clip.track_get_type(track)) && clip.track_get_path(track).get_subname_count() > 0
+}
+
+/// The path of its first bone track.
+fn first_bone(clip: &Gd<Animation>) -> Option<NodePath> {
+    (0..clip.get_track_count()).find(|&track| is_bone_track(clip, track)).map(|track| clip.track_get_path(track))
 }
 
 fn make(model: &Model, source: &Source, pose: Pose) -> Result<Prepared, String> {
     let route = route(model, source)?;
     let Some(body) = model.body() else {
-        return Ok(Prepared { clip: source.clip.duplicate_resource(), stride: None });
+        return Ok(Prepared::new(source.clip.duplicate_resource(), None));
     };
     if let Route::Retargeted(from) = &route {
         let mut take = retarget(from.rig()?, &from.sample(&source.clip)?, body.rig()?);
         let stride = fit(model, &mut take, pose).stride;
-        return Ok(Prepared { clip: body.new_clip(&take), stride });
+        return Ok(Prepared::new(body.new_clip(&take), stride));
     }
     let mut clip = source.clip.duplicate_resource();
     if matches!(route, Route::Moved) {
@@ -113,7 +127,7 @@ fn make(model: &Model, source: &Source, pose: Pose) -> Result<Prepared, String> 
     let mut take = body.sample(&clip)?;
     let fitted = fit(model, &mut take, pose);
     body.rewrite(&mut clip, &take, &fitted.changed);
-    Ok(Prepared { clip, stride: fitted.stride })
+    Ok(Prepared::new(clip, fitted.stride))
 }
 
 fn fit(model: &Model, take: &mut Take, pose: Pose) -> Fitted {
@@ -133,7 +147,7 @@ fn move_tracks(model: &Model, body: &Body, clip: &mut Gd<Animation>) {
     let joints: HashMap<_, _> = body.tracks(clip).into_iter().map(|(track, _, joint)| (track, joint)).collect();
     for track in 0..clip.get_track_count() {
         let path = clip.track_get_path(track);
-        let lost_bone = is_transform(clip.track_get_type(track)) && path.get_subname_count() > 0;
+        let lost_bone = is_bone_track(clip, track);
         match joints.get(&track) {
             Some(&joint) => clip.track_set_path(track, &body.track_path(joint)),
             None if lost_bone || model.root.get_node_or_null(&path).is_none() => clip.track_set_enabled(track, false),
@@ -144,18 +158,14 @@ fn move_tracks(model: &Model, body: &Body, clip: &mut Gd<Animation>) {
 
 /// The values that a node takes in a clip which does not move it: the model's `RESET`, else those it has now.
 /// Godot would otherwise blend them toward zero. Also returns the 3D nodes that the clips move.
-pub fn rest_clip<'a>(
-    model: &Model,
-    clips: impl Iterator<Item = &'a Gd<Animation>>,
-) -> (Gd<Animation>, Vec<Gd<Node3D>>) {
+pub fn rest_clip(model: &Model, clips: &[(Pose, Prepared)]) -> (Gd<Animation>, Vec<Gd<Node3D>>) {
     let reset = model.player.as_ref().filter(|player| player.has_animation("RESET"));
     let reset = reset.and_then(|player| player.get_animation("RESET"));
     let (mut rest, mut nodes) = (Animation::new_gd(), Vec::new());
-    for clip in clips {
+    for Prepared { clip, .. } in clips.iter().map(|(_, prepared)| prepared).filter(|prepared| !prepared.only_bones) {
         for track in 0..clip.get_track_count() {
             let (kind, path) = (clip.track_get_type(track), clip.track_get_path(track));
-            let is_bone = is_transform(kind) && path.get_subname_count() > 0;
-            if is_bone || rest.find_track(&path, kind) >= 0 {
+            if is_bone_track(clip, track) || rest.find_track(&path, kind) >= 0 {
                 continue;
             }
             let Some(node) = model.root.get_node_or_null(&path) else { continue };

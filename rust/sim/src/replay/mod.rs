@@ -67,7 +67,9 @@ impl Replay {
 
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, ReplayError> {
         let replay: Self = REPLAY.open(bytes)?;
-        (replay.first_state()?.is_plausible() && replay.is_plausible()).then_some(replay).ok_or(ReplayError::Implausible)
+        (replay.first_state()?.is_plausible() && replay.is_plausible())
+            .then_some(replay)
+            .ok_or(ReplayError::Implausible)
     }
 
     pub fn first_state(&self) -> Result<Snapshot, StateError> {
