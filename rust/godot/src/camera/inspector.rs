@@ -30,6 +30,11 @@ pub fn warnings(driver: &Driver, camera: &Gd<Camera3D>) -> PackedStringArray {
     let is_level = driver.rig.orbit.polar_degrees == 90.0;
     let faults = [
         (
+            driver.kind != Kind::Fly && camera.is_inside_tree() && driver.tracker.peek(camera).is_none(),
+            "There is nothing to follow. Set target, or add a PlatformerCharacter with a JumpInput under it. \
+             Ignore this if the player is added at run time.",
+        ),
+        (
             target.is_some_and(|target| target.instance_id() == camera.instance_id() || camera.is_ancestor_of(&target)),
             "The target moves with this camera, so the camera would chase itself. Choose a node outside it.",
         ),
