@@ -179,7 +179,8 @@ func test_bad_values_are_refused_or_clamped():
 
 func test_a_duplicate_follows_once_and_a_script_may_define_process():
 	var script := GDScript.new()
-	script.source_code = "extends SideCamera\nfunc _process(_d): distance = 4.0\nfunc _notification(_w): damping = 0.0"
+	script.source_code = "extends SideCamera\nfunc _process(_delta): distance = 4.0\n"
+	script.source_code += "func _notification(what): if what >= NOTIFICATION_ENTER_TREE: damping = 0.0"
 	script.reload()
 	var copy = add(add(script.new()).duplicate())
 	hero.teleport(Vector3(9, 0, 0))

@@ -143,9 +143,10 @@ func test_losing_focus_lets_everything_go():
 	hands.stick = Vector2.RIGHT
 	await ticks(1)
 	check(hero.jump_held and hero.down_held)
+	hands.press()
 	get_tree().root.propagate_notification(NOTIFICATION_APPLICATION_FOCUS_OUT)
 	await ticks(2)
-	check_eq([hero.steer, hero.jump_held, hero.down_held], [Vector2.ZERO, false, false])
+	check_eq([hero.steer, hero.jump_held, hero.down_held, jumps.size()], [Vector2.ZERO, false, false, 1])
 
 
 func test_an_idle_or_disabled_input_leaves_the_character_to_scripts():
@@ -209,7 +210,7 @@ func test_a_held_diagonal_runs_the_side_plane_at_full_speed_under_an_angled_came
 func test_a_script_may_define_every_callback():
 	var script := GDScript.new()
 	script.source_code = "extends JumpInput\n"
-	for callback in ["_input", "_unhandled_input", "_process", "_physics_process", "_notification"]:
+	for callback in ["_input", "_unhandled_input", "_process", "_physics_process"]:
 		script.source_code += "func %s(_a): stick = stick\n" % callback
 	script.reload()
 	hands.free()

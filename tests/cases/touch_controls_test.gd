@@ -23,6 +23,7 @@ func _exit_tree():
 	Input.emulate_mouse_from_touch = true
 	Input.emulate_touch_from_mouse = false
 	get_tree().root.content_scale_mode = Window.CONTENT_SCALE_MODE_DISABLED
+	get_tree().root.content_scale_aspect = Window.CONTENT_SCALE_ASPECT_KEEP
 
 
 func part(path: String):
@@ -118,10 +119,11 @@ func test_nothing_stays_held_after_an_interruption():
 		check(not part("Jump/Button").is_pressed())
 		get_tree().paused = false
 		controls.show()
+		if not controls.is_inside_tree():
+			add(controls)
 		await ticks(2)
 		check_eq([hero.steer, hero.jump_held], [Vector2.ZERO, false])
 		input.release_all()
-	controls.free()
 
 
 func test_the_stick_has_one_dead_zone_and_can_be_fixed():

@@ -18,7 +18,7 @@ const BEFORE_GAME: i32 = -(1 << 20);
 pub enum Heard {
     Frame(f64),
     Tick,
-    /// An event on its way to the interface. It can be heard twice.
+    /// An event on its way to the interface. A press or release can be heard twice, the first time in window pixels.
     Event(Gd<InputEvent>),
     /// An event that the interface had no use for.
     Unhandled(Gd<InputEvent>),
@@ -65,10 +65,10 @@ pub fn attach(owner: &mut Node, wants: Wants, listener: impl Fn(Heard) + 'static
 
 #[godot_api]
 impl FootholdRelay {
-    /// Hears the window's events before any node can mark them as handled.
+    /// Hears the window's presses and releases before any node can mark them as handled.
     #[func(gd_self)]
     fn hear_window(this: Gd<Self>, event: Gd<InputEvent>) {
-        if this.can_process() {
+        if (event.is_action_type() || event.is_class("InputEventScreenTouch")) && this.can_process() {
             Self::tell(&this, Heard::Event(event));
         }
     }

@@ -52,6 +52,8 @@ node_class! {
         view: CurrentCamera,
         heading: HeadingLatch,
         handed_over: Held,
+        /// Whether the character has been given a press since the last tick began.
+        has_asked: bool,
     }
     properties {
         /// Off, the player's input does nothing, and a script, replay or room can drive the character.
@@ -109,6 +111,7 @@ impl JumpInput {
                 let space = Input::singleton().is_physical_key_pressed(Key::SPACE);
                 let may_press = !(space && focus::focused_control(&self.base()).is_some());
                 self.buttons().into_iter().for_each(|button| button.poll(may_press));
+                self.has_asked = false;
                 self.hand_over(true);
             }
             Heard::Event(event) if event.is_action_type() => {
@@ -126,6 +129,9 @@ impl JumpInput {
                 let others = [&self.jump_button.action, &self.dash_button.action, &self.down_action];
                 self.move_stick.actions().into_iter().chain(others).for_each(Action::release);
                 self.script_stick = DVec2::ZERO;
+                if let Some(character) = self.character.as_ref().filter(|_| self.has_asked) {
+                    character.bind().write(|it| (it.input.jump, it.input.dash) = (false, false));
+                }
                 self.let_go();
             }
             Heard::Paused | Heard::Unpaused => self.let_go(),
@@ -168,6 +174,7 @@ impl JumpInput {
         let steer = if character.bind().is_side_locked() { latch::side_steer } else { latch::free_steer };
         let down = if self.down_action.name.is_empty() { latch::is_down(stick) } else { self.down_action.is_pressed() };
         self.write(Held { steer: steer(stick, azimuth), jump: self.jump_button.latch.is_held(), down });
+        self.has_asked |= jump || dash;
         if jump {
             character.bind_mut().jump();
         }

@@ -7,6 +7,8 @@ use super::{Lens, Rect, Target, View};
 
 /// Seconds in which the view closes on the height of a landing.
 const LANDING_SECONDS: f64 = 0.2;
+/// Metres that the view may lag on stairs. More than this is no step, but a saved state being loaded.
+const MOST_STAIR_LAG: f64 = 1.0;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct FramingSettings {
@@ -77,6 +79,7 @@ impl Framing {
     pub fn aim(&mut self, settings: &FramingSettings, target: &Target, view: &View, lens: &Lens) -> DVec3 {
         let (dt, right) = (target.dt, view.right());
         let stair_lag = self.stairs.follow(target.stair_height, settings.stair_smoothing, dt) - target.stair_height;
+        let stair_lag = stair_lag.clamp(-MOST_STAIR_LAG, MOST_STAIR_LAG);
         let point = target.feet.with_y(self.height(settings, target) + stair_lag + settings.aim_height);
 
         let (stray, half) = (self.zone_centre - point, settings.dead_zone / 2.0);
