@@ -89,6 +89,16 @@ func test_copies_follow_their_originals_and_stay_out_of_the_scene():
 	check_eq(drawn(layer), [])
 
 
+func test_copies_that_a_view_along_the_layer_needed_are_freed_again():
+	var camera = add("Camera3D", {"rotation_degrees": Vector3(0, -80, 0)})
+	var layer := hills({"repeat_size": Vector2(8, 0)}).get_parent()
+	await frames(1)
+	check_between(drawn(layer).size(), 100, 513)
+	camera.rotation = Vector3.ZERO
+	await seconds(2.1)
+	check_eq(drawn(layer).size(), 7)
+
+
 func test_a_shake_moves_every_layer_alike():
 	for lens in [FLAT, {}]:
 		var camera = add("SideCamera", lens.merged({"target": add("Node3D"), "current": true, "polar_degrees": 90.0}))

@@ -24,13 +24,13 @@ impl Default for ParallaxSettings {
 }
 
 impl ParallaxSettings {
-    /// Where a layer placed at `home` stands when the frame's centre is at `centre`.
+    /// Where a layer that was `placed`, and has since been moved by `drift`, stands when the frame's centre is at `centre`.
     ///
     /// A repeating layer moves on by whole repeats to stay near the centre, so its copies never have to move.
-    pub fn position(&self, home: DVec2, centre: DVec2, texels_per_meter: Option<f64>) -> DVec2 {
+    pub fn position(&self, placed: DVec2, drift: DVec2, centre: DVec2, texels_per_meter: Option<f64>) -> DVec2 {
         let travel = centre - self.origin;
-        let left_behind = self.scroll_factor * travel;
-        let position = home + travel - left_behind + self.in_repeats(left_behind).round() * self.repeat_size;
+        let unwrapped = placed + drift + travel * (1.0 - self.scroll_factor);
+        let position = unwrapped + self.in_repeats(placed + travel - unwrapped).round() * self.repeat_size;
         texels_per_meter.map_or(position, |texels| snap_to_texels(position, texels))
     }
 
@@ -64,9 +64,9 @@ mod tests {
     #[test]
     fn a_layer_moves_by_its_share_from_the_origin() {
         let layer = ParallaxSettings { scroll_factor: dvec2(0.25, 2.0), origin: dvec2(4.0, 1.0), ..Default::default() };
-        assert_eq!(layer.position(DVec2::ONE, layer.origin, None), DVec2::ONE);
-        assert_eq!(layer.position(DVec2::ONE, dvec2(12.0, 4.0), None), dvec2(7.0, -2.0));
-        assert_eq!(layer.position(DVec2::ZERO, dvec2(4.1, 1.0), Some(16.0)), dvec2(0.0625, 0.0));
+        assert_eq!(layer.position(DVec2::ONE, DVec2::ZERO, layer.origin, None), DVec2::ONE);
+        assert_eq!(layer.position(DVec2::ONE, DVec2::ZERO, dvec2(12.0, 4.0), None), dvec2(7.0, -2.0));
+        assert_eq!(layer.position(DVec2::ZERO, DVec2::ZERO, dvec2(4.1, 1.0), Some(16.0)), dvec2(0.0625, 0.0));
     }
 
     #[test]
@@ -80,7 +80,7 @@ mod tests {
                 ..Default::default()
             };
             let centre = DVec2::X * (rng.f64() - 0.5) * 2e5;
-            let at = layer.position(DVec2::ZERO, centre, None);
+            let at = layer.position(DVec2::ZERO, DVec2::ZERO, centre, None);
             let phase = (at.x - centre.x * (1.0 - scroll)) / size;
             assert!((phase - phase.round()).abs() < 1e-6);
 
@@ -92,6 +92,12 @@ mod tests {
             assert!(f64::from(last.x - first.x) <= frame.size().x / size + 1.0, "more repeats than the frame needs");
             assert_eq!((first.y, last.y), (0, 0));
         }
+    }
+
+    #[test]
+    fn a_layer_that_drifts_for_ever_stays_near_the_frame() {
+        let layer = ParallaxSettings { repeat_size: DVec2::X * 10.0, ..Default::default() };
+        assert_eq!(layer.position(DVec2::ONE, DVec2::X * 90_002.0, DVec2::ZERO, None), dvec2(3.0, 1.0));
     }
 
     #[test]

@@ -24,8 +24,10 @@ node_class! {
     ParallaxLayer3D: Node3D {
         settings: ParallaxSettings,
         view: CurrentCamera,
-        /// The position that it was last given, and the place that this came from.
-        written: Option<(Vector3, DVec3)>,
+        /// The position that it was last given, and where it was first placed.
+        written: Option<(Vector3, DVec2)>,
+        /// How far scripts have moved it since.
+        drift: DVec2,
         repeats: Repeats,
         is_collected: bool,
         texel_grid: Option<f64>,
@@ -84,14 +86,15 @@ impl ParallaxLayer3D {
         }
 
         let pose = node.get_global_transform();
-        // A script that moves the layer moves its place by as much.
-        let home = self.written.map_or(pose.origin.to_sim(), |(written, home)| home + (pose.origin - written).to_sim());
+        let (written, placed) = self.written.unwrap_or((pose.origin, pose.origin.to_sim().xy()));
+        self.drift += (pose.origin - written).to_sim().xy();
         let centre = if self.view.kind() == Some(Kind::Fly) { shot.view.eye() } else { shot.view.aim };
-        let position = self.settings.position(home.xy(), centre.xy(), shot.texels_per_meter).extend(home.z);
+        let position = self.settings.position(placed, self.drift, centre.xy(), shot.texels_per_meter);
+        let position = position.extend(pose.origin.z.into());
         if position.to_engine() != pose.origin && pose.basis.determinant() != 0.0 {
             self.base_mut().set_global_position(position.to_engine());
         }
-        self.written = Some((node.get_global_position(), home));
+        self.written = Some((node.get_global_position(), placed));
         if self.settings.repeat_size != DVec2::ZERO && pose.basis.determinant() != 0.0 && node.is_visible_in_tree() {
             self.repeat(&mut node, &camera, &shot, position, pose.basis);
         }
@@ -103,9 +106,9 @@ impl ParallaxLayer3D {
             // The camera as drawn, shake and offsets included.
             let (lens, drawn) = (lens_of(camera), camera.get_camera_transform().origin.to_sim() - position);
             let [near, far] = depths.map(|z| lens.frame_at_depth(drawn, shot.view.rotation(), z));
-            let (first, last) = self.settings.repeats_in(near.union(far), content);
+            let wanted = self.settings.repeats_in(near.union(far), content);
             let _reentrant = self.base_mut();
-            repeats.cover(node, first, last);
+            repeats.cover(node, wanted);
         }
         // Adding copies changes the children, but is no reason to collect them again.
         (self.repeats, self.is_collected) = (repeats, true);
