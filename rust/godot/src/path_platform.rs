@@ -93,6 +93,7 @@ impl IAnimatableBody3D for PathPlatform {
     fn on_validate_property(&self, property: &mut PropertyInfo) {
         match property.property_name.to_string().as_str() {
             "sync_to_physics" => property.usage = PropertyUsageFlags::NONE,
+            name if name.starts_with("axis_lock_") => property.usage = PropertyUsageFlags::NONE,
             "bob_seconds" if self.travel.bob_height == 0.0 => property.usage = PropertyUsageFlags::NO_EDITOR,
             _ => {}
         }

@@ -166,7 +166,8 @@ impl IAnimatableBody3D for PlatformerCharacter {
 
     fn on_validate_property(&self, property: &mut PropertyInfo) {
         let name = property.property_name.to_string();
-        if ["sync_to_physics", "constant_linear_velocity", "constant_angular_velocity"].contains(&name.as_str()) {
+        let unused = ["sync_to_physics", "constant_linear_velocity", "constant_angular_velocity", "axis_lock_"];
+        if unused.iter().any(|start| name.starts_with(start)) {
             property.usage = PropertyUsageFlags::NONE;
         }
     }
