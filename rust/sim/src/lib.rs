@@ -34,7 +34,7 @@ mod world;
 
 pub use aabb::Aabb;
 pub use box_tree::BoxTree;
-pub use character::{Character, CharacterId, CharacterState, Surroundings};
+pub use character::{Character, CharacterId, CharacterState, Surroundings, inspect};
 pub use event::Event;
 pub use input::StepInput;
 pub use ledger::Ledger;

@@ -12,6 +12,8 @@ mod arrivals;
 mod census;
 mod check;
 mod geometry;
+#[cfg(feature = "editor")]
+pub mod lone_shape;
 mod nearby;
 mod news;
 mod physics;

@@ -1,5 +1,6 @@
 //! One character: its settings, its state, and what a game may ask of it between steps.
 
+pub mod inspect;
 mod shown;
 mod state;
 mod step;

@@ -1,0 +1,148 @@
+//! All that one gizmo depends on, read from the scene. It is drawn again whenever this differs.
+
+use std::cell::RefCell;
+use std::rc::Rc;
+
+use foothold_sim::glam::{DAffine3, DVec3};
+use foothold_sim::inspect::Flight;
+use foothold_sim::level::OneWay;
+use foothold_sim::path::Travel;
+use foothold_sim::{Movement, Rules};
+use godot::classes::{CollisionShape3D, EditorInterface, ProjectSettings, Shape3D, World3D};
+use godot::prelude::*;
+
+use super::waypoints;
+use crate::camera::SideCamera;
+use crate::camera::guide::Guide;
+use crate::character::PlatformerCharacter;
+use crate::convert::ToSim;
+use crate::jump_input::JumpInput;
+use crate::one_way::OneWayShape3D;
+use crate::path_platform::PathPlatform;
+use crate::world::{PlatformerWorld, project_rules};
+
+/// One entry in the viewport's View > Gizmos menu.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub enum Kind {
+    #[default]
+    Character,
+    OneWay,
+    Platform,
+    Camera,
+    World,
+}
+
+impl Kind {
+    pub const ALL: [Self; 5] = [Self::Character, Self::OneWay, Self::Platform, Self::Camera, Self::World];
+
+    pub fn class(self) -> GString {
+        match self {
+            Self::Character => PlatformerCharacter::class_id(),
+            Self::OneWay => OneWayShape3D::class_id(),
+            Self::Platform => PathPlatform::class_id(),
+            Self::Camera => SideCamera::class_id(),
+            Self::World => PlatformerWorld::class_id(),
+        }
+        .to_gstring()
+    }
+}
+
+/// The `PlatformerWorld`s that have been shown, in the order that they last entered the tree.
+#[derive(Clone, Default)]
+pub struct Stage(Rc<RefCell<Vec<Gd<PlatformerWorld>>>>);
+
+impl Stage {
+    pub fn add(&self, world: Gd<PlatformerWorld>) {
+        let worlds = &mut *self.0.borrow_mut();
+        worlds.retain(|other| other.is_instance_valid() && *other != world);
+        worlds.push(world);
+    }
+
+    /// The gravity that `node` will have in the game.
+    fn gravity(&self, node: &Node3D) -> f64 {
+        let worlds = self.0.borrow();
+        let mut present = worlds.iter().filter(|world| world.is_instance_valid() && world.is_inside_tree());
+        let host = present.rfind(|world| world.get_world_3d() == node.get_world_3d());
+        host.map_or_else(project_rules, |host| host.bind().rules()).gravity
+    }
+}
+
+#[derive(PartialEq)]
+pub struct Subject {
+    pub pose: DAffine3,
+    pub details: Details,
+}
+
+#[derive(PartialEq)]
+pub enum Details {
+    Character {
+        flight: Box<Flight>,
+        shows_jump: bool,
+    },
+    OneWay {
+        shape: Gd<Shape3D>,
+        world: Gd<World3D>,
+        rule: OneWay,
+    },
+    /// `stops` are global, and start with the platform's own place.
+    Platform {
+        stops: Vec<DVec3>,
+        travel: Travel,
+        solids: Vec<(Transform3D, Aabb)>,
+    },
+    /// The frame, the dead zone and the limits.
+    Camera {
+        eye: Vector3,
+        aim: Vector3,
+        rectangles: [Option<[Vector3; 4]>; 3],
+    },
+    World(Box<Rules>),
+}
+
+impl Subject {
+    /// None if there is nothing to draw.
+    pub fn of(node: &Gd<Node3D>, stage: &Stage) -> Option<Self> {
+        let pose = node.get_global_transform().to_sim();
+        let details = match_class! { node.clone(),
+                   character @ PlatformerCharacter => Some(character_details(&character, -pose.matrix3.z_axis, stage)),
+                   holder @ OneWayShape3D => {
+                       let rule = holder.bind().rule().filter(|_| !holder.is_disabled())?;
+                       Some(Details::OneWay { shape: holder.get_shape()?, world: holder.get_world_3d()?, rule })
+                   },
+                   platform @ PathPlatform => Some(Details::Platform {
+                       stops: waypoints::stops(&platform),
+                       travel: platform.bind().travel(),
+                       solids: platform.get_children().iter_shared().filter_map(solid_of).collect(),
+                   }),
+                   camera @ SideCamera => camera.bind().guide().map(|Guide { eye, aim, frame, dead_zone, limits }| {
+        Details::Camera { eye, aim, rectangles: [Some(frame), dead_zone, limits] }
+        }),
+                   world @ PlatformerWorld => Some(Details::World(Box::new(world.bind().rules()))),
+                   _ => None,
+               };
+        foothold_sim::level::is_usable_pose(&pose).then_some(Self { pose, details: details? })
+    }
+}
+
+fn character_details(character: &Gd<PlatformerCharacter>, forward: DVec3, stage: &Stage) -> Details {
+    // In the editor, Engine has the editor's own tick rate.
+    let rate = ProjectSettings::singleton().get_setting("physics/common/physics_ticks_per_second").try_to_relaxed();
+    let flight = Flight {
+        build: character.bind().build(),
+        movement: character.bind().get_movement().map_or_else(Movement::default, |it| it.bind().settings()),
+        gravity: stage.gravity(character),
+        step_seconds: 1.0 / rate.unwrap_or(60.0_f64).max(1.0),
+        forward,
+    };
+    let is_player = character.get_children().iter_shared().any(|child| child.try_cast::<JumpInput>().is_ok());
+    let is_selected = || {
+        let selection = EditorInterface::singleton().get_selection();
+        selection.is_some_and(|selection| selection.get_selected_nodes().contains(character))
+    };
+    Details::Character { flight: Box::new(flight), shows_jump: is_player || is_selected() }
+}
+
+fn solid_of(child: Gd<Node>) -> Option<(Transform3D, Aabb)> {
+    let holder = child.try_cast::<CollisionShape3D>().ok()?;
+    Some((holder.get_transform(), holder.get_shape()?.get_debug_mesh()?.get_aabb()))
+}

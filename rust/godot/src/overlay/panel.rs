@@ -1,0 +1,135 @@
+//! The overlay's text and timeline.
+
+use foothold_sim::GroundKind;
+use foothold_sim::glam::{DVec3, Vec3Swizzles};
+use godot::classes::canvas_item::TextureFilter;
+use godot::classes::control::{MouseBehaviorRecursive, SizeFlags};
+use godot::classes::image::Format;
+use godot::classes::node::{AutoTranslateMode, InternalMode};
+use godot::classes::text_server::AutowrapMode;
+use godot::classes::{
+    HBoxContainer, Image, ImageTexture, Label, PanelContainer, StyleBoxFlat, TextureRect, VBoxContainer,
+};
+use godot::prelude::*;
+
+use super::press;
+use super::recorder::{REMEMBERED_STEPS, Recorder, TRACKS};
+
+/// In pixels.
+const WIDTH: f32 = 340.0;
+const MARGIN: f32 = 8.0;
+const FONT_SIZE: i32 = 13;
+/// Texels down one row of the timeline, the last of which is a gap.
+const ROW: usize = 4;
+
+pub struct Panel {
+    frame: Gd<PanelContainer>,
+    text: Gd<Label>,
+    timeline: Gd<ImageTexture>,
+}
+
+impl Panel {
+    pub fn under(layer: &mut Node) -> Self {
+        let mut style = StyleBoxFlat::new_gd();
+        style.set_bg_color(Color::BLACK.with_alpha(0.7));
+        style.set_content_margin_all(MARGIN);
+        let mut frame = PanelContainer::new_alloc();
+        frame.add_theme_stylebox_override("panel", &style);
+        frame.set_position(Vector2::splat(MARGIN));
+        frame.set_mouse_behavior_recursive(MouseBehaviorRecursive::DISABLED);
+        frame.set_auto_translate_mode(AutoTranslateMode::DISABLED);
+
+        let mut text = label();
+        text.set_autowrap_mode(AutowrapMode::WORD_SMART);
+        text.set_custom_minimum_size(Vector2::new(WIDTH, 0.0));
+        let mut names = label();
+        names.set_text(&TRACKS.map(|(name, _)| name).join("\n"));
+        let mut timeline = ImageTexture::new_gd();
+        timeline.set_image(timeline_image(None).as_ref());
+        let mut strip = TextureRect::new_alloc();
+        strip.set_texture(&timeline);
+        strip.set_texture_filter(TextureFilter::NEAREST);
+        strip.set_h_size_flags(SizeFlags::EXPAND_FILL);
+
+        let (mut row, mut column) = (HBoxContainer::new_alloc(), VBoxContainer::new_alloc());
+        row.add_child(&names);
+        row.add_child(&strip);
+        column.add_child(&row);
+        column.add_child(&text);
+        frame.add_child(&column);
+        layer.add_child_ex(&frame).internal(InternalMode::BACK).done();
+        Self { frame, text, timeline }
+    }
+
+    pub fn show(&mut self, text: Option<GString>, recorder: Option<&Recorder>) {
+        self.frame.set_visible(text.is_some());
+        if let Some(text) = text {
+            self.text.set_text(&text);
+            self.timeline.update(timeline_image(recorder).as_ref());
+            self.frame.reset_size();
+        }
+    }
+}
+
+fn label() -> Gd<Label> {
+    let mut label = Label::new_alloc();
+    label.add_theme_font_size_override("font_size", FONT_SIZE);
+    label.add_theme_color_override("font_color", Color::WHITE);
+    label.add_theme_constant_override("line_spacing", 0);
+    label
+}
+
+/// One column for each step, the newest on the right.
+fn timeline_image(recorder: Option<&Recorder>) -> Option<Gd<Image>> {
+    let samples = recorder.map(Recorder::samples);
+    let mut texels = Vec::new();
+    for (track, (_, color)) in TRACKS.into_iter().enumerate() {
+        let (mut row, lit) = ([[255, 255, 255, 24]; REMEMBERED_STEPS], color.to_u32(ColorChannelOrder::RGBA));
+        let steps = row.iter_mut().rev().zip(samples.iter().flat_map(|samples| samples.iter().rev()));
+        steps.filter(|(_, sample)| sample.tracks[track]).for_each(|(texel, _)| *texel = lit.to_be_bytes());
+        (1..ROW).for_each(|_| texels.extend_from_slice(row.as_flattened()));
+        texels.extend_from_slice(&[0; REMEMBERED_STEPS * 4]);
+    }
+    Image::create_from_data(REMEMBERED_STEPS as i32, (TRACKS.len() * ROW) as i32, false, Format::RGBA8, &texels.into())
+}
+
+fn numbers(vector: DVec3) -> String {
+    // Adding zero turns -0.00 into 0.00.
+    let DVec3 { x, y, z } = (vector * 100.0).round() / 100.0 + 0.0;
+    format!("({x:.2}, {y:.2}, {z:.2})")
+}
+
+pub fn report(recorder: &Recorder) -> Option<String> {
+    let node = recorder.node()?;
+    let floor_body = recorder.floor_node().map_or("unnamed".into(), |body| body.get_name().to_string());
+    recorder.read(|character, world| {
+        let (state, movement) = (character.state(), character.movement());
+        let floor = state.ground().map_or(format!("none for {:.2} s", state.air_time()), |ground| {
+            let kind = match ground.kind {
+                GroundKind::OneWay => ", one-way",
+                GroundKind::Wedge => ", wedged",
+                GroundKind::Solid | GroundKind::Character(_) => "",
+            };
+            let moving = Some(state.floor_velocity()).filter(|velocity| *velocity != DVec3::ZERO);
+            let moving = moving.map_or(String::new(), |velocity| format!(", moving {}", numbers(velocity)));
+            format!("{floor_body}, {:.1}°{kind}{moving}", ground.normal.y.min(1.0).acos().to_degrees())
+        });
+        let blocked = [(state.wall_normal().is_some(), ", on a wall"), (state.is_on_ceiling(), ", on a ceiling")];
+        let blocked: String = blocked.into_iter().filter_map(|(holds, text)| holds.then_some(text)).collect();
+        let air_jumps = movement.air_jumps.saturating_sub(state.air_jumps_used());
+        [
+            format!("{}: {}, tick {}", node.get_name(), state.pose().name(), world.tick()),
+            format!("position: {}", numbers(state.position())),
+            format!("velocity: {}, {:.2} m/s level", numbers(state.velocity()), state.velocity().xz().length()),
+            format!("floor: {floor}"),
+            format!("contacts: {}{blocked}", character.touches(&world.level).len()),
+            format!(
+                "left: coyote {:.2} s, buffer {:.2} s, air jumps {air_jumps}",
+                state.coyote_left(),
+                state.buffer_left()
+            ),
+            format!("last press: {}", press::explain(recorder.fate(), character)),
+        ]
+        .join("\n")
+    })
+}

@@ -1,0 +1,162 @@
+//! What tools show of a character. Nothing here changes a simulation.
+
+use glam::{DAffine3, DVec3, Vec3Swizzles};
+
+use crate::level::{Body, BodyId, Filter, Level, Shape};
+use crate::{Aabb, Build, Character, CharacterState, Event, Movement, Surroundings};
+
+/// A surface this near to the capsule, in metres, is touching it.
+const TOUCHING: f64 = 0.02;
+/// A flight that has not landed after this many steps is cut short.
+const MOST_FLIGHT_STEPS: usize = 2000;
+
+/// Where a capsule touches a solid.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Touch {
+    pub point: DVec3,
+    /// From the solid toward the capsule.
+    pub normal: DVec3,
+}
+
+impl Character {
+    /// Where it touches the solids of `level` that block it. A one-way floor is only in its state's `ground`.
+    pub fn touches(&self, level: &Level) -> Vec<Touch> {
+        let (spine, within) = (self.spine(), self.build().radius + TOUCHING);
+        let filter = Filter { mask: self.build().mask, exceptions: self.exceptions() };
+        let mut touches = Vec::new();
+        level.pieces(&Aabb::around([spine.bottom, spine.top()]).grown(within), filter, |piece, _| {
+            let gap = piece.form.gap(&spine, within).filter(|_| piece.one_way.is_none());
+            touches.extend(gap.map(|gap| Touch { point: gap.point, normal: gap.normal }));
+        });
+        touches
+    }
+
+    /// Whether the game has moved it since the last step, so that the next one will ignore a press.
+    pub fn is_moved_by_game(&self) -> bool {
+        self.moved_by_game.is_some()
+    }
+}
+
+impl CharacterState {
+    /// Whether it is in the air because it jumped.
+    pub fn is_jumping(&self) -> bool {
+        self.moves.jump.jumping
+    }
+}
+
+/// How the button is played in a [`Flight`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Press {
+    Held,
+    /// Let go after one step.
+    Tapped,
+    /// Held, and pressed again at each apex.
+    Repeated,
+}
+
+/// A jump at full speed from level ground at the origin.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Flight {
+    pub build: Build,
+    pub movement: Movement,
+    pub gravity: f64,
+    pub step_seconds: f64,
+    /// The way that it faces. A side-locked character takes the nearer of left and right.
+    pub forward: DVec3,
+}
+
+impl Flight {
+    /// The level direction that it runs in.
+    pub fn heading(&self) -> DVec3 {
+        let (sine, cosine) = libm::sincos(self.runner().state().facing());
+        DVec3::new(-sine, 0.0, -cosine)
+    }
+
+    /// The feet at the take-off and after each step up to the landing. Empty if it cannot jump.
+    pub fn path(&self, press: Press) -> Vec<DVec3> {
+        let mut level = Level::default();
+        let ground = Shape::half_space(DVec3::Y, 0.0).expect("it has a normal");
+        level.insert(BodyId(1), Body::new(ground, DAffine3::IDENTITY));
+        let surroundings = Surroundings { level: &level, gravity: self.gravity, seconds: self.step_seconds };
+
+        let (mut runner, heading) = (self.runner(), self.heading());
+        let _in_range = runner.set_velocity(heading * runner.movement().speed);
+        runner.input.set_steering(heading.xz());
+        (runner.input.jump, runner.input.jump_held) = (true, true);
+        let mut path = vec![DVec3::ZERO];
+        for _ in 0..MOST_FLIGHT_STEPS {
+            runner.step(surroundings);
+            if runner.refusal().is_some() && path.len() == 1 {
+                return Vec::new();
+            }
+            path.push(runner.state().position());
+            if runner.state().is_on_floor() {
+                break;
+            }
+            let spare = runner.state().air_jumps_used() < runner.movement().air_jumps;
+            runner.input.jump = press == Press::Repeated && spare && runner.events().contains(&Event::ReachedApex);
+            runner.input.jump_held = press != Press::Tapped;
+        }
+        path
+    }
+
+    fn runner(&self) -> Character {
+        let mut runner = Character::default();
+        let _clamped = (
+            runner.set_build(Build { mask: 1, ..self.build }),
+            runner.set_movement(self.movement),
+            runner.face_along(self.forward),
+        );
+        runner
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Plane;
+
+    fn flight(movement: Movement) -> Flight {
+        Flight { build: Build::default(), movement, gravity: 9.8, step_seconds: 1.0 / 60.0, forward: DVec3::NEG_Z }
+    }
+
+    fn apex(path: &[DVec3]) -> f64 {
+        Aabb::around(path.iter().copied()).max.y
+    }
+
+    #[test]
+    fn each_press_flies_its_own_height() {
+        let flight = flight(Movement { release_gravity_scale: 3.0, air_jumps: 1, ..Movement::default() });
+        let held = flight.path(Press::Held);
+        assert!((apex(&held) - 1.2).abs() < 0.005);
+        assert!(held.last().unwrap().distance(DVec3::NEG_Z * 4.95) < 0.1);
+        assert!((0.4..0.5).contains(&apex(&flight.path(Press::Tapped))));
+        assert!((apex(&flight.path(Press::Repeated)) - 2.4).abs() < 0.01);
+    }
+
+    #[test]
+    fn a_side_locked_flight_runs_along_x() {
+        let build = Build { plane: Plane::Side, mask: 0, ..Build::default() };
+        let path = Flight { build, ..flight(Movement::default()) }.path(Press::Held);
+        assert!(path.last().unwrap().distance(DVec3::X * 4.95) < 0.1);
+    }
+
+    #[test]
+    fn no_jump_is_no_path_and_an_endless_one_is_cut() {
+        assert!(flight(Movement { jump_height: 0.0, ..Movement::default() }).path(Press::Held).is_empty());
+        let endless = Flight { gravity: 1e-4, ..flight(Movement::default()) };
+        assert_eq!(endless.path(Press::Held).len(), MOST_FLIGHT_STEPS + 1);
+    }
+
+    #[test]
+    fn touches_leave_out_what_is_far_or_excepted() {
+        let mut level = Level::default();
+        for (id, normal, offset) in [(1, DVec3::Y, 0.0), (2, DVec3::X, -0.35), (3, DVec3::Z, -0.5)] {
+            level.insert(BodyId(id), Body::new(Shape::half_space(normal, offset).unwrap(), DAffine3::IDENTITY));
+        }
+        let mut character = Character::default();
+        assert_eq!(character.touches(&level).len(), 2);
+        character.set_exceptions(&[BodyId(2)]);
+        assert_eq!(character.touches(&level), [Touch { point: DVec3::ZERO, normal: DVec3::Y }]);
+    }
+}
