@@ -3,9 +3,10 @@ extends SceneTree
 ##
 ## The tests run in a second Godot, so that this one can see it hang, crash or leak at exit.
 
+const EditorSupervisor := preload("editor/support/supervisor.gd")
 const Project := preload("support/project.gd")
 const Supervisor := preload("support/supervisor.gd")
-const USAGE := "options: --example --prepare --project DIR --cases DIR --engine jolt|godot --seed N --timeout SECONDS"
+const USAGE := "options: --example --editor --prepare --project DIR --cases DIR --engine NAME --seed N --timeout S"
 
 
 func _initialize() -> void:
@@ -17,12 +18,17 @@ func _run() -> bool:
 	var options := {"project": "", "cases": "", "engine": "", "seed": "1", "timeout": "120"}
 	var filters: Array[String] = []
 	var prepare_only := false
+	var supervisor_script: GDScript = Supervisor
 	var arguments := Array(OS.get_cmdline_user_args())
 	while arguments:
 		var argument: String = arguments.pop_front()
 		if argument == "--example":
 			options.project = tests.path_join("../godot-project")
 			options.cases = tests.path_join("example")
+		elif argument == "--editor":
+			options.project = EditorSupervisor.copy_example(tests.get_base_dir())
+			options.cases = options.project.path_join("tests/editor")
+			supervisor_script = EditorSupervisor
 		elif argument == "--prepare":
 			prepare_only = true
 		elif not argument.begins_with("--"):
@@ -37,7 +43,8 @@ func _run() -> bool:
 		return false
 
 	var project := _absolute(options.project if options.project else tests)
-	var supervisor := Supervisor.new(project, tests.path_join("support/worker.gd"), options.timeout.to_float())
+	var worker := tests.path_join("support/worker.gd")
+	var supervisor: Supervisor = supervisor_script.new(project, worker, options.timeout.to_float())
 	var problem := Project.link_addon(project, tests.get_base_dir().path_join("addons/foothold"))
 	if problem:
 		printerr(problem)

@@ -29,6 +29,8 @@ enum Stage {
     Godot,
     /// tests/example, inside the example game.
     Example,
+    /// tests/editor, inside the Godot editor.
+    Editor,
 }
 
 impl Stage {
@@ -37,7 +39,7 @@ impl Stage {
     }
 
     fn needs_godot(self) -> bool {
-        matches!(self, Self::Typing | Self::Godot | Self::Example)
+        matches!(self, Self::Typing | Self::Godot | Self::Example | Self::Editor)
     }
 }
 
@@ -126,6 +128,7 @@ fn godot_tests(workspace: &Workspace, godot: &Godot, stage: Stage, args: &Args) 
     match stage {
         Stage::Typing => runner.args(["--example", "--cases", "tests/typing"]),
         Stage::Example => runner.arg("--example").args(&args.filters),
+        Stage::Editor => runner.arg("--editor").args(&args.filters),
         _ => runner.args(&args.filters),
     };
     runner.arg("--seed").arg(args.seed.to_string()).run()
