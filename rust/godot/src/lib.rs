@@ -8,6 +8,7 @@ mod checked;
 mod convert;
 #[cfg(feature = "editor")]
 mod editor;
+mod files;
 mod jump_input;
 mod mirror;
 mod movement;
@@ -17,8 +18,11 @@ mod overlay;
 mod parallax;
 mod path_platform;
 mod relay;
+mod replay;
+mod room;
 mod simulation;
 mod sketch;
+mod stand_in;
 mod touch;
 mod vrm;
 mod world;
@@ -29,4 +33,16 @@ struct Foothold;
 
 // SAFETY: gdext asks for this marker on the one entry point of a library.
 #[gdextension]
-unsafe impl ExtensionLibrary for Foothold {}
+unsafe impl ExtensionLibrary for Foothold {
+    fn on_stage_init(stage: InitStage) {
+        if stage == InitStage::Scene {
+            replay::set_loader(true);
+        }
+    }
+
+    fn on_stage_deinit(stage: InitStage) {
+        if stage == InitStage::Scene {
+            replay::set_loader(false);
+        }
+    }
+}

@@ -112,14 +112,14 @@ impl PlatformerWorld {
 
     /// All that a step changes. It holds neither the level nor any settings.
     #[func(gd_self)]
-    fn save_state(this: Gd<Self>) -> PackedByteArray {
+    pub fn save_state(this: Gd<Self>) -> PackedByteArray {
         Self::running(&this, "save_state").map(|it| it.save_state().as_slice().into()).unwrap_or_default()
     }
 
     /// Goes back to a state saved with the same characters and path platforms. Damaged or foreign bytes are refused
     /// with a message, and change nothing.
     #[func(gd_self)]
-    fn load_state(this: Gd<Self>, bytes: PackedByteArray) -> Error {
+    pub fn load_state(this: Gd<Self>, bytes: PackedByteArray) -> Error {
         let Some(simulation) = Self::running(&this, "load_state") else { return Error::ERR_UNCONFIGURED };
         let loaded = foothold_sim::Snapshot::from_bytes(bytes.as_slice()).and_then(|state| simulation.restore(&state));
         let loaded = loaded.map_err(|error| format!("the state was not loaded: {error}"));

@@ -15,13 +15,15 @@ pub struct Ledger {
     /// Ticks up to this one have been forgotten.
     forgotten: u64,
     latest: u64,
+    /// Nothing in the step under way is news.
+    quiet: bool,
 }
 
 impl Ledger {
-    /// Notes that `tick` is being simulated, and returns whether it has been before.
-    pub fn begin(&mut self, tick: u64) -> bool {
-        let repeated = tick <= self.latest;
-        self.latest = self.latest.max(tick);
+    /// Notes that `tick` is being simulated, and returns whether it has been before. A `quiet` one counts as if it had.
+    pub fn begin(&mut self, tick: u64, quiet: bool) -> bool {
+        let repeated = quiet || tick <= self.latest;
+        (self.latest, self.quiet) = (self.latest.max(tick), quiet);
         repeated
     }
 
@@ -31,7 +33,7 @@ impl Ledger {
         let is_last = self.entries.back().is_none_or(|last| last.0 < entry.0);
         let start = if is_last { self.entries.len() } else { self.entries.partition_point(|other| other.0 < entry.0) };
         let mut same_step = self.entries.range(start..).take_while(|other| other.0 == entry.0);
-        if tick <= self.forgotten || same_step.any(|other| *other == entry) {
+        if self.quiet || tick <= self.forgotten || same_step.any(|other| *other == entry) {
             return false;
         }
         self.entries.insert(start, entry);

@@ -46,7 +46,7 @@ pub use settings::{
     check_vector, limit,
 };
 pub use stage::{Direction, Outcome, Stage};
-pub use world::{MOST_GAME_BYTES, PlatformId, Snapshot, StateError, World};
+pub use world::{MOST_GAME_BYTES, MOST_STATE_BYTES, PlatformId, Snapshot, StateError, World};
 
 /// Times that differ by less than this many seconds are the same: sums of steps are not exact.
 const TIME_SLACK: f64 = 1e-9;

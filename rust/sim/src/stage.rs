@@ -52,6 +52,13 @@ pub trait Stage {
     fn step_as(&mut self, direction: &Direction) -> Outcome;
 }
 
+impl World {
+    /// What happened to each character in the last step.
+    pub fn events(&self) -> Vec<(CharacterId, Event)> {
+        self.characters().flat_map(|(id, it)| it.events().iter().map(move |&event| (id, event))).collect()
+    }
+}
+
 impl Stage for World {
     fn with_world<Answer>(&mut self, change: impl FnOnce(&mut World) -> Answer) -> Answer {
         change(self)
@@ -63,7 +70,6 @@ impl Stage for World {
         resting.iter().for_each(|&id| self.set_paused(id, true));
         self.step(direction.seconds);
         resting.iter().for_each(|&id| self.set_paused(id, false));
-        let events = self.characters().flat_map(|(id, it)| it.events().iter().map(move |&event| (id, event)));
-        Outcome { events: events.collect(), hash: direction.wants_hash.then(|| self.state_hash()) }
+        Outcome { events: self.events(), hash: direction.wants_hash.then(|| self.state_hash()) }
     }
 }

@@ -75,7 +75,7 @@ pub fn replay(bytes: &[u8]) {
 
 /// Reads items, each a kind, a length in two bytes, and that many bytes; and ticks whoever gets one.
 pub fn message(mut bytes: &[u8]) {
-    let (mut server, mut client) = (Server::default(), Client::new(PLAYER));
+    let (mut server, mut client) = (Server::default(), Client::new(PLAYER, 0));
     let (mut truth, mut guess) = (ROOM.with(World::clone), ROOM.with(World::clone));
     for frame in 1..=8 {
         let Some((&[kind, low, high], rest)) = bytes.split_first_chunk() else { return };
@@ -113,7 +113,7 @@ fn item(kind: u8, bytes: &[u8]) -> Vec<u8> {
 
 /// Real traffic: what a client sent, what its server sent, and the updates inside that.
 fn traffic() -> [Vec<Vec<u8>>; 3] {
-    let (mut server, mut client) = (Server::default(), Client::new(PLAYER));
+    let (mut server, mut client) = (Server::default(), Client::new(PLAYER, 0));
     let (mut truth, mut guess) = (ROOM.with(World::clone), ROOM.with(World::clone));
     let [mut asked, mut told, mut updates] = [Vec::new(), Vec::new(), Vec::new()];
     for tick in 0..30 {

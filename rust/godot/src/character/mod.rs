@@ -243,6 +243,9 @@ impl PlatformerCharacter {
     }
 
     fn join(&mut self) {
+        if self.base().get_parent().is_some_and(|parent| parent.try_cast::<crate::replay::ReplayGhost>().is_ok()) {
+            return;
+        }
         let (Some(simulation), Place::Outside(character)) = (Simulation::of(&self.to_gd().upcast()), &self.place)
         else {
             return;

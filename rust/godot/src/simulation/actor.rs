@@ -17,6 +17,8 @@ pub struct Actor {
     pub id: CharacterId,
     pub activity: Activity,
     pub has_respawn: bool,
+    /// Added to where it is drawn, while a room's correction is smoothed over.
+    pub glide: DVec3,
     pub(super) rid: Rid,
     /// The pose that `pose_changed` last told of.
     pub(super) announced: Pose,
@@ -50,6 +52,7 @@ impl Actor {
             id,
             activity: Activity::of(&node.clone().upcast()),
             has_respawn: false,
+            glide: DVec3::ZERO,
             rid: node.get_rid(),
             announced: state.pose(),
             exceptions: None,
@@ -118,7 +121,7 @@ impl Actor {
     /// What to write to the node, if it does not show the character's state.
     #[inline]
     pub(super) fn placement(&mut self, character: &Character) -> Option<Placement> {
-        let (feet, yaw) = (character.state().position(), character.state().facing());
+        let (feet, yaw) = (character.state().position() + self.glide, character.state().facing());
         let teleported = std::mem::replace(&mut self.teleports, character.teleport_count()) != self.teleports;
         if self.shown.replace((feet, yaw)) == Some((feet, yaw)) && !teleported {
             return None;

@@ -5,6 +5,7 @@
 
 mod actor;
 mod clock;
+mod direct;
 mod driven;
 mod exceptions;
 mod hosts;
@@ -22,6 +23,7 @@ use godot::classes::{Engine, World3D};
 use godot::prelude::*;
 
 pub use actor::Actor;
+pub use direct::Director;
 pub use driven::{Activity, prepare_driven_body};
 pub use hosts::Settings;
 pub use platform::Progress;
@@ -45,6 +47,7 @@ pub struct Simulation {
     decks: RefCell<Vec<platform::Deck>>,
     hosts: RefCell<hosts::Hosts>,
     observers: RefCell<Vec<Weak<dyn StepObserver>>>,
+    director: RefCell<Option<Weak<dyn Director>>>,
     clock: clock::Clock,
     exceptions: RefCell<exceptions::Exceptions>,
     ledger: RefCell<Ledger>,
@@ -93,6 +96,7 @@ impl Simulation {
             decks: RefCell::default(),
             hosts: RefCell::new(hosts::Hosts::new()),
             observers: RefCell::default(),
+            director: RefCell::default(),
             clock: clock::Clock::start(tree.clone(), this),
             exceptions: RefCell::default(),
             ledger: RefCell::default(),

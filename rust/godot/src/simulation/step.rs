@@ -3,7 +3,7 @@
 use std::rc::Weak;
 
 use foothold_sim::glam::DVec3;
-use foothold_sim::{BadVector, CharacterId, Event, Snapshot, StateError};
+use foothold_sim::{BadVector, CharacterId, Direction, Event, Outcome, Snapshot, StateError};
 use godot::classes::{Engine, PhysicsServer3D};
 use godot::prelude::*;
 
@@ -18,6 +18,8 @@ use crate::world::PlatformerWorld;
 pub trait StepObserver {
     /// Before the game's `step_started`: the place to set inputs.
     fn before_step(&self, _simulation: &Simulation) {}
+    /// Once the inputs are set for a step of `seconds`, and before the game's `step_started`.
+    fn read_inputs(&self, _simulation: &Simulation, _seconds: f64) {}
     /// After the game's `step_ended`, and before the characters' signals.
     fn after_step(&self, _simulation: &Simulation) {}
 }
@@ -28,9 +30,11 @@ impl Simulation {
         self.observers.borrow_mut().push(observer);
     }
 
-    /// One step by hand.
+    /// One step by hand, unless a replay or a room is taking them.
     pub fn step(&self) {
-        self.advance(Clock::tick_seconds(), false);
+        if self.director().is_none() {
+            self.advance(Clock::tick_seconds(), false, None);
+        }
     }
 
     /// The length of the next step.
@@ -58,9 +62,11 @@ impl Simulation {
             let mut all = actors.iter().map(|actor| actor.activity).chain(decks.iter().map(|deck| deck.activity));
             all.any(|activity| activity == Activity::Running)
         };
-        if self.hosts.borrow().settings().auto_step.get() && (!self.clock.is_paused() || anyone_runs()) {
+        let is_directed = self.director().inspect(|director| director.direct(self)).is_some();
+        let is_automatic = !is_directed && self.hosts.borrow().settings().auto_step.get();
+        if is_automatic && (!self.clock.is_paused() || anyone_runs()) {
             self.forget_future();
-            self.advance(Clock::scaled_seconds(), true);
+            self.advance(Clock::scaled_seconds(), true, None);
         } else {
             // Bodies that a script has moved still have to reach the physics server.
             self.read_scene();
@@ -70,26 +76,36 @@ impl Simulation {
         }
     }
 
-    fn advance(&self, seconds: f64, automatic: bool) {
+    /// Only a directed step has an outcome.
+    pub(super) fn advance(&self, seconds: f64, automatic: bool, direction: Option<&Direction>) -> Outcome {
+        let mut outcome = Outcome::default();
         if self.stepping.replace(true) {
-            return godot_error!("PlatformerWorld: step() was called from inside a step; it was ignored");
+            godot_error!("PlatformerWorld: step() was called from inside a step; it was ignored");
+            return outcome;
         }
         let tick = self.world().tick().wrapping_add(1);
-        self.resimulating.set(self.ledger.borrow_mut().begin(tick));
+        self.resimulating.set(self.ledger.borrow_mut().begin(tick, direction.is_some_and(|it| it.quiet)));
         self.each_observer(|observer| observer.before_step(self));
+        direction.inspect(|direction| direction.hand_out_inputs(&mut self.world_mut()));
+        self.each_observer(|observer| observer.read_inputs(self, seconds));
         self.each_host(|host| host.signals().step_started().emit(seconds));
 
         self.read_scene();
-        self.prepare(seconds, automatic);
+        self.prepare(seconds, automatic, direction);
         self.read_exceptions(seconds);
         self.world_mut().step(seconds);
+        if direction.is_some() {
+            outcome.events = self.world().events();
+        }
         self.collect_events(tick);
         self.show();
 
         self.each_host(|host| host.signals().step_ended().emit(seconds));
         self.each_observer(|observer| observer.after_step(self));
+        outcome.hash = direction.filter(|direction| direction.wants_hash).map(|_| self.state_hash());
         self.stepping.set(false);
         self.announce();
+        outcome
     }
 
     fn each_host(&self, emit: impl Fn(&Gd<PlatformerWorld>)) {
@@ -118,11 +134,11 @@ impl Simulation {
     }
 
     /// Says who takes part, and mirrors the level round them.
-    fn prepare(&self, seconds: f64, automatic: bool) {
+    fn prepare(&self, seconds: f64, automatic: bool, direction: Option<&Direction>) {
         let (world, regions) = (&mut *self.world_mut(), &mut *self.regions.borrow_mut());
         regions.clear();
         for actor in self.actors.borrow_mut().iter_mut() {
-            world.set_paused(actor.id, actor.activity.sits_out(automatic));
+            world.set_paused(actor.id, actor.activity.sits_out(automatic) || direction.is_some_and(|it| (it.sits_out)(actor.id)));
             if let Some(character) = world.character_mut(actor.id) {
                 actor.start(character);
                 regions.push(character.reach(seconds));
@@ -256,7 +272,8 @@ impl Simulation {
         Ok(())
     }
 
-    fn settle_for_saving(&self) {
+    /// Takes all that the game has changed into the world, so that it can be saved.
+    pub fn settle_for_saving(&self) {
         self.read_scene();
         for (actor, (_, character)) in self.actors.borrow_mut().iter_mut().zip(self.world_mut().characters_mut()) {
             actor.start(character);

@@ -83,9 +83,16 @@ impl Replay {
 
     /// The seconds from its start to `tick`.
     pub fn seconds_at(&self, tick: u32) -> f64 {
+        let add = |(left, sum): (u32, f64), (steps, length): (u32, f64)| {
+            (left.saturating_sub(steps), sum + f64::from(left.min(steps)) * length)
+        };
+        self.stretches().fold((tick, 0.0), add).1
+    }
+
+    /// Each run of equal steps: how many, and how long each is.
+    fn stretches(&self) -> impl Iterator<Item = (u32, f64)> {
         let ends = self.paces.iter().skip(1).map(|pace| pace.0).chain([self.ticks + 1]);
-        let steps = |start: u32, end: u32| f64::from(end.min(tick.saturating_add(1)).saturating_sub(start));
-        self.paces.iter().zip(ends).fold(0.0, |sum, (&(start, seconds), end)| sum + steps(start, end) * seconds)
+        self.paces.iter().zip(ends).map(|(&(start, length), end)| (end - start, length))
     }
 
     /// The length of the step that ends at `tick`; zero if there is none.
@@ -97,6 +104,21 @@ impl Replay {
     /// Where the recorded character was at each tick from 0. Empty if none was chosen.
     pub fn trail(&self) -> &[Footprint] {
         &self.trail
+    }
+
+    /// The last tick that has passed `seconds` in, and the recorded character at that moment.
+    pub fn footprint_at(&self, seconds: f64) -> Option<(u32, Footprint)> {
+        let (mut left, mut ticks) = (seconds.max(0.0), 0.0);
+        for (steps, length) in self.stretches() {
+            // A moment that is a whole tick but for rounding counts as one.
+            let taken = (left / length + 1e-6).clamp(0.0, steps.into());
+            (left, ticks) = (left - taken * length, ticks + taken);
+            if taken < steps.into() {
+                break;
+            }
+        }
+        let (here, next) = (self.trail.get(ticks as usize)?, self.trail.get(ticks as usize + 1));
+        Some((ticks as u32, next.map_or(*here, |next| here.toward(next, ticks.fract() as f32))))
     }
 
     /// The name of the level that it was recorded in.

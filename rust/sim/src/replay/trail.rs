@@ -1,8 +1,9 @@
 //! What a ghost shows. It is recorded and not simulated, so a ghost costs nothing and outlives changes to its level.
 
-use glam::DVec3;
+use glam::{DVec3, Vec3};
 use serde::{Deserialize, Serialize};
 
+use crate::moves::wrap_angle;
 use crate::{CharacterState, Pose};
 
 /// Velocities are kept in parts of a metre a second.
@@ -28,6 +29,13 @@ impl Footprint {
             pose: state.pose(),
             cut,
         }
+    }
+
+    /// A `share` of the way to the next tick's, unless that is a teleport away.
+    pub(super) fn toward(&self, next: &Self, share: f32) -> Self {
+        let share = if next.cut || share < 1e-4 { 0.0 } else { share };
+        let turn = wrap_angle((next.yaw - self.yaw).into()) as f32;
+        Self { feet: Vec3::from(self.feet).lerp(next.feet.into(), share).into(), yaw: self.yaw + turn * share, ..*self }
     }
 
     pub fn velocity(&self) -> DVec3 {

@@ -53,11 +53,12 @@ pub struct Client {
 }
 
 impl Client {
-    pub fn new(own: PeerId) -> Self {
+    /// It counts ticks from `first_tick`. One that follows another on a connection must not start behind it.
+    pub fn new(own: PeerId, first_tick: u32) -> Self {
         Self {
             own: own.character(),
-            clock: 0,
-            heard: 0,
+            clock: first_tick.into(),
+            heard: first_tick.into(),
             round_trip: 0,
             allowance: Allowance::new((2 * MOST_PARTS as u32).div_ceil(UPDATE_TICKS as u32)),
             assembly: Assembly::default(),

@@ -18,6 +18,10 @@ pub(super) struct Controls {
 }
 
 impl Controls {
+    pub fn presses(&self) -> Presses {
+        self.presses
+    }
+
     /// The next tick's.
     pub fn then(self, input: StepInput) -> Self {
         let pressed = [input.jump, input.dash, input.drop];

@@ -19,6 +19,7 @@ const MESSAGE: Envelope = Envelope { name: "message", tag: *b"FHMS", version: 1,
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(super) enum Message<'a> {
     /// From a client, on each of its ticks. It names no character: the sender's is the only one that it can drive.
+    /// `first` is the frame of the first of `controls`, and 0 until the client has heard from the server.
     Inputs { sent: Frame, first: Frame, controls: Vec<Controls> },
     /// From the server.
     Part(#[serde(borrow)] Part<'a>),

@@ -44,6 +44,11 @@ pub struct Server {
 }
 
 impl Server {
+    /// It counts ticks from `first_tick`. One that follows another on a connection must not start behind it.
+    pub fn new(first_tick: u32) -> Self {
+        Self { frame: first_tick.into(), ..Self::default() }
+    }
+
     pub fn receive(&mut self, from: PeerId, bytes: &[u8]) -> Result<(), Dropped> {
         if self.peers.len() >= MOST_PEERS && !self.peers.contains_key(&from) {
             return Err(Dropped::TooFrequent);
@@ -60,6 +65,11 @@ impl Server {
             return Ok(());
         }
         (peer.receipt.sent, peer.receipt.arrived) = (sent, self.frame);
+        // Presses from before this server's time are not for it, and a client that starts again counts from none.
+        if peer.seat.is_none() || first == 0 {
+            peer.receipt.taken = controls.last().copied().unwrap_or_default().presses();
+            peer.seat = peer.seat.as_ref().map(|_| Seat::default());
+        }
         let Some(seat) = &mut peer.seat else {
             peer.knocking = true;
             return Ok(());

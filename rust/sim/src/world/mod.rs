@@ -8,7 +8,7 @@ mod snapshot;
 use glam::DVec3;
 
 pub use platforms::PlatformId;
-pub use snapshot::{MOST_GAME_BYTES, Snapshot, StateError};
+pub use snapshot::{MOST_GAME_BYTES, MOST_STATE_BYTES, Snapshot, StateError};
 
 use crate::crowd::Crowd;
 use crate::level::{BodyId, Level};

@@ -8,8 +8,9 @@ use crate::{CharacterId, CharacterState, StepInput};
 
 /// The most bytes of its own that a game may keep in a state.
 pub const MOST_GAME_BYTES: usize = 16 << 20;
-/// Room for the game's bytes and 100,000 characters.
-const STATE: Envelope = Envelope { name: "state", tag: *b"FHST", version: 1, most_bytes: 64 << 20 };
+/// The largest state: room for the game's bytes and 100,000 characters.
+pub const MOST_STATE_BYTES: usize = 64 << 20;
+const STATE: Envelope = Envelope { name: "state", tag: *b"FHST", version: 1, most_bytes: MOST_STATE_BYTES };
 /// About how many bytes one character takes.
 const CHARACTER_BYTES: usize = 340;
 

@@ -1,0 +1,192 @@
+extends "../support/case.gd"
+## Rooms in one process, each in a world and a MultiplayerAPI of its own, on loopback.
+
+const Level := preload("../net/level.gd")
+const Player := preload("../net/player.tscn")
+const LOOPBACK := "127.0.0.1"
+
+var server: PlatformerRoom
+
+
+func before_each():
+	server = _machine()
+
+
+func test_players_join_late_drive_only_their_own_characters_and_leave():
+	var joins := record(server.player_joined)
+	var leaves := record(server.player_left)
+	check_eq(server.host(0), OK)
+	var ann := await _client()
+	var bob := await _client()
+	await _soon(func(): return [server, ann, bob].all(func(room): return room.get_players().size() == 3))
+	var ann_id := ann.multiplayer.get_unique_id()
+	check_eq(joins.map(func(join): return join[0]), [1, ann_id, bob.multiplayer.get_unique_id()])
+	check_eq(bob.get_peer_of(bob.get_player(ann_id)), ann_id)
+	check(server.is_server() and not ann.is_server())
+	for player in ann.get_players():
+		var is_local := player == ann.get_local_player()
+		check_eq([player.get_node("JumpInput").enabled, player.get_node("Camera").current], [is_local, is_local])
+
+	var jumps := [server, ann, bob].map(func(room): return record(room.get_player(ann_id).jumped))
+	ann.get_player(1).steer = Vector2.LEFT
+	ann.get_local_player().steer = Vector2.DOWN
+	ann.get_local_player().jump()
+	await ticks(1)
+	check_eq(jumps[1].size(), 1, "the jump starts at once")
+	await ticks(30)
+	ann.get_local_player().steer = Vector2.ZERO
+	await ticks(120)
+	check_eq(jumps.map(func(seen): return seen.size()), [1, 1, 1])
+	check_gt(server.get_player(ann_id).position.z, 2.0)
+	check_near(server.get_local_player().position.x, 0.0)
+	for room in [ann, bob]:
+		for player in server.get_players():
+			check_near(room.get_player(server.get_peer_of(player)).position, player.position, 1e-4)
+
+	ann.leave()
+	check(not ann.is_open() and ann.get_players().is_empty())
+	await _soon(func(): return bob.get_players().size() == 2)
+	check_eq(leaves.map(func(leave): return leave[0]), [ann_id])
+
+
+func test_a_pickup_is_predicted_and_reaches_everyone():
+	server.host_plays = false
+	server.host(0)
+	var ann := await _client()
+	await ticks(60)
+	var corrections := ann.get_correction_count()
+	ann.get_local_player().steer = Vector2.RIGHT
+	await _soon(func(): return not ann.get_parent().coin.visible)
+	check(server.get_parent().coin.visible, "the client is ahead")
+	await ticks(120)
+	check_eq(ann.get_correction_count(), corrections, "the coin and the spring were guessed right")
+	check(not (await _client()).get_parent().coin.visible, "a late player sees it gone")
+
+
+func test_a_correction_glides_and_repeats_no_signal():
+	server.host(0)
+	var ann := await _client()
+	var own := ann.get_local_player()
+	var jumps := record(own.jumped)
+	await ticks(30)
+	own.jump()
+	server.get_player(ann.get_peer_of(own)).position.z += 1.0
+	for i in 90:
+		var before := own.position.z
+		await ticks(1)
+		check_lt(absf(own.position.z - before), 0.3)
+	check_near(own.position.z, 1.0)
+	check_eq(jumps.size(), 1)
+
+
+func test_it_runs_on_a_peer_of_the_games_own_and_through_a_pause():
+	var peers := [ENetMultiplayerPeer.new(), ENetMultiplayerPeer.new()]
+	peers[0].set_bind_ip(LOOPBACK)
+	peers[0].create_server(0)
+	peers[1].create_client(LOOPBACK, peers[0].host.get_local_port())
+	var ann := _machine()
+	server.multiplayer.multiplayer_peer = peers[0]
+	ann.multiplayer.multiplayer_peer = peers[1]
+	await _soon(func(): return ann.get_players().size() == 2)
+	get_tree().paused = true
+	server.get_local_player().steer = Vector2.UP
+	await _soon(func(): return ann.get_player(1).position.z < -2.0)
+	ann.free()
+	check_eq(peers[1].get_connection_status(), MultiplayerPeer.CONNECTION_CONNECTED, "the peer is still the game's")
+
+
+func test_a_client_is_told_why_the_room_closed():
+	server.max_players = 2
+	server.host(0)
+	var ann := await _client()
+	var bob := _machine()
+	var reasons := [record(ann.closed), record(bob.closed)]
+	bob.join(LOOPBACK, server.get_port())
+	await _soon(func(): return not bob.is_open())
+	server.leave()
+	await _soon(func(): return not ann.is_open())
+	check_eq(reasons, [[["The connection was closed."]], [["The room is full."]]])
+	var tick: int = ann.get_parent().world.tick
+	await ticks(5)
+	check_eq(ann.get_parent().world.tick, tick + 5, "the world steps by itself again")
+
+
+func test_joining_a_port_that_never_answers_gives_up():
+	var deaf := PacketPeerUDP.new()
+	deaf.bind(0, LOOPBACK)
+	var reasons := record(server.closed)
+	server.join(LOOPBACK, deaf.get_local_port())
+	await seconds(10.1)
+	check_eq(reasons, [["The server could not be reached."]])
+
+
+func test_bad_messages_are_dropped_and_counted():
+	server.host(0)
+	var ann := await _client()
+	var oversized := PackedByteArray()
+	oversized.resize(1201)
+	for message in ["text", 7, PackedByteArray(), "FHMS and then nothing".to_utf8_buffer(), oversized]:
+		ann.rpc_id(1, "_room_message", message)
+	await _soon(func(): return server.get_dropped_count() == 5)
+	ann.get_local_player().steer = Vector2.DOWN
+	await _soon(func(): return server.get_player(ann.multiplayer.get_unique_id()).position.z > 1.0)
+
+
+func test_a_handler_may_close_or_free_the_room():
+	server.player_joined.connect(func(_peer, _character): server.leave(), CONNECT_ONE_SHOT)
+	server.host(0)
+	await _soon(func(): return not server.is_open())
+	check_eq(server.host(0), OK)
+	var ann := await _client()
+	ann.get_parent().world.step_ended.connect(func(_delta): ann.free(), CONNECT_ONE_SHOT)
+	await _soon(func(): return server.get_players().size() == 1)
+
+
+func test_mistakes_are_named():
+	expect_error("bind_address")
+	check_eq(server.host(0, "localhost"), ERR_INVALID_PARAMETER)
+	server.host(0)
+	expect_error("open already")
+	check_eq(server.host(0), ERR_ALREADY_IN_USE)
+	var ann := _machine()
+	ann.player_scene = null
+	expect_error("player_scene")
+	check_eq(ann.host(0), ERR_UNCONFIGURED)
+	ann.player_scene = preload("../net/level.tscn")
+	ann.host(0)
+	expect_error("player_scene")
+	await _soon(func(): return not ann.is_open())
+
+
+func test_a_state_too_large_to_send_is_reported_once():
+	server.host(0)
+	await _client()
+	server.get_parent().world.game_state = Crypto.new().generate_random_bytes(40_000)
+	expect_error("a room sends at most")
+	await ticks(30)
+
+
+func _machine() -> PlatformerRoom:
+	var viewport: SubViewport = add("SubViewport", {"own_world_3d": true})
+	var path := viewport.get_path()
+	get_tree().set_multiplayer(SceneMultiplayer.new(), path)
+	tree_exited.connect(get_tree().set_multiplayer.bind(null, path))
+	var level: Level = add(Level.new(), {"name": "Level", "has_hero": false}, viewport)
+	return add("PlatformerRoom", {"name": "Room", "player_scene": Player}, level)
+
+
+func _client() -> PlatformerRoom:
+	var room := _machine()
+	room.join(LOOPBACK, server.get_port())
+	await _soon(room.get_local_player)
+	return room
+
+
+## Frames outrun real time here, so this gives the sockets some.
+func _soon(condition: Callable) -> void:
+	for i in 500:
+		if condition.call():
+			break
+		OS.delay_msec(1)
+		await ticks(1)
+	check(true if condition.call() else false, "it came about")
