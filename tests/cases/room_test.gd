@@ -92,7 +92,10 @@ func test_it_runs_on_a_peer_of_the_games_own_and_through_a_pause():
 	server.get_local_player().steer = Vector2.UP
 	await _soon(func(): return ann.get_player(1).position.z < -2.0)
 	ann.free()
+	server.free()
 	check_eq(peers[1].get_connection_status(), MultiplayerPeer.CONNECTION_CONNECTED, "the peer is still the game's")
+	for peer in peers:
+		peer.close()
 
 
 func test_a_client_is_told_why_the_room_closed():
@@ -152,7 +155,10 @@ func test_mistakes_are_named():
 	ann.player_scene = null
 	expect_error("player_scene")
 	check_eq(ann.host(0), ERR_UNCONFIGURED)
-	ann.player_scene = preload("../net/level.tscn")
+	var not_a_character := Node.new()
+	ann.player_scene = PackedScene.new()
+	ann.player_scene.pack(not_a_character)
+	not_a_character.free()
 	ann.host(0)
 	expect_error("player_scene")
 	await _soon(func(): return not ann.is_open())
@@ -170,7 +176,8 @@ func _machine() -> PlatformerRoom:
 	var viewport: SubViewport = add("SubViewport", {"own_world_3d": true})
 	var path := viewport.get_path()
 	get_tree().set_multiplayer(SceneMultiplayer.new(), path)
-	tree_exited.connect(get_tree().set_multiplayer.bind(null, path))
+	var tree := get_tree()
+	viewport.tree_exited.connect(tree.set_multiplayer.bind(null, path))
 	var level: Level = add(Level.new(), {"name": "Level", "has_hero": false}, viewport)
 	return add("PlatformerRoom", {"name": "Room", "player_scene": Player}, level)
 

@@ -42,7 +42,7 @@ func _initialize() -> void:
 		await _play()
 	_report.feet = {"rider": _players.rider.position, "runner": _players.runner.position}
 	_tell(_part, _report)
-	await _until(FileAccess.file_exists.bind(_folder.path_join("stop")))
+	await _until(func(): return FileAccess.file_exists(_folder.path_join("stop")))
 	quit()
 
 

@@ -95,7 +95,7 @@ impl Game {
     }
 
     /// Sends characters round the stations, in pairs so that they meet, and works the game's own moves.
-    fn begin_step(&mut self, seconds: f64) {
+    pub fn begin_step(&mut self, seconds: f64) {
         let tick = self.world.tick();
         for id in self.world.characters().map(|(id, _)| id).collect::<Vec<_>>() {
             let station = STATIONS[(self.roll([id.0 / 2, tick / VISIT_TICKS, 0]) % STATIONS.len() as u64) as usize];

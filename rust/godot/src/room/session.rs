@@ -4,7 +4,7 @@ use std::cell::{Cell, RefCell};
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
-use foothold_sim::room::{Client, Dropped, PeerId, Server};
+use foothold_sim::room::{Client, Dropped, PATIENCE, PeerId, Server};
 use godot::classes::Engine;
 use godot::prelude::*;
 
@@ -14,9 +14,6 @@ use super::seats::Seats;
 use crate::character::announce;
 use crate::checked;
 use crate::simulation::{Director, Simulation};
-
-/// How many seconds a client waits for its server, and a server for a connection to ask for a seat.
-const PATIENCE: f64 = 10.0;
 
 enum Role {
     Server(Server),
@@ -118,8 +115,8 @@ impl Session {
     fn serve(&self, server: &mut Server, seconds: f64) -> Result<(), String> {
         let (peers, seated) = (self.link.peers(), self.seats.peers());
         let (host_plays, seat_count) = (self.room.bind().seats_host, self.room.bind().seat_count as usize);
-        let is_here = |peer: PeerId| peers.contains(&peer) || (peer == SERVER && host_plays);
-        server.keep_peers(is_here);
+        server.keep_peers(|peer| peers.contains(&peer));
+        let is_here = |peer: PeerId| server.is_seated(peer) || (peer == SERVER && host_plays);
         if self.link.is_own {
             let standing = peers.iter().copied().filter(|peer| !seated.contains(peer));
             self.overdue(standing, seconds).into_iter().for_each(|peer| self.link.turn_away(peer));

@@ -82,7 +82,9 @@ impl Client {
             Message::Part(part) => {
                 if let Some(update) = self.assembly.add(&part)? {
                     self.lead.measure(&part.receipt);
-                    self.round_trip = (self.clock - part.receipt.sent - (part.frame - part.receipt.arrived)).max(0);
+                    // Each end notes an arrival at the tick before it, which loses a tick between them.
+                    let held = part.frame - part.receipt.arrived;
+                    self.round_trip = (self.clock - part.receipt.sent - held + 1).max(0);
                     (self.unchecked, self.heard) = (Some(part.receipt), self.clock);
                     self.puppets.add(part.frame, update);
                 }

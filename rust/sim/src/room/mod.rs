@@ -27,6 +27,8 @@ pub const MOST_PLAYERS: usize = 64;
 pub const UPDATE_TICKS: i64 = 3;
 /// The most ticks that a client runs ahead of the last state that it had from the server.
 pub const MOST_LEAD: i64 = 120;
+/// How many seconds either end waits for the other.
+pub const PATIENCE: f64 = 10.0;
 /// Players' characters have ids from this one up.
 const FIRST_PLAYER_ID: u64 = 1 << 32;
 

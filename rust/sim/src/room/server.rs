@@ -6,14 +6,14 @@ use super::allowance::Allowance;
 use super::controls::Controls;
 use super::message::{Message, Receipt};
 use super::update::{self, Hint, MOST_EVENTS, TooLarge, Update};
-use super::{Dropped, Frame, MOST_LEAD, PeerId, UPDATE_TICKS};
+use super::{Dropped, Frame, MOST_LEAD, PATIENCE, PeerId, UPDATE_TICKS};
 use crate::{CharacterId, Direction, Event, Stage, StepInput, World};
 
 /// A client sends one message a tick.
 const MESSAGES_EACH_TICK: u32 = 2;
 /// The most peers that are listened to, seated or not.
 const MOST_PEERS: usize = 4096;
-/// A player who has not been heard for this many seconds lets go of everything.
+/// A player who has not been heard for this many seconds lets go of everything, and is sent nothing.
 const HOLD_SECONDS: f64 = 0.5;
 /// For how many ticks an event is repeated in updates.
 const EVENT_TICKS: i64 = 5 * UPDATE_TICKS;
@@ -90,6 +90,11 @@ impl Server {
         self.peers.entry(peer).and_modify(|peer| _ = peer.seat.get_or_insert_default());
     }
 
+    /// A peer loses its seat by falling silent for [`PATIENCE`], and is a newcomer if it is heard again.
+    pub fn is_seated(&self, peer: PeerId) -> bool {
+        self.peers.get(&peer).is_some_and(|peer| peer.seat.is_some())
+    }
+
     pub fn refuse(&mut self, peer: PeerId) {
         self.outbox.push((peer, Message::Full.to_bytes()));
     }
@@ -121,7 +126,8 @@ impl Server {
 
         let (snapshot, events) = (stage.snapshot(), self.events.iter().copied().collect());
         let packed = Update { step_seconds: seconds, snapshot, hints: stage.with_world(hints), events }.pack()?;
-        for (&id, peer) in self.peers.iter().filter(|(_, peer)| peer.seat.is_some()) {
+        let listens = |peer: &Peer| peer.seat.is_some() && peer.silence(self.frame, seconds) <= HOLD_SECONDS;
+        for (&id, peer) in self.peers.iter().filter(|(_, peer)| listens(peer)) {
             self.outbox.extend(update::messages(&packed, self.frame, peer.receipt).map(|message| (id, message)));
         }
         Ok(())
@@ -129,13 +135,19 @@ impl Server {
 }
 
 impl Peer {
+    /// The seconds since it was heard.
+    fn silence(&self, frame: Frame, step_seconds: f64) -> f64 {
+        (frame - self.receipt.arrived) as f64 * step_seconds
+    }
+
     fn next_input(&mut self, frame: Frame, seconds: f64) -> Option<StepInput> {
         self.allowance.refill();
+        let silence = self.silence(frame, seconds);
+        self.seat.take_if(|_| silence > PATIENCE);
         let seat = self.seat.as_mut()?;
-        let is_silent = (frame - self.receipt.arrived) as f64 * seconds > HOLD_SECONDS;
         seat.current = match seat.waiting.remove(&frame) {
             Some(controls) => controls,
-            None if is_silent => seat.current.then(StepInput::default()),
+            None if silence > HOLD_SECONDS => seat.current.then(StepInput::default()),
             None => seat.current,
         };
         Some(seat.current.take(&mut self.receipt.taken))

@@ -191,7 +191,7 @@ fn either_end_may_start_again_on_the_same_connection() {
 }
 
 #[test]
-fn a_player_who_falls_silent_stops_running() {
+fn a_player_who_falls_silent_stops_running_and_then_loses_the_seat() {
     let mut network = two_players(Weather::CLEAR, 1);
     network.input(ANN).set_steering(DVec2::X * 0.3);
     network.run(30);
@@ -199,7 +199,9 @@ fn a_player_who_falls_silent_stops_running() {
     network.run(60);
     let feet = network.host.feet(ANN);
     network.run(30);
-    assert!(feet.x > 0.5 && network.host.feet(ANN) == feet);
+    assert!(feet.x > 0.5 && network.host.feet(ANN) == feet && network.server.is_seated(ANN));
+    network.run(540);
+    assert!(!network.server.is_seated(ANN));
 }
 
 #[test]

@@ -99,8 +99,10 @@ fn bodies_that_are_out_of_reach_do_not_matter() {
         let is_scenery = |id| whole.platforms().all(|platform| platform.1 != id) && id != foothold_sim::level::BodyId::RIM;
         let scenery: Vec<_> = whole.level.bodies().filter(|(id, _)| is_scenery(*id)).collect();
         assert_in_step(seed, Game::new(seed), |game, other| {
+            // The game's own teleports and moves come first, as they do before a mirror looks.
             let mut next = game.clone();
-            next.play();
+            Direction::new(STEP, &game.inputs()).hand_out_inputs(&mut next.world);
+            next.begin_step(STEP);
             let mut near = Vec::new();
             let mut gather = |region: Aabb| whole.level.bodies_in(region.grown(0.5), |id| near.push(id));
             game.world.characters().chain(next.world.characters()).for_each(|(_, it)| gather(it.reach(STEP)));
