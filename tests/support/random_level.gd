@@ -9,7 +9,7 @@ var rng: RandomNumberGenerator
 var pieces: Array[Node3D] = []
 var last_edit := ""
 
-var _shared_shapes: Array[Shape3D] = []
+var _shared_shapes := {}
 
 
 func _init(chance: RandomNumberGenerator) -> void:
@@ -41,16 +41,20 @@ func add_piece(source: String) -> Node3D:
 	return piece
 
 
+## Frees the oldest piece and adds a new one.
+func replace_piece() -> void:
+	_free_server_body(pieces[0])
+	pieces.pop_front().free()
+	add_piece(_pick(SOURCES))
+
+
 func edit() -> void:
 	var piece: Node3D = _pick(pieces)
 	var source: String = piece.get_meta("source")
 	var kind := rng.randi_range(0, 9)
 	last_edit = "edit %d of %s" % [kind, piece.name]
 	if kind == 0:
-		pieces.erase(piece)
-		_free_server_body(piece)
-		piece.free()
-		add_piece(_pick(SOURCES))
+		replace_piece()
 	elif source == "server":
 		_edit_server(piece, kind)
 	elif kind == 1:
@@ -222,10 +226,10 @@ func _add_holder(body: Node, uneven: bool) -> void:
 func _shape(angular := false) -> Shape3D:
 	if angular:
 		return _new_shape(true)
-	if _shared_shapes.size() < 12 or rng.randf() < 0.5:
-		_shared_shapes.append(_new_shape(false))
-		return _shared_shapes[-1]
-	return _pick(_shared_shapes)
+	var slot := rng.randi_range(0, 11)
+	if slot not in _shared_shapes or rng.randf() < 0.5:
+		_shared_shapes[slot] = _new_shape(false)
+	return _shared_shapes[slot]
 
 
 func _new_shape(angular: bool) -> Shape3D:

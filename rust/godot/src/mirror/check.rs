@@ -45,7 +45,7 @@ impl Census {
         if std::mem::replace(&mut solid.makeup, reading.makeup) != reading.makeup {
             if let (Source::Csg(_), Some(part)) = (&solid.source, solid.parts.first())
                 && reading.makeup.shape_count > 0
-                && self.physics.server.body_get_shape(solid.rid, 0) == part.shape
+                && self.physics.get.shape(solid.rid, 0) == part.shape
             {
                 self.geometries[part.geometry].reread(&self.physics, self.tick);
             }
@@ -147,7 +147,7 @@ impl Census {
     /// Looks at a solid after news of a move, which may be its own or that of one of its shapes.
     pub fn check_moved(&mut self, key: usize, level: &mut Level) {
         let Some(solid) = self.solids.get(key) else { return };
-        let Some(transform) = solid.source.drawn_transform() else { return self.follow_pose(key, level) };
+        let Some(transform) = solid.source.drawn_transform(&self.physics) else { return self.follow_pose(key, level) };
         let still = same_transform(&solid.transform, &transform);
         self.take_transform(key, transform, level);
         if still && self.follow(key, level) {
@@ -247,7 +247,7 @@ impl Census {
     fn follow_pose(&mut self, key: usize, level: &mut Level) {
         let solid = &self.solids[key];
         if solid.posed != self.pass {
-            match solid.source.drawn_transform() {
+            match solid.source.drawn_transform(&self.physics) {
                 Some(transform) => self.take_transform(key, transform, level),
                 None => _ = self.follow(key, level),
             }

@@ -12,6 +12,7 @@ mod arrivals;
 mod census;
 mod check;
 mod geometry;
+mod getters;
 #[cfg(feature = "editor")]
 pub mod lone_shape;
 mod nearby;

@@ -7,7 +7,10 @@ use godot::classes::{
 };
 use godot::prelude::*;
 
+use super::getters::Getters;
+
 pub struct Physics {
+    pub get: Getters,
     pub server: Gd<PhysicsServer3D>,
     pub space: Rid,
     engine: Gd<Engine>,
@@ -28,6 +31,7 @@ impl Physics {
         let settings = ProjectSettings::singleton();
         let engine = Engine::singleton();
         Self {
+            get: Getters::new(),
             server: PhysicsServer3D::singleton(),
             space: world.get_space(),
             world: world.clone(),

@@ -154,10 +154,10 @@ impl Solid {
             return cell_parts(map);
         }
         let read = |index| {
-            let shape = physics.server.body_get_shape(self.rid, index);
-            (Part::new(shape, physics.server.body_get_shape_transform(self.rid, index)), None)
+            let shape = physics.get.shape(self.rid, index);
+            (Part::new(shape, physics.get.shape_transform(self.rid, index)), None)
         };
-        let mut parts: Vec<_> = (0..physics.server.body_get_shape_count(self.rid)).map(read).collect();
+        let mut parts: Vec<_> = (0..physics.get.shape_count(self.rid)).map(read).collect();
         let Some(body) = self.source.body() else {
             for ((part, _), old) in parts.iter_mut().zip(&self.parts) {
                 if old.shape == part.shape && same_transform(&old.transform, &part.transform) {
@@ -173,7 +173,7 @@ impl Solid {
                 let Some((part, resource)) = parts.get_mut(index) else { continue };
                 *resource = body.shape_owner_get_shape(owner, shape).filter(|shape| shape.get_rid() == part.shape);
                 part.owner = Some(owner);
-                part.enabled = !body.is_shape_owner_disabled(owner);
+                part.enabled = !physics.get.is_owner_disabled(body, owner);
                 part.flattened = self.is_flattened(part);
                 part.one_way_node = node.clone().and_then(|node| node.try_cast().ok());
                 part.one_way = part.one_way_node.as_ref().and_then(|node| node.bind().rule());
@@ -195,10 +195,11 @@ impl Solid {
             return false;
         }
         let part = &self.parts[index];
-        let switched = |(body, owner): (&PhysicsBody3D, u32)| body.is_shape_owner_disabled(owner) == part.enabled;
+        let switched =
+            |(body, owner): (&Gd<PhysicsBody3D>, u32)| physics.get.is_owner_disabled(body, owner) == part.enabled;
         let rule_differs = |node: &Gd<OneWayShape3D>| !node.is_instance_valid() || node.bind().rule() != part.one_way;
-        physics.server.body_get_shape(self.rid, index as i32) != part.shape
-            || !same_transform(&physics.server.body_get_shape_transform(self.rid, index as i32), &part.transform)
+        physics.get.shape(self.rid, index) != part.shape
+            || !same_transform(&physics.get.shape_transform(self.rid, index), &part.transform)
             || self.source.body().zip(part.owner).is_some_and(switched)
             || part.one_way_node.as_ref().is_some_and(rule_differs)
     }

@@ -10,10 +10,8 @@ use crate::convert::ToSim;
 
 /// Nodes here are in the tree: a solid is forgotten before it is read again once its node has left.
 pub enum Source {
-    /// A StaticBody3D or AnimatableBody3D.
-    Static(Gd<StaticBody3D>),
-    /// Any other physics body.
-    Body(Gd<PhysicsBody3D>),
+    /// A body node, and the same node again if it is a StaticBody3D or an AnimatableBody3D.
+    Body(Gd<PhysicsBody3D>, Option<Gd<StaticBody3D>>),
     /// One of the bodies that a GridMap has made.
     Octant(Gd<GridMap>),
     /// A GridMap's cells, until it has made its bodies.
@@ -52,7 +50,7 @@ pub fn is_character(object: &Object) -> bool {
 
 impl Source {
     pub fn of_body(body: Gd<PhysicsBody3D>) -> Self {
-        body.try_cast().map_or_else(Self::Body, Self::Static)
+        Self::Body(body.clone(), body.try_cast().ok())
     }
 
     /// The source of a body that a query has found.
@@ -68,19 +66,14 @@ impl Source {
         }
     }
 
-    pub fn body(&self) -> Option<&PhysicsBody3D> {
-        match self {
-            Self::Static(body) => Some(body.upcast_ref()),
-            Self::Body(body) => Some(body),
-            _ => None,
-        }
+    pub fn body(&self) -> Option<&Gd<PhysicsBody3D>> {
+        if let Self::Body(body, _) = self { Some(body) } else { None }
     }
 
     /// The node whose transform is the body's.
     pub fn carrier(&self) -> Option<InstanceId> {
         match self {
-            Self::Static(node) => Some(node.instance_id_unchecked()),
-            Self::Body(node) => Some(node.instance_id_unchecked()),
+            Self::Body(node, _) => Some(node.instance_id_unchecked()),
             Self::Octant(node) | Self::Cells(node) => Some(node.instance_id_unchecked()),
             Self::Csg(node) => Some(node.instance_id_unchecked()),
             Self::Server(_) => None,
@@ -94,12 +87,12 @@ impl Source {
 
     /// Whether the body's RID may be used now. If not, the body is left as it was.
     pub fn is_readable(&self, physics: &Physics) -> bool {
-        physics.is_open || matches!(self, Self::Static(_) | Self::Body(_) | Self::Cells(_))
+        physics.is_open || matches!(self, Self::Body(..) | Self::Cells(_))
     }
 
     /// The transform that a body node is drawn with, which the server's may trail by a tick.
-    pub fn drawn_transform(&self) -> Option<Transform3D> {
-        self.body().map(|body| body.get_global_transform())
+    pub fn drawn_transform(&self, physics: &Physics) -> Option<Transform3D> {
+        self.body().map(|body| physics.get.global_transform(body))
     }
 
     /// None once the body is gone.
@@ -107,24 +100,25 @@ impl Source {
         let mut status = Status::default();
         let mut makeup = Makeup::default();
         let transform = match self {
-            Self::Static(body) => {
-                status.surface_velocity = body.get_constant_linear_velocity().to_sim();
-                status.surface_spin = body.get_constant_angular_velocity().to_sim();
-                body.get_global_transform()
+            Self::Body(body, Some(fixed)) => {
+                [status.surface_velocity, status.surface_spin] = physics.get.conveyor(fixed).map(ToSim::to_sim);
+                physics.get.global_transform(body)
             }
-            Self::Body(body) => {
+            Self::Body(body, None) => {
                 status.loose = is_loose(physics.server.body_get_mode(rid));
-                body.get_global_transform()
+                physics.get.global_transform(body)
             }
             Self::Cells(map) => {
                 status.layers = map.get_collision_layer();
                 return Some(Reading { transform: map.get_global_transform(), status, makeup: before });
             }
             // The direct state is the one thing that may be asked of a freed body.
-            Self::Octant(map) => physics.server.body_get_direct_state(rid).map(|_| map.get_global_transform())?,
+            Self::Octant(map) => {
+                physics.server.body_get_direct_state(rid).map(|_| physics.get.global_transform(map))?
+            }
             Self::Csg(csg) => {
                 makeup.csg_mesh = csg.get_base().to_u64();
-                physics.server.body_get_direct_state(rid).map(|_| csg.get_global_transform())?
+                physics.server.body_get_direct_state(rid).map(|_| physics.get.global_transform(csg))?
             }
             Self::Server(_) => {
                 let state = physics.server.body_get_direct_state(rid)?;
@@ -139,10 +133,10 @@ impl Source {
         if !(status.surface_velocity + status.surface_spin).is_finite() {
             (status.surface_velocity, status.surface_spin) = (DVec3::ZERO, DVec3::ZERO);
         }
-        if physics.server.body_get_space(rid) == physics.space {
-            status.layers = physics.server.body_get_collision_layer(rid);
+        if physics.get.space(rid) == physics.space {
+            status.layers = physics.get.layers(rid);
         }
-        makeup.shape_count = physics.server.body_get_shape_count(rid) as usize;
+        makeup.shape_count = physics.get.shape_count(rid);
         Some(Reading { transform, status, makeup })
     }
 }

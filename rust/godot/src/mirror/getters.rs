@@ -1,0 +1,116 @@
+//! The getters that are called for every nearby body on every tick, straight through their method binds.
+//! gdext's own calls take a global lock to name their class, which costs more than these getters do.
+
+use std::mem::MaybeUninit;
+use std::ptr::from_ref;
+
+use godot::classes::{CollisionObject3D, PhysicsServer3D, StaticBody3D};
+use godot::prelude::*;
+use godot::sys;
+
+#[derive(Clone, Copy)]
+struct Method(sys::GDExtensionMethodBindPtr);
+
+impl Method {
+    /// `hash` is the one in Godot's `extension_api.json`, which stands for the method's signature.
+    fn find(class: &str, name: &str, hash: i64) -> Self {
+        let (class_name, method_name) = (StringName::from(class), StringName::from(name));
+        // SAFETY: both names outlive the call.
+        let bind = unsafe {
+            sys::interface_fn!(classdb_get_method_bind)(class_name.string_sys(), method_name.string_sys(), hash)
+        };
+        assert!(!bind.is_null(), "this Godot has no {class}.{name}");
+        Self(bind)
+    }
+
+    /// # Safety
+    /// `object` is alive and of the method's class, and `arguments` and `R` are its types as Godot passes them by
+    /// pointer: 64 bits for each integer and RID.
+    #[inline]
+    unsafe fn call<R: Copy>(self, object: sys::GDExtensionObjectPtr, arguments: &[i64]) -> R {
+        let pointers = [0, 1].map(|index| arguments.get(index).map_or(std::ptr::null(), from_ref).cast());
+        let mut result = MaybeUninit::<R>::zeroed();
+        // SAFETY: as the caller promises; Godot fills in the result.
+        unsafe {
+            sys::interface_fn!(object_method_bind_ptrcall)(
+                self.0,
+                object,
+                pointers.as_ptr(),
+                result.as_mut_ptr().cast(),
+            );
+            result.assume_init()
+        }
+    }
+}
+
+#[inline]
+fn alive<T: GodotClass>(object: &Gd<T>) -> sys::GDExtensionObjectPtr {
+    assert!(object.is_instance_valid(), "a node was freed without leaving the tree");
+    object.obj_sys()
+}
+
+pub struct Getters {
+    /// Outlives every node.
+    server: Gd<PhysicsServer3D>,
+    space: Method,
+    layers: Method,
+    shape_count: Method,
+    shape: Method,
+    shape_transform: Method,
+    global_transform: Method,
+    linear_velocity: Method,
+    angular_velocity: Method,
+    owner_disabled: Method,
+}
+
+// SAFETY, for each call below: the object's type is that of the method's class, and the hash pins the other types.
+impl Getters {
+    pub fn new() -> Self {
+        Self {
+            server: PhysicsServer3D::singleton(),
+            space: Method::find("PhysicsServer3D", "body_get_space", 3814569979),
+            layers: Method::find("PhysicsServer3D", "body_get_collision_layer", 2198884583),
+            shape_count: Method::find("PhysicsServer3D", "body_get_shape_count", 2198884583),
+            shape: Method::find("PhysicsServer3D", "body_get_shape", 1066463050),
+            shape_transform: Method::find("PhysicsServer3D", "body_get_shape_transform", 1050775521),
+            global_transform: Method::find("Node3D", "get_global_transform", 3229777777),
+            linear_velocity: Method::find("StaticBody3D", "get_constant_linear_velocity", 3360562783),
+            angular_velocity: Method::find("StaticBody3D", "get_constant_angular_velocity", 3360562783),
+            owner_disabled: Method::find("CollisionObject3D", "is_shape_owner_disabled", 1116898809),
+        }
+    }
+
+    pub fn space(&self, body: Rid) -> Rid {
+        Rid::new(unsafe { self.space.call(self.server.obj_sys(), &[body.to_u64() as i64]) })
+    }
+
+    pub fn layers(&self, body: Rid) -> u32 {
+        unsafe { self.layers.call::<i64>(self.server.obj_sys(), &[body.to_u64() as i64]) as u32 }
+    }
+
+    pub fn shape_count(&self, body: Rid) -> usize {
+        unsafe { self.shape_count.call::<i64>(self.server.obj_sys(), &[body.to_u64() as i64]).max(0) as usize }
+    }
+
+    pub fn shape(&self, body: Rid, index: usize) -> Rid {
+        Rid::new(unsafe { self.shape.call(self.server.obj_sys(), &[body.to_u64() as i64, index as i64]) })
+    }
+
+    pub fn shape_transform(&self, body: Rid, index: usize) -> Transform3D {
+        unsafe { self.shape_transform.call(self.server.obj_sys(), &[body.to_u64() as i64, index as i64]) }
+    }
+
+    pub fn global_transform(&self, node: &Gd<impl Inherits<Node3D>>) -> Transform3D {
+        unsafe { self.global_transform.call(alive(node), &[]) }
+    }
+
+    /// The constant linear and angular velocities.
+    pub fn conveyor(&self, body: &Gd<StaticBody3D>) -> [Vector3; 2] {
+        let body = alive(body);
+        [self.linear_velocity, self.angular_velocity].map(|method| unsafe { method.call(body, &[]) })
+    }
+
+    pub fn is_owner_disabled(&self, body: &Gd<impl Inherits<CollisionObject3D>>, owner: u32) -> bool {
+        unsafe { self.owner_disabled.call::<u8>(alive(body), &[owner.into()]) != 0 }
+    }
+}

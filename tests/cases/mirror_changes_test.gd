@@ -1,0 +1,268 @@
+extends "../support/case.gd"
+## Characters meet each kind of collider, and each change to it, in time.
+
+const BOTH_ENGINES := true
+const FAR := Vector3(300, 0, 0)
+
+var server_rids: Array[RID] = []
+
+
+func before_each():
+	# More bodies than are read in turn, so that only news, checks and searches can pass a test.
+	for i in 80:
+		box(Vector3(i * 3, -200, 500), Vector3.ONE)
+
+
+func _exit_tree():
+	for rid in server_rids:
+		PhysicsServer3D.free_rid(rid)
+
+
+func test_a_far_floor_arrives_under_the_last_of_a_crowd_by_the_next_tick():
+	var hero = await _hoverer_in_a_crowd()
+	var ways := {
+		"by its parent": func(body): body.get_parent().position = -FAR,
+		"by its shape": func(body): body.get_child(0).position = -FAR,
+		"by growing": func(body): body.get_child(0).shape.size = Vector3(700, 1, 4),
+		"by a new shape": func(body): body.get_child(0).shape = _box_shape(Vector3(700, 1, 4)),
+	}
+	for way in ways:
+		context = way
+		var body := box(FAR + Vector3.DOWN * 0.5, Vector3(4, 1, 4))
+		body.reparent(add("Node3D"))
+		await ticks(3)
+		ways[way].call(body)
+		await _check_lands(hero, 0.0)
+		body.free()
+
+
+func test_cells_csg_and_server_bodies_appear_under_a_crowd_by_the_next_tick():
+	var hero = await _hoverer_in_a_crowd()
+	var grid := _grid()
+	await ticks(3)
+	grid.set_cell_item(Vector3i(0, -1, 0), 0)
+	await _check_lands(hero, 0.0)
+	grid.free()
+	var csg = add("CSGBox3D", {"use_collision": true, "position": Vector3(0, -0.5, 0)})
+	await _check_lands(hero, 0.0)
+	csg.size.y = 2.0
+	await _check_lands(hero, 0.5)
+	csg.free()
+	_server_body(_box_shape(Vector3.ONE * 2), Vector3.DOWN)
+	await _check_lands(hero, 0.0)
+
+
+func test_a_pooled_server_body_is_found_again_within_ten_ticks():
+	var hero = await _hoverer_in_a_crowd()
+	var body := _server_body(_box_shape(Vector3.ONE * 2), Vector3.DOWN)
+	for turn in 4:
+		await _check_lands(hero, 0.0)
+		PhysicsServer3D.body_set_space(body, RID())
+		await ticks(2)
+		check(not hero.is_on_floor(), "it is gone")
+		PhysicsServer3D.body_set_space(body, get_world_3d().space)
+		await _hover(hero, 8)
+
+
+func test_a_cell_that_moves_within_its_octant_is_seen():
+	var grid := _grid()
+	for i in 200:
+		grid.set_cell_item(Vector3i(i % 8, 4 + i / 64, i / 8 % 8), 0)
+	grid.set_cell_item(Vector3i(0, 0, 0), 0)
+	var hero = character(Vector3(0, 1.05, 0))
+	await ticks(10)
+	grid.set_cell_item(Vector3i(7, 4, 7), GridMap.INVALID_CELL_ITEM)
+	grid.set_cell_item(Vector3i(1, 0, 0), 0)
+	await _check_lands(hero, 1.0, Vector3(1.2, 0, 0))
+
+
+func test_a_server_height_map_is_edited_switched_and_freed():
+	var shape := PhysicsServer3D.heightmap_shape_create()
+	var flat := func(y): return {"width": 4, "depth": 4, "heights": _heights(y), "min_height": -5, "max_height": 5}
+	PhysicsServer3D.shape_set_data(shape, flat.call(0.0))
+	var body := _server_body(shape, Vector3.ZERO)
+	server_rids.append(shape)
+	var hero = character()
+	await _check_lands(hero, 0.0)
+	PhysicsServer3D.shape_set_data(shape, flat.call(2.0))
+	await _check_lands(hero, 2.0)
+	PhysicsServer3D.body_set_shape_disabled(body, 0, true)
+	await ticks(2)
+	check(not hero.is_on_floor(), "switched off")
+	PhysicsServer3D.body_set_shape_disabled(body, 0, false)
+	await _check_lands(hero, 2.0)
+	PhysicsServer3D.free_rid(server_rids.pop_front())
+	await ticks(2)
+	check(not hero.is_on_floor(), "freed")
+
+
+func test_server_bodies_carry():
+	var belt := _server_body(_box_shape(Vector3(20, 2, 20)), Vector3.DOWN)
+	var hero = character()
+	await ticks(5)
+	PhysicsServer3D.body_set_state(belt, PhysicsServer3D.BODY_STATE_LINEAR_VELOCITY, Vector3.BACK * 2)
+	await ticks(30)
+	check_near(hero.position.z, 1.0, 0.04, "by a conveyor")
+	PhysicsServer3D.body_set_state(belt, PhysicsServer3D.BODY_STATE_LINEAR_VELOCITY, Vector3.ZERO)
+	for tick in 30:
+		var pose := Transform3D(Basis.IDENTITY, Vector3((tick + 1) * 0.1, -1, 0))
+		PhysicsServer3D.body_set_state(belt, PhysicsServer3D.BODY_STATE_TRANSFORM, pose)
+		await ticks()
+	check_near(hero.position.x, 3.0, 0.01, "by a move")
+
+
+func test_moving_grid_maps_and_csg_carry():
+	for deck in [_grid(), add("CSGBox3D", {"use_collision": true, "position": Vector3(0, -0.5, 5)})]:
+		if deck is GridMap:
+			deck.set_cell_item(Vector3i(0, -1, 0), 0)
+		var hero = character(Vector3(0, 0, deck.position.z))
+		await ticks(5)
+		for tick in 60:
+			deck.position.x += 0.1
+			await ticks()
+		check_near(hero.position.x, 6.0, 0.01, deck.get_class())
+		check_eq(hero.get_floor_body(), deck)
+
+
+func test_a_wall_from_far_away_pushes_at_its_own_speed():
+	ground(0.0, 400.0)
+	var wall := box(Vector3(-60, 2, 0), Vector3(0.2, 4, 8))
+	var hero = character()
+	var longest := 0.0
+	for tick in 90:
+		var before: float = hero.position.x
+		wall.position.x += 0.8
+		await ticks()
+		longest = maxf(longest, hero.position.x - before)
+	check_near(longest, 0.8, 0.01)
+	check_near(hero.position.x - wall.position.x, 0.45, 0.03)
+
+
+func test_steps_by_hand_straight_after_building():
+	var world = add("PlatformerWorld", {"auto_step": false})
+	var floors := [box(Vector3(-9, -0.5, 0), Vector3.ONE), _grid()]
+	floors[1].set_cell_item(Vector3i(0, -1, 0), 0)
+	floors.append(add("CSGBox3D", {"use_collision": true, "position": Vector3(9, -0.5, 0)}))
+	var heroes := floors.map(func(node): return character(Vector3(node.position.x, 0.5, 0)))
+	for frame in 3:
+		for step in 40:
+			world.step()
+		for i in 3:
+			check_near(heroes[i].position.y, 0.0, 0.02, floors[i].get_class())
+			check_eq(heroes[i].get_floor_body(), floors[i])
+		await frames()
+
+
+func test_disable_modes_and_what_does_not_block():
+	ground(-3.0)
+	var kept := box(Vector3(0, -0.5, 0), Vector3.ONE)
+	kept.disable_mode = CollisionObject3D.DISABLE_MODE_MAKE_STATIC
+	kept.process_mode = PROCESS_MODE_DISABLED
+	solid(SeparationRayShape3D.new(), Transform3D(Basis.IDENTITY, Vector3(5, 0, 0)))
+	add("SoftBody3D", {"mesh": PlaneMesh.new(), "position": Vector3(5, -1, 0)})
+	var heroes := [character(), character(Vector3(5, 1, 0.5))]
+	await ticks(70)
+	check_near(heroes[0].position.y, 0.0, 0.02)
+	check_near(heroes[1].position.y, -3.0, 0.02)
+
+
+func test_characters_and_bones_of_godots_own_are_ground():
+	var skeleton = add("Skeleton3D")
+	skeleton.add_bone("root")
+	var bone := box(Vector3(5, -0.5, 0), Vector3.ONE, PhysicalBone3D.new())
+	bone.reparent(skeleton)
+	for body in [box(Vector3(0, -0.5, 0), Vector3.ONE, CharacterBody3D.new()), bone]:
+		PhysicsServer3D.body_set_collision_layer(body.get_rid(), 1)
+		await _check_lands(character(), body.global_position.y + 0.5, body.global_position * Vector3(1, 0, 1))
+
+
+func test_each_world_has_its_own_level():
+	var viewport = add("SubViewport", {"own_world_3d": true})
+	var floor_body := ground()
+	var hero = character()
+	var other = add("PlatformerCharacter", {"position": Vector3(3, 0, 0)}, viewport)
+	await ticks(5)
+	check(hero.is_on_floor() and not other.is_on_floor())
+	floor_body.reparent(viewport)
+	await _check_lands(other, 0.0)
+	check(not hero.is_on_floor())
+
+
+func test_watchers_stay_out_of_sight_and_leave_with_the_last_character():
+	var body := ground()
+	var holder := body.get_child(0)
+	holder.owner = body
+	var hero = character()
+	var added := record(get_tree().node_added)
+	await ticks(3)
+	check_eq(holder.get_child_count(true), 1)
+	check_eq([holder.get_children(), added.filter(func(nodes): return nodes[0].is_class("FootholdWatcher"))], [[], []])
+	var saved := PackedScene.new()
+	saved.pack(body)
+	for copy in [body.duplicate(), saved.instantiate()]:
+		check_eq(copy.get_child(0).get_child_count(true), 0)
+		copy.free()
+	hero.free()
+	await frames(3)
+	check_eq(holder.get_child_count(true), 0)
+
+
+func test_instances_share_a_shape_and_far_bodies_are_not_loaded():
+	var view := FootholdLevelView.of(self)
+	view.sync([], Vector3.ONE)
+	var before := view.counts()
+	var shape := BoxMesh.new().create_trimesh_shape()
+	for i in 50:
+		solid(shape, Transform3D(Basis.IDENTITY, Vector3.RIGHT * i * 5))
+	view.sync([Vector3.ZERO], Vector3.ONE)
+	check_eq(view.counts().bodies - before.bodies, 50)
+	check_eq(view.counts().shapes - before.shapes, 1)
+	check_eq(view.counts().loaded, 1)
+
+
+## Drops `hero` from just over `height`, so fast that a floor which is not there by the next tick is missed.
+func _check_lands(hero: Node3D, height: float, at := Vector3.ZERO) -> void:
+	await _hover(hero, 1)
+	hero.teleport(at + Vector3.UP * (height + 0.1))
+	hero.velocity = Vector3.DOWN * 50
+	await ticks()
+	check_near(hero.position.y, height, 0.02)
+
+
+func _hover(hero: Node3D, count: int) -> void:
+	for tick in count:
+		hero.teleport(Vector3.UP * 0.6)
+		await ticks()
+
+
+func _hoverer_in_a_crowd() -> Node3D:
+	box(Vector3(0, -0.5, 100), Vector3(400, 1, 10))
+	for i in 90:
+		character(Vector3(i * 2, 0, 100))
+	var hero = character()
+	await _hover(hero, 3)
+	return hero
+
+
+func _grid() -> GridMap:
+	var library := MeshLibrary.new()
+	library.create_item(0)
+	library.set_item_mesh(0, BoxMesh.new())
+	library.set_item_shapes(0, [_box_shape(Vector3.ONE), Transform3D.IDENTITY])
+	var properties := {"mesh_library": library, "cell_size": Vector3.ONE, "cell_center_x": false, "cell_center_z": false}
+	return add("GridMap", properties)
+
+
+func _server_body(shape: Variant, at: Vector3) -> RID:
+	set_meta("kept_%d" % server_rids.size(), shape)
+	var body := PhysicsServer3D.body_create()
+	PhysicsServer3D.body_set_mode(body, PhysicsServer3D.BODY_MODE_STATIC)
+	PhysicsServer3D.body_add_shape(body, shape if shape is RID else shape.get_rid())
+	PhysicsServer3D.body_set_state(body, PhysicsServer3D.BODY_STATE_TRANSFORM, Transform3D(Basis.IDENTITY, at))
+	PhysicsServer3D.body_set_space(body, get_world_3d().space)
+	server_rids.append(body)
+	return body
+
+
+func _heights(height: float) -> PackedFloat32Array:
+	return PackedFloat32Array(range(16).map(func(_i): return height))
