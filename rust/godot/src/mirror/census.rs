@@ -262,17 +262,19 @@ impl Census {
             return make(None, Fault::Transform);
         }
         for part in solid.parts.iter().filter(|part| part.enabled) {
-            let geometry = &self.geometries[part.geometry];
+            let geometry = &mut self.geometries[part.geometry];
             // Terrain plugins keep blank shapes in stock.
             let spare = matches!(solid.source, Source::Server(_));
             let fault = match geometry.shape_if_cheap() {
                 _ if part.flattened => Fault::Transform,
                 _ if matches!(geometry.data, ShapeData::Passable) => continue,
+                Some(Ok(_)) | None if part.one_way_node.is_some() && part.one_way.is_none() => Fault::ConcaveOneWay,
+                _ if geometry.reported => continue,
                 Some(Err(error)) if !spare => Fault::Shape(error),
-                _ if part.one_way_node.is_some() && part.one_way.is_none() => Fault::ConcaveOneWay,
                 Some(Ok(shape)) if shape.skipped_triangles() > 0 => Fault::Triangles(shape.skipped_triangles()),
                 _ => continue,
             };
+            geometry.reported |= matches!(fault, Fault::Shape(_) | Fault::Triangles(_));
             make(part.node.as_ref(), fault);
         }
     }

@@ -30,6 +30,8 @@ pub struct Geometry {
     announced: bool,
     /// Whether we listen to its resource.
     pub followed: bool,
+    /// Whether its faults have been reported, which is done for its first user only.
+    pub reported: bool,
     /// The pass of the last audit, and the first tick on which there may be another.
     audited: u64,
     next_audit: u64,
@@ -39,6 +41,7 @@ impl Geometry {
     fn set_data(&mut self, data: ShapeData) {
         self.quick_bounds = (data.triangle_count() > MOST_EAGER_TRIANGLES).then(|| data.quick_bounds()).flatten();
         self.shape = OnceCell::new();
+        self.reported = false;
         self.data = data;
     }
 
@@ -109,6 +112,7 @@ impl Geometries {
             users: BTreeSet::new(),
             announced,
             followed: false,
+            reported: false,
             audited: 0,
             next_audit: 0,
         };
