@@ -9,10 +9,12 @@ var faults: Array[String] = []
 
 var _view: RefCounted
 var _space: PhysicsDirectSpaceState3D
+var _ball := SphereShape3D.new()
 
 
 func _init(view: RefCounted, world: World3D) -> void:
 	_view = view
+	_ball.radius = TOLERANCE
 	_space = world.direct_space_state
 
 
@@ -42,8 +44,7 @@ func _is_on_height_map(hit: Dictionary) -> bool:
 	if _space.get_class().begins_with("Jolt"):
 		return false
 	var query := PhysicsShapeQueryParameters3D.new()
-	query.shape = SphereShape3D.new()
-	query.shape.radius = TOLERANCE
+	query.shape = _ball
 	query.transform.origin = hit.position + hit.normal * TOLERANCE / 4
 	return _space.intersect_shape(query).any(func(met): return _type_of(met) == PhysicsServer3D.SHAPE_HEIGHTMAP)
 

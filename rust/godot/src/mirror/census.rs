@@ -269,7 +269,8 @@ impl Census {
                 _ if part.flattened => Fault::Transform,
                 _ if matches!(geometry.data, ShapeData::Passable) => continue,
                 Some(Ok(_)) | None if part.one_way_node.is_some() && part.one_way.is_none() => Fault::ConcaveOneWay,
-                _ if geometry.reported => continue,
+                // Godot's own CSG leaves slivers and empty shapes, which nobody can mend.
+                _ if geometry.reported || matches!(solid.source, Source::Csg(_)) => continue,
                 Some(Err(error)) if !spare => Fault::Shape(error),
                 Some(Ok(shape)) if shape.skipped_triangles() > 0 => Fault::Triangles(shape.skipped_triangles()),
                 _ => continue,
