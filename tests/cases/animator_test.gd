@@ -10,6 +10,16 @@ var animator
 var skeleton: Skeleton3D
 
 
+class Puppet:
+	extends Node3D
+	signal pose_changed(pose: StringName)
+	var pose := &"idle"
+	var velocity := Vector3.ZERO
+
+	func get_pose() -> StringName:
+		return pose
+
+
 func before_each():
 	ground()
 
@@ -152,6 +162,19 @@ func test_it_catches_up_after_being_inactive():
 	await frames(20)
 	check_eq(_state(), &"run")
 	check_near(_mark(), 1.0, 1e-4)
+
+
+func test_it_follows_any_node_that_has_poses():
+	var puppet = add(Puppet.new())
+	add(load(Humanoids.HERO + "hero.glb").instantiate(), {}, puppet)
+	animator = add("PlatformerAnimator", {"run_clip_speed": 2.0}, puppet)
+	await frames(2)
+	puppet.pose = &"run"
+	puppet.velocity = Vector3(3, 9, 0)
+	puppet.pose_changed.emit(&"run")
+	await frames()
+	check_eq(_state(), &"run")
+	check_near(animator["parameters/run/rate/scale"], 1.5, 1e-5)
 
 
 func test_it_survives_losing_its_model_or_its_character():

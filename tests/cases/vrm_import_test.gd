@@ -45,8 +45,11 @@ func test_files_import_with_no_plugin_switch_and_a_bad_one_says_why():
 
 
 func test_the_first_opening_after_unzipping_imports_them():
+	var settings := 'config_version=5\n[application]\nrun/main_scene="res://addons/foothold/player.tscn"\n'
+	_write("project.godot", settings.to_utf8_buffer())
 	var output := _import_and_report(true)
-	check("Node3D with 1 mesh, Jump, Player" in output, output)
+	check("Failed loading" not in output, output)
+	check("Node3D with 1 mesh, Jump, Player" in output and "auto-disconnected" not in output, output)
 
 
 func test_a_vrm_addon_is_left_to_import_bodies():
@@ -71,7 +74,7 @@ func _import_and_report(first_meeting := false) -> String:
 	if first_meeting:
 		DirAccess.remove_absolute(path.path_join(".godot/extension_list.cfg"))
 	var output := []
-	for arguments in [["--import"], ["-s", "report.gd"]]:
+	for arguments in [["--import"], ["-s", "report.gd", "--quit-after", "1"]]:
 		OS.execute(OS.get_executable_path(), ["--headless", "--path", path] + arguments, output, true)
 	# Removing the temporary folder must not follow the link into the addon.
 	DirAccess.remove_absolute(path.path_join("addons/foothold"))

@@ -9,8 +9,8 @@ use super::graph::{self, State};
 use super::model::Model;
 use super::prepare::{self, Prepared};
 use super::sources::{self, Libraries, Origin, Source};
+use super::subject::Subject;
 use super::{Facing, PlatformerAnimator};
-use crate::character::PlatformerCharacter;
 use crate::convert::ToEngine;
 use crate::vrm::body::Body;
 
@@ -19,7 +19,7 @@ const MADE_META: &str = "foothold_poses";
 
 /// What the scene offers.
 pub struct Survey {
-    character: Gd<PlatformerCharacter>,
+    subject: Subject,
     model: Model,
     chosen: Vec<(Pose, Source)>,
     clip_names: Vec<String>,
@@ -34,9 +34,10 @@ pub struct Given {
 }
 
 impl PlatformerAnimator {
-    fn find_character(&self) -> Option<Gd<PlatformerCharacter>> {
-        let mut ancestors = std::iter::successors(self.base().get_parent(), |node| node.get_parent());
-        self.character.clone().filter(Gd::is_instance_valid).or_else(|| ancestors.find_map(|node| node.try_cast().ok()))
+    fn find_subject(&self) -> Option<Subject> {
+        let chosen = self.character.clone().filter(Gd::is_instance_valid).map(Gd::upcast);
+        let ancestors = std::iter::successors(self.base().get_parent(), |node| node.get_parent());
+        chosen.into_iter().chain(ancestors).find_map(Subject::of)
     }
 
     fn given(&self) -> Given {
@@ -60,7 +61,7 @@ impl PlatformerAnimator {
         if !self.base().is_inside_tree() {
             return None;
         }
-        let Some(character) = self.find_character() else {
+        let Some(subject) = self.find_subject() else {
             problems.push("Put this node under a PlatformerCharacter, or set its character.".into());
             return None;
         };
@@ -69,7 +70,8 @@ impl PlatformerAnimator {
         let player = node_at(&given.player).and_then(|node| node.try_cast::<AnimationPlayer>().ok());
         let own_root = node_at(&given.root).filter(|_| !given.libraries.is_empty());
         let find = |scope: Gd<Node>| Model::find(&scope, player.clone(), own_root.clone(), self.bone_map.as_ref());
-        let Some(model) = self.base().get_parent().and_then(find).or_else(|| find(character.clone().upcast())) else {
+        let Some(model) = self.base().get_parent().and_then(find).or_else(|| find(subject.node.clone().upcast()))
+        else {
             problems.push("Put a model with a Skeleton3D or an AnimationPlayer beside this node.".into());
             return None;
         };
@@ -89,7 +91,7 @@ impl PlatformerAnimator {
         let own = sources::from_libraries(&libraries, &model.root.get_scene_file_path(), &Origin::Model);
         let chosen = sources::choose(&offered, &own, &self.overrides(), problems);
         let clip_names = offered.into_iter().chain(own).map(|source| source.name).collect();
-        Some(Survey { character, model, chosen, clip_names })
+        Some(Survey { subject, model, chosen, clip_names })
     }
 
     pub(super) fn clip_names(&self) -> Vec<String> {
@@ -111,7 +113,7 @@ impl PlatformerAnimator {
         let mut problems = Vec::new();
         let survey = self.survey(&mut problems);
         self.stop();
-        let Some(Survey { mut character, mut model, chosen, .. }) = survey else { return problems };
+        let Some(Survey { mut subject, mut model, chosen, .. }) = survey else { return problems };
         let fingerprint = model.body().map_or(0, Body::fingerprint);
         let mut clips = Vec::new();
         for (pose, source) in chosen {
@@ -120,7 +122,7 @@ impl PlatformerAnimator {
                 Err(cause) => problems.push(cannot_play(&source, &cause)),
             }
         }
-        model.face_forward(&character.clone().upcast(), Facing::ALL[self.model_facing as usize]);
+        model.face_forward(&subject.node, Facing::ALL[self.model_facing as usize]);
         let states: Option<Vec<_>> = Pose::ALL.into_iter().map(|pose| State::new(pose, &clips)).collect();
         let Some(states) = states else { return problems };
 
@@ -132,18 +134,18 @@ impl PlatformerAnimator {
         let Ok(playback) = self.base().get("parameters/playback").try_to() else { return problems };
         let land = &states[Pose::Land as usize];
         if land.owner == Pose::Land && self.land_seconds_from_clip {
-            character.bind_mut().set_land_seconds(land.seconds());
+            subject.set_land_seconds(land.seconds());
         }
         let run = &states[Pose::Run as usize];
         let skeleton = model.skeleton.map(|(node, _)| node);
         let stride = run.prepared.stride.zip(skeleton.as_ref());
-        self.listen_to(&mut character);
+        self.listen_to(&mut subject.node);
         self.playing = Some(Playing {
             stride_speed: stride.map(|(stride, node)| (node.get_global_basis() * stride.to_engine()).length().into()),
             run_rate: run.rate_parameter().filter(|_| run.owner == Pose::Run),
             root: model.root,
             progress: Default::default(),
-            character,
+            subject,
             skeleton,
             moved_nodes,
             playback,
@@ -156,15 +158,15 @@ impl PlatformerAnimator {
     fn stop(&mut self) {
         if let Some(mut playing) = self.playing.take() {
             for (signal, handler) in std::mem::take(&mut self.handlers) {
-                if playing.character.is_instance_valid() {
-                    playing.character.disconnect(signal, &handler);
+                if playing.subject.node.is_instance_valid() {
+                    playing.subject.node.disconnect(signal, &handler);
                 }
             }
             self.base_mut().set_tree_root(Gd::null_arg());
         }
     }
 
-    fn listen_to(&mut self, character: &mut Gd<PlatformerCharacter>) {
+    fn listen_to(&mut self, subject: &mut Gd<Node3D>) {
         let this = self.to_gd();
         let (mut on_pose, mut on_jump) = (this.clone(), this.clone());
         let pose_changed = this.linked_callable("follow_pose", move |_| on_pose.bind_mut().follow_pose());
@@ -172,8 +174,9 @@ impl PlatformerAnimator {
             on_jump.bind_mut().on_jumped(arguments.get(1).and_then(|it| it.try_to().ok()).unwrap_or(0.0));
         });
         self.handlers = vec![("pose_changed", pose_changed), ("jumped", jumped)];
+        self.handlers.retain(|(signal, _)| subject.has_signal(*signal));
         for (signal, handler) in &self.handlers {
-            character.connect(*signal, handler);
+            subject.connect(*signal, handler);
         }
     }
 

@@ -9,14 +9,14 @@ use godot::prelude::*;
 use super::PlatformerAnimator;
 use super::graph::State;
 use super::snapshot::Snapshot;
-use crate::character::PlatformerCharacter;
+use super::subject::Subject;
 
 /// In seconds. A timed clip ends as the jump does, and should not start to fall a tick before the landing.
 const LANDING_GRACE: f64 = 0.05;
 
 /// What a built animator is playing.
 pub struct Playing {
-    pub character: Gd<PlatformerCharacter>,
+    pub subject: Subject,
     pub root: Gd<Node>,
     pub skeleton: Option<Gd<Skeleton3D>>,
     pub moved_nodes: Vec<Gd<Node3D>>,
@@ -73,18 +73,17 @@ impl Playing {
 
 impl PlatformerAnimator {
     fn playing(&mut self) -> Option<&mut Playing> {
-        self.playing.as_mut().filter(|playing| playing.character.is_instance_valid())
+        self.playing.as_mut().filter(|playing| playing.subject.node.is_instance_valid())
     }
 
     pub(super) fn follow_pose(&mut self) {
         let Some(playing) = self.playing() else { return };
-        let (pose, velocity, top_speed) =
-            playing.character.bind().read(|it| (it.state().pose(), it.state().velocity(), it.movement().speed));
+        let (pose, speed) = playing.subject.motion();
         if playing.progress.shown.is_none_or(|(followed, _)| followed != pose) {
             playing.show(pose, pose);
         }
         if pose == Pose::Run {
-            self.scale_run(velocity.with_y(0.0).length(), top_speed);
+            self.scale_run(speed);
         }
     }
 
@@ -99,7 +98,7 @@ impl PlatformerAnimator {
         }
         playing.progress.jump_seconds = if timed { duration + LANDING_GRACE } else { 0.0 };
         let state = playing.state(pose);
-        let movement = playing.character.bind().read(|character| *character.movement());
+        let movement = playing.subject.movement();
         let rate = if timed { timing::jump_rate(state.seconds(), duration, &movement) } else { 1.0 };
         if let Some(parameter) = state.rate_parameter().filter(|_| state.held_at.is_none()) {
             self.base_mut().set(&parameter, &rate.to_variant());
@@ -132,10 +131,12 @@ impl PlatformerAnimator {
         self.follow_pose();
     }
 
-    fn scale_run(&mut self, speed: f64, top_speed: f64) {
+    fn scale_run(&mut self, speed: f64) {
         let Some(playing) = self.playing.as_mut() else { return };
-        let natural =
-            Some(self.run_clip_speed).filter(|&speed| speed > 0.0).or(playing.stride_speed).unwrap_or(top_speed);
+        let natural = Some(self.run_clip_speed)
+            .filter(|&speed| speed > 0.0)
+            .or(playing.stride_speed)
+            .unwrap_or_else(|| playing.subject.movement().speed);
         let rate = if self.scale_run_to_speed { timing::run_rate(speed, natural) } else { 1.0 };
         if let Some(parameter) = &playing.run_rate
             && (rate - playing.progress.run_rate).abs() > 1e-3

@@ -54,8 +54,12 @@ impl PlatformerAnimator {
     pub(super) fn watch_siblings(&mut self) {
         let Some(mut parent) = self.base().get_parent() else { return };
         let mut this = self.to_gd();
-        let handler =
-            self.to_gd().linked_callable("siblings_changed", move |_| this.bind_mut().build_if_model_is_gone());
+        // A Rust closure that is connected in the editor makes the bindings warn when the editor exits.
+        let handler = if in_editor() {
+            self.base().callable("update_configuration_warnings")
+        } else {
+            self.to_gd().linked_callable("siblings_changed", move |_| this.bind_mut().build_if_model_is_gone())
+        };
         parent.connect_flags("child_order_changed", &handler, ConnectFlags::DEFERRED);
         self.watcher = Some((parent, handler));
         if self.started {

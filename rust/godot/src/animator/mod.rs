@@ -8,6 +8,7 @@ mod model;
 mod prepare;
 mod snapshot;
 mod sources;
+mod subject;
 
 use godot::classes::notify::NodeNotification;
 use godot::classes::{AnimationNodeStateMachineTransition, AnimationTree, BoneMap, IAnimationTree};
@@ -37,7 +38,8 @@ impl Facing {
 #[derive(GodotClass)]
 #[class(tool, init, base = AnimationTree)]
 pub struct PlatformerAnimator {
-    /// The character to follow. Empty is the one that this node is under.
+    /// The character to follow. Empty is the one that this node is under, which may also be any 3D node that has
+    /// `get_pose()`, `pose_changed` and `velocity`, such as a replay's ghost.
     #[export_group(name = "Model")]
     #[export]
     #[var(set)]

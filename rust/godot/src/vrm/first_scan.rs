@@ -7,21 +7,18 @@ use godot::classes::object::ConnectFlags;
 use godot::classes::{DirAccess, EditorFileSystemDirectory, EditorInterface};
 use godot::prelude::*;
 
+/// `plugin` has a method `import_missed`.
 pub fn catch_up(plugin: &Gd<Node>) {
     let came_late = plugin.get_parent().is_some_and(|editor| editor.is_node_ready());
     let files = EditorInterface::singleton().get_resource_filesystem();
     let Some(mut files) = files.filter(|files| came_late && files.is_scanning()) else { return };
     // The first comes before any scene is opened, but only if the scan had something to import.
     for signal in ["resources_reimported", "sources_changed"] {
-        files.connect_flags(
-            signal,
-            &plugin.linked_callable("import_missed", |_| import_missed()),
-            ConnectFlags::ONE_SHOT,
-        );
+        files.connect_flags(signal, &plugin.callable("import_missed"), ConnectFlags::ONE_SHOT);
     }
 }
 
-fn import_missed() {
+pub fn import_missed() {
     let Some(mut files) = EditorInterface::singleton().get_resource_filesystem() else { return };
     let mut missed = PackedStringArray::new();
     let mut folders: Vec<Gd<EditorFileSystemDirectory>> = files.get_filesystem().into_iter().collect();

@@ -3,7 +3,7 @@
 use foothold_sim::humanoid::vrm::Kind;
 use godot::classes::animation::LoopMode;
 use godot::classes::resource_saver::SaverFlags;
-use godot::classes::{EditorImportPlugin, EditorPlugin, IEditorImportPlugin, IEditorPlugin, ResourceSaver};
+use godot::classes::{EditorPlugin, IEditorImportPlugin, IEditorPlugin, ResourceSaver};
 use godot::global::Error;
 use godot::prelude::*;
 
@@ -15,6 +15,15 @@ use super::{file, first_scan, reported};
 struct FootholdVrmPlugin {
     base: Base<EditorPlugin>,
     importers: Vec<Gd<FootholdVrmImporter>>,
+}
+
+#[godot_api]
+impl FootholdVrmPlugin {
+    /// Imports the VRM files that the editor's first scan skipped.
+    #[func]
+    fn import_missed(_signal_argument: Variant) {
+        first_scan::import_missed();
+    }
 }
 
 #[godot_api]

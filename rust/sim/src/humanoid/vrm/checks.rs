@@ -38,14 +38,16 @@ pub fn check_references(json: &Value) -> Result<(), VrmError> {
     for (path, array) in REFERENCES {
         let mut found = vec![json];
         for key in path.split('/') {
-            let inside = |value| -> Vec<&Value> {
-                match (key, value) {
-                    ("*", &Value::Object(ref fields)) => fields.values().collect(),
-                    ("*", _) => list(value).iter().collect(),
-                    _ => value.get(key).into_iter().collect(),
-                }
-            };
-            found = found.into_iter().flat_map(inside).collect();
+            found = found
+                .into_iter()
+                .flat_map(|value| -> Vec<&Value> {
+                    match (key, value) {
+                        ("*", Value::Object(fields)) => fields.values().collect(),
+                        ("*", _) => list(value).iter().collect(),
+                        _ => value.get(key).into_iter().collect(),
+                    }
+                })
+                .collect();
         }
         // Old Unity exporters write -1 for a texture or a morph attribute that is absent.
         let optional = path.contains("targets") || array == "textures";
