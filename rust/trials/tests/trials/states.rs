@@ -104,7 +104,7 @@ fn bodies_that_are_out_of_reach_do_not_matter() {
             Direction::new(STEP, &game.inputs()).hand_out_inputs(&mut next.world);
             next.begin_step(STEP);
             let mut near = Vec::new();
-            let mut gather = |region: Aabb| whole.level.bodies_in(region.grown(0.5), |id| near.push(id));
+            let mut gather = |region: Aabb| whole.level.bodies_in(region, |id| near.push(id));
             game.world.characters().chain(next.world.characters()).for_each(|(_, it)| gather(it.reach(STEP)));
             for &(id, body) in &scenery {
                 match (near.contains(&id), other.world.level.body(id).is_some()) {
