@@ -128,7 +128,7 @@ func test_bad_messages_are_dropped_and_counted():
 	var ann := await _client()
 	var oversized := PackedByteArray()
 	oversized.resize(1201)
-	for message in ["text", 7, PackedByteArray(), "FHMS and then nothing".to_utf8_buffer(), oversized]:
+	for message in ["text", 7, PackedByteArray([0]), "FHMS and then nothing".to_utf8_buffer(), oversized]:
 		ann.rpc_id(1, "_room_message", message)
 	await _soon(func(): return server.get_dropped_count() == 5)
 	ann.get_local_player().steer = Vector2.DOWN

@@ -150,7 +150,7 @@ node_class! {
 
         /// What rooms call on each other. Games have no use for it.
         #[func]
-        fn _room_message(&self, #[opt(default = &Variant::nil())] message: Variant) {
+        fn _room_message(&self, message: Variant) {
             if let Some(session) = &self.session {
                 let bytes = message.try_to::<PackedByteArray>().ok().filter(|bytes| bytes.len() <= MOST_MESSAGE_BYTES);
                 session.receive(bytes.unwrap_or_default().as_slice());
