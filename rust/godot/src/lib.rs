@@ -20,6 +20,7 @@ mod path_platform;
 mod relay;
 mod replay;
 mod room;
+mod scripted_jump;
 mod simulation;
 mod sketch;
 mod stand_in;
@@ -35,8 +36,10 @@ struct Foothold;
 #[gdextension]
 unsafe impl ExtensionLibrary for Foothold {
     fn on_stage_init(stage: InitStage) {
-        if stage == InitStage::Scene {
-            replay::set_loader(true);
+        match stage {
+            InitStage::Scene => replay::set_loader(true),
+            InitStage::MainLoop => character::record_defaults(),
+            _ => {}
         }
     }
 

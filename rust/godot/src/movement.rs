@@ -90,8 +90,13 @@ pub struct PlatformerMovement {
     #[var(get, set)]
     drop_through_input: PhantomVar<i64>,
 
-    /// Multiplies gravity on the way up once the jump button is let go, for a short hop. Try 3; 1 turns it off.
+    /// Multiplies the world's gravity for this character. A jump keeps its height, so more makes it quicker. 1 turns it
+    /// off; 0 floats.
     #[export_group(name = "Gravity")]
+    #[export(range = (0.0, 6.0, 0.05, or_greater))]
+    #[var(get, set)]
+    gravity_scale: PhantomVar<f64>,
+    /// Multiplies gravity on the way up once the jump button is let go, for a short hop. Try 3; 1 turns it off.
     #[export(range = (1.0, 6.0, 0.05, or_greater, or_less))]
     #[var(get, set)]
     release_gravity_scale: PhantomVar<f64>,
@@ -220,7 +225,7 @@ impl PlatformerMovement {
 
 accessors!(PlatformerMovement, settings, edit:
     speed, acceleration, deceleration, air_control, turn_speed_degrees, push_force, jump_height, coyote_seconds,
-    buffer_seconds, jump_duration, jump_hang, release_gravity_scale, fall_gravity_scale, apex_gravity_scale,
+    buffer_seconds, jump_duration, jump_hang, gravity_scale, release_gravity_scale, fall_gravity_scale, apex_gravity_scale,
     max_fall_speed, corner_correction, wall_slide_speed, wall_jump_speed, wall_jump_seconds, dash_speed,
     dash_seconds, dash_cooldown_seconds,
 );

@@ -3,15 +3,22 @@
 use std::collections::VecDeque;
 use std::mem::{Discriminant, discriminant};
 
-use crate::{CharacterId, Event};
+use crate::{CharacterId, Event, HopId};
 
 /// How many events are remembered. A tick older than all of them announces nothing again.
 const MOST_ENTRIES: usize = 1 << 14;
 
+/// What an event happened to.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Subject {
+    Character(CharacterId),
+    Hop(HopId),
+}
+
 #[derive(Clone, Debug, Default)]
 pub struct Ledger {
-    /// In order of tick and character.
-    entries: VecDeque<((u64, CharacterId), Discriminant<Event>)>,
+    /// In order of tick and subject.
+    entries: VecDeque<((u64, Subject), Discriminant<Event>)>,
     /// Ticks up to this one have been forgotten.
     forgotten: u64,
     latest: u64,
@@ -27,9 +34,9 @@ impl Ledger {
         repeated
     }
 
-    /// Whether an event of this kind is new for this character and tick. From now on it is not.
-    pub fn is_news(&mut self, tick: u64, character: CharacterId, event: &Event) -> bool {
-        let entry = ((tick, character), discriminant(event));
+    /// Whether an event of this kind is new for this subject and tick. From now on it is not.
+    pub fn is_news(&mut self, tick: u64, subject: Subject, event: &Event) -> bool {
+        let entry = ((tick, subject), discriminant(event));
         let is_last = self.entries.back().is_none_or(|last| last.0 < entry.0);
         let start = if is_last { self.entries.len() } else { self.entries.partition_point(|other| other.0 < entry.0) };
         let mut same_step = self.entries.range(start..).take_while(|other| other.0 == entry.0);

@@ -37,7 +37,7 @@ pub use box_tree::BoxTree;
 pub use character::{Character, CharacterId, CharacterState, Surroundings, inspect};
 pub use event::Event;
 pub use input::StepInput;
-pub use ledger::Ledger;
+pub use ledger::{Ledger, Subject};
 pub use mover::{Ground, GroundKind};
 pub use moves::Refusal;
 pub use pose::Pose;
@@ -46,7 +46,7 @@ pub use settings::{
     check_vector, limit,
 };
 pub use stage::{Direction, Outcome, Stage};
-pub use world::{MOST_GAME_BYTES, MOST_STATE_BYTES, PlatformId, Snapshot, StateError, World};
+pub use world::{Flight, HopId, Hopper, MOST_GAME_BYTES, MOST_STATE_BYTES, PlatformId, Snapshot, StateError, World};
 
 /// Times that differ by less than this many seconds are the same: sums of steps are not exact.
 const TIME_SLACK: f64 = 1e-9;

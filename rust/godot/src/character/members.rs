@@ -63,7 +63,7 @@ impl PlatformerCharacter {
     #[func]
     pub fn get_movement(&self) -> Option<Gd<PlatformerMovement>> {
         let mut resource = self.movement_resource.borrow_mut();
-        if resource.is_none() && !Engine::singleton().is_editor_hint() {
+        if resource.is_none() && !Engine::singleton().is_editor_hint() && !READING_DEFAULTS.get() {
             *resource = Some(PlatformerMovement::new_gd());
         }
         resource.clone()

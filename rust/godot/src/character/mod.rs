@@ -9,7 +9,7 @@ use std::rc::Rc;
 
 use foothold_sim::{Build, Character, CharacterId, CharacterState, Plane, check_vector};
 use godot::classes::notify::Node3DNotification;
-use godot::classes::{AnimatableBody3D, CapsuleShape3D, Engine, IAnimatableBody3D};
+use godot::classes::{AnimatableBody3D, CapsuleShape3D, ClassDb, Engine, IAnimatableBody3D};
 use godot::prelude::*;
 use godot::register::info::{PropertyInfo, PropertyUsageFlags};
 
@@ -19,6 +19,19 @@ use crate::checked::{self, accessors};
 use crate::convert::{ToEngine, ToSim};
 use crate::movement::PlatformerMovement;
 use crate::simulation::{Activity, Simulation, prepare_driven_body};
+
+thread_local! {
+    static READING_DEFAULTS: Cell<bool> = const { Cell::new(false) };
+}
+
+/// Has Godot note, once and for all, that `movement` has no default. It would otherwise find a character's own
+/// resource there, and warn of it each time that a game packs a scene.
+pub fn record_defaults() {
+    READING_DEFAULTS.set(true);
+    ClassDb::singleton()
+        .class_get_property_default_value(&PlatformerCharacter::class_id().to_string_name(), "movement");
+    READING_DEFAULTS.set(false);
+}
 
 /// Who holds the simulated character.
 enum Place {

@@ -2,9 +2,12 @@
 
 use foothold_sim::latch::JumpLatch;
 use godot::classes::{Engine, Input, InputEvent};
+use godot::global::Key;
 use godot::prelude::*;
 
+use super::focus;
 use crate::actions::Action;
+use crate::relay::Heard;
 
 pub struct Button {
     pub action: Action,
@@ -18,8 +21,23 @@ impl Button {
         Self { action, latch: JumpLatch::default(), decided_until: 0 }
     }
 
+    /// Takes what `node`'s relay has heard.
+    pub fn hear(&mut self, node: &Node, heard: &Heard) {
+        match heard {
+            Heard::Tick => {
+                let space = Input::singleton().is_physical_key_pressed(Key::SPACE);
+                self.poll(!(space && focus::focused_control(node).is_some()));
+            }
+            Heard::Event(event) if event.is_action_type() => self.notice(event),
+            Heard::Unhandled(event) if event.is_action_type() && !focus::is_for_interface(node, event) => {
+                self.accept(event)
+            }
+            _ => {}
+        }
+    }
+
     /// Any event, whoever it is for. Releases count from here, so that the interface cannot swallow one.
-    pub fn notice(&mut self, event: &Gd<InputEvent>) {
+    fn notice(&mut self, event: &Gd<InputEvent>) {
         if self.action.ensure().is_some_and(|name| event.is_action(name)) {
             self.ignore_state();
             if event.is_action_released(&self.action.name) && !self.action.is_pressed() {
@@ -29,14 +47,14 @@ impl Button {
     }
 
     /// An event that is meant for the game.
-    pub fn accept(&mut self, event: &Gd<InputEvent>) {
+    fn accept(&mut self, event: &Gd<InputEvent>) {
         if self.action.ensure().is_some_and(|name| event.is_action_pressed(name)) {
             self.latch.set_held(true);
         }
     }
 
     /// Catches what came with no event, such as `Input.action_press`.
-    pub fn poll(&mut self, may_press: bool) {
+    fn poll(&mut self, may_press: bool) {
         let Some(name) = self.action.ensure() else { return self.latch.set_held(false) };
         let input = Input::singleton();
         if may_press

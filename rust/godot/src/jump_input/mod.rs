@@ -1,6 +1,6 @@
 //! The player's hands on a character.
 
-mod button;
+pub mod button;
 pub mod focus;
 pub mod players;
 
@@ -8,8 +8,7 @@ use foothold_sim::camera::Kind;
 use foothold_sim::glam::DVec2;
 use foothold_sim::latch::{self, HeadingLatch};
 use godot::classes::notify::NodeNotification;
-use godot::classes::{Camera3D, Engine, Input};
-use godot::global::Key;
+use godot::classes::{Camera3D, Engine};
 use godot::prelude::*;
 
 use self::button::Button;
@@ -106,25 +105,18 @@ node_class! {
 
 impl JumpInput {
     fn hear(&mut self, heard: Heard) {
+        if matches!(heard, Heard::Tick) && !self.is_on {
+            return;
+        }
+        let (node, held) = (self.base().clone(), self.jump_button.latch.is_held());
+        self.buttons().into_iter().for_each(|button| button.hear(&node, &heard));
         match heard {
-            Heard::Tick if self.is_on => {
-                let space = Input::singleton().is_physical_key_pressed(Key::SPACE);
-                let may_press = !(space && focus::focused_control(&self.base()).is_some());
-                self.buttons().into_iter().for_each(|button| button.poll(may_press));
+            Heard::Tick => {
                 self.has_asked = false;
                 self.hand_over(true);
             }
-            Heard::Event(event) if event.is_action_type() => {
-                let held = self.jump_button.latch.is_held();
-                self.buttons().into_iter().for_each(|button| button.notice(&event));
-                if held != self.jump_button.latch.is_held() {
-                    self.preview();
-                }
-            }
-            Heard::Unhandled(event) if event.is_action_type() && !focus::is_for_interface(&self.base(), &event) => {
-                self.buttons().into_iter().for_each(|button| button.accept(&event));
-                self.preview();
-            }
+            Heard::Event(_) if held != self.jump_button.latch.is_held() => self.preview(),
+            Heard::Unhandled(event) if event.is_action_type() => self.preview(),
             Heard::FocusLost if self.is_on => {
                 let others = [&self.jump_button.action, &self.dash_button.action, &self.down_action];
                 self.move_stick.actions().into_iter().chain(others).for_each(Action::release);

@@ -3,7 +3,7 @@
 use std::rc::Weak;
 
 use foothold_sim::glam::DVec3;
-use foothold_sim::{BadVector, CharacterId, Direction, Event, Outcome, Snapshot, StateError};
+use foothold_sim::{BadVector, CharacterId, Direction, Event, Outcome, Snapshot, StateError, Subject};
 use godot::classes::{Engine, PhysicsServer3D};
 use godot::prelude::*;
 
@@ -20,8 +20,12 @@ pub trait StepObserver {
     fn before_step(&self, _simulation: &Simulation) {}
     /// Once the inputs are set for a step of `seconds`, and before the game's `step_started`.
     fn read_inputs(&self, _simulation: &Simulation, _seconds: f64) {}
+    /// Whenever nodes are made to show the world's state: in a step, and after a state is loaded.
+    fn show(&self, _simulation: &Simulation) {}
     /// After the game's `step_ended`, and before the characters' signals.
     fn after_step(&self, _simulation: &Simulation) {}
+    /// After the step, with the characters' signals.
+    fn announce(&self, _simulation: &Simulation) {}
 }
 
 impl Simulation {
@@ -49,6 +53,11 @@ impl Simulation {
     /// Makes the ticks after this one new again, so that their signals fire.
     pub fn forget_future(&self) {
         self.ledger.borrow_mut().forget_after(self.world().tick());
+    }
+
+    /// Whether `event` has yet to be announced for `tick`. From now on it has been.
+    pub fn is_news(&self, tick: u64, subject: Subject, event: &Event) -> bool {
+        self.ledger.borrow_mut().is_news(tick, subject, event)
     }
 
     /// The end of a physics tick.
@@ -105,6 +114,7 @@ impl Simulation {
         outcome.hash = direction.filter(|direction| direction.wants_hash).map(|_| self.state_hash());
         self.stepping.set(false);
         self.announce();
+        self.each_observer(|observer| observer.announce(self));
         outcome
     }
 
@@ -161,7 +171,7 @@ impl Simulation {
                         shove(body.to_engine(), way, speed, most_impulse)
                     }
                     Event::PoseChanged(_) => {}
-                    _ if ledger.is_news(tick, id, &event) => news.push((actor.node.clone(), event)),
+                    _ if ledger.is_news(tick, Subject::Character(id), &event) => news.push((actor.node.clone(), event)),
                     _ => {}
                 }
             }
@@ -211,6 +221,7 @@ impl Simulation {
                 break;
             }
         }
+        self.each_observer(|observer| observer.show(self));
     }
 
     pub fn show_actor(&self, id: CharacterId) {

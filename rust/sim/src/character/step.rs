@@ -113,7 +113,7 @@ impl Character {
             movement: &self.movement,
             input,
             seconds,
-            gravity: surroundings.gravity,
+            gravity: surroundings.gravity * self.movement.gravity_scale,
             events: &mut self.events,
             refusal: &mut self.refusal,
             cues: Cues::default(),

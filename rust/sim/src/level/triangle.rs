@@ -38,6 +38,11 @@ impl Triangle {
         }
     }
 
+    /// Whether `point` is behind a face that is only solid from the front.
+    pub(crate) fn is_ahead_of(&self, point: DVec3) -> bool {
+        !self.two_sided && self.normal.dot(point - self.corners[0]) < 0.0
+    }
+
     #[inline]
     fn edges(&self) -> [(DVec3, DVec3); 3] {
         let [a, b, c] = self.corners;

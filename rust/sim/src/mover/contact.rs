@@ -9,6 +9,9 @@ use crate::order::rank_vectors;
 /// The least part of a normal that must lie in the side plane for the contact to be resolved there.
 const LEAST_IN_PLANE: f64 = 1e-3;
 
+/// In radians. Its multiples spread evenly round a circle.
+const GOLDEN_ANGLE: f64 = 2.399_963;
+
 /// An overlap of the capsule and a piece.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Contact {
@@ -19,6 +22,8 @@ pub(super) struct Contact {
     pub body: BodyId,
     pub loose: bool,
     pub moving: bool,
+    /// A one-sided face that the feet came at from behind. It is deep from the first, and pushes them on through.
+    pub from_behind: bool,
 }
 
 /// Which pieces count, and when.
@@ -61,6 +66,7 @@ impl Mover<'_> {
             body: piece.body,
             loose: piece.loose,
             moving: piece.shift != DVec3::ZERO,
+            from_behind: matches!(piece.form, Form::Triangle(face) if face.is_ahead_of(self.origin + DVec3::Y * self.stance.height * 0.5)),
         })
     }
 
@@ -79,6 +85,11 @@ impl Mover<'_> {
                     (Form::Interior(_), Owner::Collider { leaf, .. }) => {
                         self.obstacles.level.buried(leaf, &spine, within)
                     }
+                    // Other characters are only known where they end the step.
+                    (_, Owner::Character(_)) if lag > 0.0 && piece.shift == DVec3::ZERO => None,
+                    (Form::Round(other), Owner::Character(_)) => piece.form.gap(&spine, within).map(|gap| {
+                        if gap.distance == -other.radius { Gap { normal: self.way_apart(), ..gap } } else { gap }
+                    }),
                     (form, _) => form.gap(&spine, within),
                 }
             }
@@ -97,6 +108,13 @@ impl Mover<'_> {
             }),
             (Some(_), _) => None,
         }
+    }
+
+    /// Characters in the very same place each leave it by a way of their own.
+    fn way_apart(&self) -> DVec3 {
+        let own = self.obstacles.crowd.map_or(0, |(_, own)| own);
+        let (sine, cosine) = libm::sincos(own as f64 * GOLDEN_ANGLE);
+        self.stance.flatten(DVec3::new(cosine, 0.0, sine)).normalize_or(DVec3::X)
     }
 
     /// Whether a drop is going through one-way surfaces at this height.

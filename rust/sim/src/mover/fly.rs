@@ -84,6 +84,7 @@ impl Mover<'_> {
         let beside = self.footing.feet;
         if !self.try_landing(from, beside, beside.y.min(from.y) + way.y) && way.y < 0.0 {
             self.sink(-way.y);
+            self.touches.held_back += self.footing.feet.y - goal.y;
         }
     }
 
@@ -109,9 +110,8 @@ impl Mover<'_> {
     ) -> Option<DVec3> {
         let allowed = goal.distance(self.footing.feet) * 2.0 + OVERLAP;
         let feet = self.push_out(goal, probe, planes, gain)?;
-        // A one-sided face that was entered from behind is deep from the first.
-        let deepest = planes.contacts.first().map_or(0.0, |contact| contact.depth);
-        (feet.distance(goal) <= allowed + deepest * 2.0).then_some(feet)
+        let through: f64 = planes.contacts.iter().filter(|it| it.from_behind).map(|it| it.depth).sum();
+        (feet.distance(goal) <= allowed + through * 2.0).then_some(feet)
     }
 
     /// Moves up or down by `height`. Returns the contacts, and whether they stopped it.
@@ -144,13 +144,13 @@ impl Mover<'_> {
         let from = self.footing.feet;
         let (planes, stopped) = self.vertically(-depth, Probe::Sinking { from });
         let feet = self.footing.feet;
-        self.touches.held_back += feet.y - (from.y - depth);
+
         if planes.contacts.is_empty() || self.try_landing(from, feet, feet.y - HEIGHT_SLACK) || !stopped {
             return;
         }
         if let Some(contact) = planes.contacts.iter().find(|contact| contact.normal.y > 0.0) {
             let ground = Ground { point: contact.point, normal: DVec3::Y, kind: GroundKind::Wedge };
-            self.stand(feet, Support { height: feet.y, ground, body: contact.body });
+            self.stand(feet, Support { height: feet.y, stooped: None, ground, body: contact.body });
         }
     }
 
@@ -167,7 +167,6 @@ impl Mover<'_> {
         if self.footing.ground.is_none() {
             self.put(from);
         }
-        self.touches.held_back = 0.0;
     }
 
     /// Lands on a floor under `beside` that is no lower than `lowest`, for feet that came from `from`.
@@ -180,12 +179,9 @@ impl Mover<'_> {
         };
         let support = self.support(axis, lowest - self.stance.radius, came_down_on);
         let Some(support) = support.filter(|support| support.height >= lowest - OVERLAP) else { return false };
-        let feet = beside.with_y(support.height);
-        let free = self.is_free(feet);
-        if free {
-            self.stand(feet, support);
-        }
-        free
+        let fits = self.is_free(beside.with_y(support.height));
+        let support = if fits { Some(support) } else { self.stooped_to_fit(Some(support), axis) };
+        support.inspect(|&support| self.stand(beside.with_y(support.height), support)).is_some()
     }
 
     /// A one-way slope that rises faster than the feet lifts them, as a solid one does.

@@ -126,10 +126,11 @@ impl Mover<'_> {
     fn first_to_give_way(&self, planes: &Planes) -> Option<Contact> {
         let rank = |contact: &Contact| {
             let pusher = contact.moving && !self.stance.is_walkable(contact.normal);
-            (contact.is_soft(), contact.depth > self.stance.radius, contact.normal.y < OVERHEAD * 3.0, pusher)
+            (contact.depth > self.stance.radius, contact.normal.y < OVERHEAD * 3.0, pusher)
         };
-        // Reversed, so that a tie goes to the first contact: the deepest before any push.
-        planes.contacts.iter().rev().max_by_key(|contact| rank(contact)).copied()
+        // The first contact is the deepest before any push. Among soft things it yields to that one, and passes it on.
+        let latest_first = || planes.contacts.iter().rev();
+        latest_first().find(|it| it.is_soft()).or_else(|| latest_first().max_by_key(|it| rank(it))).copied()
     }
 
     /// The nearest free place along `hint` or one of the fixed ways.

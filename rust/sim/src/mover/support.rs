@@ -28,6 +28,8 @@ const RISER_SAMPLES: u32 = 5;
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Support {
     pub height: f64,
+    /// A lower height that would do, with the foot rolled over a ledge's edge.
+    pub stooped: Option<f64>,
     pub ground: Ground,
     pub body: BodyId,
 }
@@ -108,7 +110,7 @@ impl Mover<'_> {
         let Candidate { piece, rest, rolls, .. } = *candidate;
         let walkable = self.stance.is_walkable(rest.face);
         match piece.one_way {
-            None if rolls => true,
+            None if rolls => walkable || !self.is_inner_edge(candidate, axis),
             None if walkable => !self.is_trim(candidate),
             None => !piece.loose && matches!(piece.owner, Owner::Collider { .. }) && self.is_riser(candidate),
             Some(rule) => {
@@ -134,7 +136,14 @@ impl Mover<'_> {
             _ if piece.one_way.is_some() => GroundKind::OneWay,
             _ => GroundKind::Solid,
         };
-        Support { height, ground: Ground { point: rest.point, normal, kind }, body: piece.body }
+        let stooped = (is_ledge && candidate.rolls).then_some(candidate.touching);
+        Support { height, stooped, ground: Ground { point: rest.point, normal, kind }, body: piece.body }
+    }
+
+    /// `support`, stooped if that is the only way to fit on it at `axis`.
+    pub(super) fn stooped_to_fit(&mut self, support: Option<Support>, axis: DVec2) -> Option<Support> {
+        let (support, height) = support.and_then(|support| Some((support, support.stooped?)))?;
+        self.is_free(at_height(axis, height)).then_some(Support { height, ..support })
     }
 
     /// Whether a walkable floor straight under the feet leads up to this edge.

@@ -5,10 +5,12 @@ use glam::{DVec2, DVec3, Vec3Swizzles};
 use super::contact::Probe;
 use super::planes::Planes;
 use super::support::{Candidate, Support};
-use super::{Ground, GroundKind, HEIGHT_SLACK, MOST_PUSHES, Mover, OVERLAP, at_height};
+use super::{Ground, GroundKind, HEIGHT_SLACK, LEAST_STEP, MOST_PUSHES, Mover, OVERLAP, at_height};
 
 /// A change of height that the slope does not explain is a stair if it is over this many metres.
 const LEAST_STAIR: f64 = 0.03;
+/// Pushing out of a curved wall may lengthen a stride by this factor.
+const STRIDE_SLACK: f64 = 1.05;
 /// A contact whose normal points down by more than this is overhead.
 pub(super) const OVERHEAD: f64 = -0.1;
 
@@ -17,6 +19,11 @@ pub(super) const OVERHEAD: f64 = -0.1;
 struct Steps {
     up: f64,
     down: f64,
+}
+
+impl Steps {
+    /// Leaves no floor to find.
+    const NO_FLOOR: Self = Self { up: 0.0, down: f64::NEG_INFINITY };
 }
 
 impl Mover<'_> {
@@ -59,7 +66,7 @@ impl Mover<'_> {
         self.cover(feet);
         let level_with_feet = |it: &Candidate| it.piece.one_way.is_none() && it.touching <= feet.y + HEIGHT_SLACK;
         (self.support(feet.xz(), feet.y - self.stance.radius, level_with_feet))
-            .is_some_and(|support| support.height >= feet.y - super::LEAST_STEP)
+            .is_some_and(|support| support.height >= feet.y - LEAST_STEP)
     }
 
     #[inline]
@@ -75,11 +82,15 @@ impl Mover<'_> {
         let steps = Steps { up: self.stance.step, down: self.stance.step };
         let mut planes = Planes::default();
         let mut arrival = self.try_stride(ground, way, steps, &mut planes);
-        if arrival.is_none() {
-            // There may be no room on the step below; then it can still walk off.
-            planes = Planes::default();
-            arrival = self.try_stride(ground, way, Steps { down: 0.0, ..steps }, &mut planes);
+        // With no room on the step below it can still walk off, a tight curve may take a shorter stride, and whatever
+        // the floors round it are like, it can go level where there is room.
+        for (way, steps) in [(way, Steps { down: 0.0, ..steps }), (way * 0.25, steps), (way, Steps::NO_FLOOR)] {
+            if arrival.is_none() {
+                planes = Planes::default();
+                arrival = self.try_stride(ground, way, steps, &mut planes);
+            }
         }
+
         // Going only forward is what keeps it from shaking between curved walls.
         let arrival = arrival.filter(|(feet, _)| planes.contacts.is_empty() || (feet - from).xz().dot(way) > 0.0);
         self.note_walls(&planes, arrival.map_or(from, |(feet, _)| feet));
@@ -97,6 +108,8 @@ impl Mover<'_> {
                 self.footing.ground = None;
                 if ground.kind == GroundKind::Wedge {
                     self.follow_wedge((feet - from).xz().length());
+                } else if !planes.contacts.is_empty() {
+                    self.find_floor();
                 }
             }
             None => {}
@@ -115,21 +128,33 @@ impl Mover<'_> {
         let from = self.footing.feet;
         let goal = from + at_height(way, 0.0);
         let (mut place, mut highest) = (goal, f64::INFINITY);
+        let mut farthest = None;
         for _ in 0..MOST_PUSHES {
             self.cover(place);
             let support = self.floor_from(ground, place.xz(), steps, highest);
             let feet = place.with_y(support.map_or(from.y, |support| support.height));
-            let Some(contact) = self.deepest(feet, Probe::Surfaces) else { return Some((feet, support)) };
+            let contact = self.deepest(feet, Probe::Surfaces);
+            let stooped = contact.and_then(|_| self.stooped_to_fit(support, place.xz()));
+            let Some(contact) = contact.filter(|_| stooped.is_none()) else {
+                let arrival = (stooped.map_or(feet, |stooped| feet.with_y(stooped.height)), stooped.or(support));
+                return farthest.is_none_or(|most| place.distance(from) <= most).then_some(arrival);
+            };
             let slope = support.map_or(DVec2::ZERO, |support| support.ground.gradient());
-            if contact.normal.y < OVERHEAD && feet.y - from.y > slope.dot((feet - from).xz()) + super::LEAST_STEP {
-                // With no headroom on it, the step is a wall.
+            let stair = feet.y - from.y - slope.dot((feet - from).xz());
+            let length = way.length();
+            let sudden = contact.depth > length * (1.0 + slope.length()) + HEIGHT_SLACK;
+            if stair > LEAST_STEP && (sudden || contact.normal.y < OVERHEAD) {
+                // With no room on it, the step is a wall.
                 highest = feet.y - OVERLAP;
                 continue;
             }
+            // Walls only ever shorten a stride, unless they are passed from behind.
+            let through =
+                if sudden && contact.from_behind && stair.abs() <= LEAST_STEP { contact.depth * 2.0 } else { 0.0 };
+            let most = *farthest.get_or_insert(length * STRIDE_SLACK + through + OVERLAP);
             let gain = at_height(contact.normal.xz() + slope * contact.normal.y, 0.0);
             place = planes.add(contact, self.stance.flatten(gain), feet, goal)?;
-            // A one-sided face that was entered from behind pushes by a radius. Anything more is a failure.
-            if place.distance(goal) > self.stance.radius + self.stance.stride() {
+            if place.distance(goal) > most + self.stance.radius {
                 return None;
             }
         }

@@ -1,5 +1,6 @@
 //! A level and the characters in it, stepped together.
 
+mod hops;
 mod overlap;
 mod platforms;
 mod rim;
@@ -7,6 +8,7 @@ mod snapshot;
 
 use glam::DVec3;
 
+pub use hops::{Flight, HopId, Hopper};
 pub use platforms::PlatformId;
 pub use snapshot::{MOST_GAME_BYTES, MOST_STATE_BYTES, Snapshot, StateError};
 
@@ -27,6 +29,7 @@ pub struct World {
     /// In order of id.
     slots: Vec<Slot>,
     platforms: Vec<Platform>,
+    hoppers: Vec<(HopId, Hopper)>,
     crowd: Crowd,
     /// Characters that stand on others, lowest first.
     riders: Vec<usize>,
@@ -145,6 +148,7 @@ impl World {
         self.tick = self.tick.wrapping_add(1);
         self.seconds += seconds;
         self.advance_platforms(seconds);
+        self.hoppers.iter_mut().for_each(|(_, hopper)| hopper.advance(seconds));
 
         let meet = self.gather_crowd(seconds);
         self.riders.clear();

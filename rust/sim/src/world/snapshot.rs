@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{PlatformId, World};
+use super::{Flight, HopId, PlatformId, World};
 use crate::envelope::{DecodeError, Envelope};
 use crate::{CharacterId, CharacterState, StepInput};
 
@@ -34,6 +34,7 @@ pub struct Snapshot {
     pub characters: Vec<(CharacterId, CharacterState, [bool; 3])>,
     /// How long each has travelled.
     pub platforms: Vec<(PlatformId, f64)>,
+    pub hops: Vec<(HopId, Option<Flight>)>,
     #[serde(with = "serde_bytes")]
     pub game_bytes: Vec<u8>,
 }
@@ -56,6 +57,7 @@ impl Snapshot {
     pub fn is_plausible(&self) -> bool {
         let mut times = self.platforms.iter().map(|(_, seconds)| seconds).chain([&self.seconds]);
         times.all(|seconds| seconds.is_finite())
+            && self.hops.iter().flat_map(|hop| hop.1).all(|flight| (flight.ground + flight.elapsed).is_finite())
             && self.game_bytes.len() <= MOST_GAME_BYTES
             && self.characters.iter().all(|(_, state, _)| state.is_plausible())
     }
@@ -78,6 +80,7 @@ impl World {
             seconds: self.seconds,
             characters: self.characters().map(|(id, it)| (id, *it.state(), presses(it.input))).collect(),
             platforms: self.platforms.iter().map(|platform| (platform.id, platform.seconds)).collect(),
+            hops: self.hoppers.iter().map(|(id, hopper)| (*id, hopper.flight)).collect(),
             game_bytes: self.game_bytes.clone(),
         }
     }
@@ -87,6 +90,7 @@ impl World {
         same_ids("characters", snapshot.characters.iter().map(|saved| saved.0), self.slots.iter().map(|it| it.id))?;
         let platforms = snapshot.platforms.iter().map(|saved| saved.0);
         same_ids("path platforms", platforms, self.platforms.iter().map(|it| it.id))?;
+        same_ids("scripted jumps", snapshot.hops.iter().map(|saved| saved.0), self.hoppers.iter().map(|it| it.0))?;
         if !snapshot.is_plausible() {
             return Err(StateError::Implausible);
         }
@@ -95,6 +99,9 @@ impl World {
         for ((_, character), (_, state, presses)) in self.characters_mut().zip(&snapshot.characters) {
             character.restore(state);
             [character.input.jump, character.input.dash, character.input.drop] = *presses;
+        }
+        for ((_, hopper), (_, flight)) in self.hoppers.iter_mut().zip(&snapshot.hops) {
+            hopper.flight = *flight;
         }
         for &(id, seconds) in &snapshot.platforms {
             self.seek_platform(id, seconds);

@@ -1,0 +1,78 @@
+use crate::scene::*;
+
+fn spawn(scene: &mut Scene, feet: DVec3) -> CharacterId {
+    scene.world.add(Character::at(feet).unwrap())
+}
+
+fn feet_of(scene: &Scene, id: CharacterId) -> DVec3 {
+    scene.world.character(id).unwrap().state().position()
+}
+
+#[test]
+fn characters_block_each_other_by_layer_and_exception() {
+    for (layers, excepted, end) in [(1, false, 3.0 - 2.0 * RADIUS), (2, false, 4.79), (1, true, 4.79)] {
+        let mut scene = Scene::flat();
+        let mut other = Character::at(DVec3::X * 3.0).unwrap();
+        other.body = BodyId(77);
+        other.set_build(Build { layers, ..Build::default() }).unwrap();
+        other.set_exceptions(&[BodyId::NONE]);
+        scene.world.add(other);
+        scene.character().set_exceptions(&[BodyId(77)][..usize::from(excepted)]);
+        scene.steer(DVec2::X);
+        assert_near(scene.run(60).moved().x, end, 0.01, format_args!("layers {layers}, excepted {excepted}"));
+    }
+}
+
+#[test]
+fn a_character_carries_and_lifts_those_who_stand_on_it() {
+    let mut scene = Scene::flat();
+    let top = spawn(&mut scene, dvec3(0.2, 3.8, 0.0));
+    let middle = spawn(&mut scene, dvec3(0.1, 1.9, 0.0));
+    scene.run(60);
+    let seats = |scene: &Scene| [top, middle].map(|id| feet_of(scene, id) - scene.feet());
+    let before = seats(&scene);
+    scene.steer(DVec2::X);
+    scene.run(10);
+    scene.run(30).assert_steady(STRIDE, "with two riders");
+    assert_near(scene.jump(80).rise(), 1.2, 1e-3, "the jump");
+    assert!(seats(&scene).iter().zip(before).all(|(now, before)| now.distance(before) < 1e-6), "{:?}", seats(&scene));
+}
+
+#[test]
+fn touching_riders_of_one_deck_keep_their_seats() {
+    let mut scene = Scene::empty();
+    let deck = scene.block(dvec3(-4.0, -0.4, -4.0), dvec3(4.0, 0.0, 4.0));
+    let ahead = spawn(&mut scene, DVec3::X * 0.71);
+    scene.run(5);
+    scene.run_with(120, |scene, tick| scene.shift(deck, DVec3::X * (tick as f64 * 0.005).min(0.2)));
+    let shift = scene.pose(deck).translation.x;
+    assert_near(scene.feet().x, shift, 1e-6, "the one behind");
+    assert_near(feet_of(&scene, ahead).x, shift + 0.71, 1e-6, "the one ahead");
+}
+
+#[test]
+fn a_pile_spawned_in_one_place_spreads_out_and_nobody_is_crushed() {
+    let mut scene = Scene::flat();
+    for _ in 0..30 {
+        spawn(&mut scene, DVec3::ZERO);
+    }
+    for _ in 0..120 {
+        scene.run(1);
+        assert!(scene.world.characters().all(|(_, it)| !it.events().contains(&Event::Crushed)));
+    }
+    let places = Vec::from_iter(scene.world.characters().map(|(_, it)| it.state().position()));
+    for (index, feet) in places.iter().enumerate() {
+        assert!(feet.y >= 0.0 && places[..index].iter().all(|other| other.distance(*feet) > 0.69), "{places:?}");
+    }
+}
+
+#[test]
+fn a_wall_pushes_a_row_along() {
+    let mut scene = Scene::flat();
+    let last = [0.8, 1.6].map(|x| spawn(&mut scene, DVec3::X * x))[1];
+    let wall = scene.block(dvec3(-1.0, 0.0, -3.0), dvec3(-0.5, 3.0, 3.0));
+    scene.run_with(120, |scene, _| scene.shift(wall, DVec3::X * 0.03));
+    assert_near(scene.feet().x, 3.1 + RADIUS, 1e-3, "the first");
+    assert_near(feet_of(&scene, last).x, 3.1 + 5.0 * RADIUS, 0.07, "the last");
+    assert_eq!(scene.count(|event| *event == Event::Crushed), 0);
+}

@@ -1,0 +1,13 @@
+//! The mover and the moves, against computed answers.
+
+mod allocation;
+mod crowds;
+mod feel;
+mod jumping;
+mod one_way;
+mod platforms;
+mod poses;
+mod random_play;
+mod scene;
+mod steps;
+mod walking;

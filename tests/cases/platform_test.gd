@@ -1,0 +1,163 @@
+extends "../support/case.gd"
+
+const BOTH_ENGINES := true
+
+
+func _deck(body: CollisionObject3D) -> CollisionObject3D:
+	return box(Vector3(0, -0.2, 0), Vector3(4, 0.4, 4), body)
+
+
+## The farthest that a rider strays from its seat, as drawn, over `count` ticks.
+func _drift(deck: Node3D, hero: Node3D, count: int) -> float:
+	var seat := deck.to_local(hero.global_position)
+	var drift := 0.0
+	for i in count:
+		await ticks(1)
+		drift = maxf(drift, deck.to_local(hero.global_position).distance_to(seat))
+	return drift
+
+
+func test_a_tween_or_an_animation_carries_with_no_lag():
+	for kind in ["tween", "animation"]:
+		for synced in [false, true]:
+			context = "%s, sync_to_physics %s" % [kind, synced]
+			var deck := _deck(AnimatableBody3D.new())
+			deck.sync_to_physics = synced
+			var hero = character(Vector3(1, 0, 0))
+			await ticks(3)
+			if kind == "tween":
+				var tween := deck.create_tween().set_process_mode(Tween.TWEEN_PROCESS_PHYSICS)
+				tween.tween_property(deck, "position", Vector3(6, 3, 0), 0.5)
+			else:
+				_animate(deck, Vector3(6, 3, 0), 0.5)
+			check_lt(await _drift(deck, hero, 40), 1e-4)
+			check_near(hero.position.x, 7, 1e-3)
+			deck.free()
+			hero.free()
+
+
+func _animate(deck: Node3D, to: Vector3, duration: float) -> void:
+	var clip := Animation.new()
+	clip.add_track(Animation.TYPE_VALUE)
+	clip.track_set_path(0, ".:position")
+	clip.track_insert_key(0, 0, deck.position)
+	clip.track_insert_key(0, duration, to)
+	var library := AnimationLibrary.new()
+	library.add_animation("go", clip)
+	var mode := AnimationMixer.ANIMATION_CALLBACK_MODE_PROCESS_PHYSICS
+	var animator = add("AnimationPlayer", {callback_mode_process = mode}, deck)
+	animator.add_animation_library("", library)
+	animator.play("go")
+
+
+func test_a_path_platform_travels_from_where_it_stands_and_carries():
+	var deck := _deck(PathPlatform.new())
+	deck.position = Vector3(10, -0.2, 0)
+	deck.waypoints = PackedVector3Array([Vector3(0, 2, 0), Vector3(2, 2, 0)])
+	deck.spin_degrees = 90
+	var hero = character(Vector3(11, 0, 0))
+	await ticks(2)
+	check_lt(await _drift(deck, hero, 118), 1e-4)
+	check_near(deck.position.distance_to(Vector3(12, 1.8, 0)), 0, 1e-4)
+	check_near(hero.position.distance_to(Vector3(11, 2, 0)), 0, 0.03)
+	check_eq(hero.get_floor_body(), deck)
+
+
+func test_moving_a_path_platform_or_its_parent_moves_its_path():
+	var parent = add("Node3D", {rotation = Vector3(0, PI / 2, 0)})
+	var deck = add("PathPlatform", {waypoints = PackedVector3Array([Vector3(9, 0, 0)])}, parent)
+	await ticks(30)
+	check_near(deck.global_position.distance_to(Vector3(0, 0, -1)), 0, 1e-4)
+	deck.position.y += 5
+	await ticks(30)
+	parent.position.x = 3
+	await ticks(30)
+	check_near(deck.global_position.distance_to(Vector3(3, 5, -3)), 0, 1e-4)
+	parent.remove_child(deck)
+	await ticks(10)
+	parent.add_child(deck)
+	await ticks(30)
+	check_near(deck.global_position.distance_to(Vector3(3, 5, -4)), 0, 1e-4)
+
+
+func test_a_character_that_is_the_child_of_its_deck_is_carried_once():
+	for deck in [_deck(StaticBody3D.new()), _deck(PathPlatform.new())]:
+		var hero = add("PlatformerCharacter", {position = Vector3(0, 0.2, 0)}, deck)
+		await ticks(2)
+		if deck is PathPlatform:
+			deck.waypoints = PackedVector3Array([Vector3(9, 0, 0)])
+		for i in 30:
+			if deck is not PathPlatform:
+				deck.position += Vector3(0.1, 0.02, 0)
+			await ticks(1)
+		check_near(hero.position.distance_to(Vector3(0, 0.2, 0)), 0, 1e-3, deck.get_class())
+		check(hero.is_on_floor())
+		deck.free()
+
+
+func test_it_stands_on_a_crate_without_sinking_or_shifting_it():
+	ground()
+	var crate := box(Vector3(0, 0.5, 0), Vector3.ONE, RigidBody3D.new())
+	var hero = character(Vector3(0.2, 2, 0))
+	await ticks(180)
+	check_near(hero.position.y, 1.0, 0.03)
+	check_near(crate.position.distance_to(Vector3(0, 0.5, 0)), 0, 0.03)
+	check_eq(hero.get_floor_body(), crate)
+
+
+func test_it_pushes_a_light_crate_and_not_one_too_heavy():
+	ground()
+	for mass in [5.0, 5000.0]:
+		var crate := box(Vector3(2, 0.5, 0), Vector3.ONE, RigidBody3D.new())
+		crate.mass = mass
+		var hero = character(Vector3.ZERO, {steer = Vector2.RIGHT})
+		await ticks(90)
+		check_between(crate.position.x, 5.0 if mass < 10 else 1.99, 9.0 if mass < 10 else 2.05, str(mass))
+		check_lt(hero.position.x, crate.position.x - 0.8)
+		crate.free()
+		hero.free()
+
+
+func test_a_teleport_does_not_throw_the_crate_beside_it():
+	ground()
+	var crate := box(Vector3(0.85, 0.5, 0), Vector3.ONE, RigidBody3D.new())
+	var hero = character()
+	await ticks(10)
+	hero.teleport(Vector3(30, 0, 0))
+	await ticks(30)
+	check_near(crate.position.x, 0.85, 0.02)
+
+
+func test_a_one_way_shape_holds_from_above_drops_and_stays_solid_to_rays():
+	ground()
+	var body = add("StaticBody3D", {position = Vector3(0, 0.5, 0)})
+	var shelf = add("OneWayShape3D", {shape = BoxShape3D.new()}, body)
+	var hero = character()
+	var drops := record(hero.dropped_through)
+	await ticks(2)
+	hero.jump()
+	await ticks(70)
+	check_eq([hero.position.y, hero.is_on_one_way()], [1.0, true])
+	hero.drop_through()
+	await ticks(40)
+	check_eq([hero.position.y, drops.size()], [0.0, 1])
+	var ray := PhysicsRayQueryParameters3D.create(Vector3(5, 0.5, 0.45), Vector3(0, 0.5, 0.45))
+	check_eq(get_world_3d().direct_space_state.intersect_ray(ray).get("collider"), body)
+	shelf.margin = 0.3
+	hero.movement.jump_height = 0.75
+	hero.jump()
+	await ticks(70)
+	check_eq(hero.position.y, 1.0, "a wider margin catches a lower jump")
+
+
+func test_a_concave_one_way_shape_is_reported_and_stays_solid():
+	expect_error("convex")
+	var body = add("StaticBody3D", {position = Vector3(0, 2.5, 0)})
+	add("OneWayShape3D", {shape = BoxMesh.new().create_trimesh_shape()}, body)
+	ground()
+	var hero = character()
+	var bumps := record(hero.hit_ceiling)
+	await ticks(2)
+	hero.jump()
+	await ticks(30)
+	check_eq(bumps.size(), 1)
