@@ -143,6 +143,14 @@ func test_it_draws_the_colliders_that_block_the_character():
 	overlay.collider_range = NAN
 
 
+func test_the_panel_fits_a_small_viewport():
+	get_tree().root.size = Vector2i(320, 180)
+	player()
+	await frames(3)
+	var panel: Control = overlay.get_children(true).filter(func(child): return child is Control)[0]
+	check(Rect2(0, 0, 170, 180).encloses(panel.get_global_rect()), str(panel.get_global_rect()))
+
+
 func test_it_changes_no_result():
 	var watched := await _play(true)
 	check_eq(await _play(false), watched)

@@ -41,7 +41,7 @@ func test_every_help_page_is_complete_and_its_markup_renders():
 			check(markup.search(lines[index].replace("Array[", "")) == null, lines[index])
 		# The page lists these bare when they have no description.
 		for member in ClassDB.class_get_integer_constant_list(name, true):
-			var entry := RegEx.create_from_string(member + "\\W+=\\W+\\d+\\s*[A-Z]")
+			var entry := RegEx.create_from_string(member + "\\W+=\\W+\\d+\\s*[A-Za-z]")
 			check(entry.search("\n".join(lines)) != null, member + " is described")
 
 

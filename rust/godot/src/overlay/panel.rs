@@ -19,7 +19,9 @@ use super::recorder::{REMEMBERED_STEPS, Recorder, TRACKS};
 const WIDTH: f32 = 340.0;
 const MARGIN: f32 = 8.0;
 const FONT_SIZE: i32 = 13;
-/// Texels down one row of the timeline, the last of which is a gap.
+/// The most of the viewport's width that the text takes. Pixel-art games have viewports narrower than it.
+const MOST_SHARE: f32 = 0.45;
+/// Texels down one row of the timeline, the first of which is a gap.
 const ROW: usize = 4;
 
 pub struct Panel {
@@ -67,6 +69,8 @@ impl Panel {
             self.text.set_text(&text);
             self.timeline.update(timeline_image(recorder).as_ref());
             self.frame.reset_size();
+            let room = self.frame.get_viewport_rect().size.x * MOST_SHARE;
+            self.frame.set_scale(Vector2::splat((room / WIDTH).min(1.0)));
         }
     }
 }
@@ -87,8 +91,8 @@ fn timeline_image(recorder: Option<&Recorder>) -> Option<Gd<Image>> {
         let (mut row, lit) = ([[255, 255, 255, 24]; REMEMBERED_STEPS], color.to_u32(ColorChannelOrder::RGBA));
         let steps = row.iter_mut().rev().zip(samples.iter().flat_map(|samples| samples.iter().rev()));
         steps.filter(|(_, sample)| sample.tracks[track]).for_each(|(texel, _)| *texel = lit.to_be_bytes());
-        (1..ROW).for_each(|_| texels.extend_from_slice(row.as_flattened()));
         texels.extend_from_slice(&[0; REMEMBERED_STEPS * 4]);
+        (1..ROW).for_each(|_| texels.extend_from_slice(row.as_flattened()));
     }
     Image::create_from_data(REMEMBERED_STEPS as i32, (TRACKS.len() * ROW) as i32, false, Format::RGBA8, &texels.into())
 }
