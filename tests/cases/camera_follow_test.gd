@@ -48,6 +48,15 @@ func test_no_judder_at_any_rates():
 			check_gt(hero.position.x, 15.0 if variant & 4 else 10.0, "it ran")
 
 
+func test_the_chase_camera_does_not_judder_either():
+	var camera = add("ChaseCamera", {"turn_rate": 10.0, "damping": 0.15})
+	hero.steer = Vector2.RIGHT
+	set_rates(220, 11)
+	for interpolated in [false, true]:
+		get_tree().physics_interpolation = interpolated
+		check_lt(await judder(camera, 220), 0.001)
+
+
 func test_a_camera_under_the_character_does_not_judder_or_turn_with_it():
 	get_tree().physics_interpolation = true
 	set_rates(60, 11)

@@ -180,6 +180,16 @@ func test_a_cutout_insets_them_under_any_stretch_mode_and_rotation():
 	check(not part("Stick").get_global_rect().intersects(part("Jump").get_global_rect()))
 
 
+func test_they_work_with_no_jump_input():
+	hero.free()
+	controls.free()
+	InputMap.load_from_project_settings()
+	controls = add(load(SCENE).instantiate(), {"auto_hide": false})
+	push_stick(0)
+	input.touch(1, button_centre())
+	check(Input.is_action_pressed("jump") and Input.is_action_pressed("move_right"))
+
+
 func test_a_theme_reaches_the_parts():
 	var style := StyleBoxFlat.new()
 	var theme := Theme.new()

@@ -1,11 +1,16 @@
 //! Where a parallax layer stands, and which of its repeats a frame can see.
 
-use glam::{DVec2, IVec2};
+use glam::{DVec2, DVec3, IVec2};
 
 use crate::camera::{Rect, snap_to_texels};
 
 /// The most repeats that a layer draws on each side of the original, along one axis and along each of two.
-pub const MAX_REPEATS: [i32; 2] = [256, 24];
+const MAX_REPEATS: [i32; 2] = [256, 24];
+
+/// The copies on each side that a view along the layer gets. Such a view reaches the horizon, so no number is enough.
+const OBLIQUE_COPIES: usize = 1024;
+/// The cosine of the 30 degrees past which a view is along the layer.
+const OBLIQUE: f64 = 0.866;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct ParallaxSettings {
@@ -35,8 +40,15 @@ impl ParallaxSettings {
     }
 
     /// The first and last repeat in which `content` shows inside `frame`, both measured from the layer.
-    pub fn repeats_in(&self, frame: Rect, content: Rect) -> (IVec2, IVec2) {
-        let most = DVec2::splat(MAX_REPEATS[usize::from(self.repeat_size.min_element() > 0.0)].into());
+    /// `back` points out of the camera's back, and one repeat is made of `nodes`.
+    pub fn repeats_in(&self, frame: Rect, content: Rect, back: DVec3, nodes: usize) -> (IVec2, IVec2) {
+        let both_ways = self.repeat_size.min_element() > 0.0;
+        let mut most = f64::from(MAX_REPEATS[usize::from(both_ways)]);
+        if back.z.abs() < OBLIQUE {
+            let repeats = (OBLIQUE_COPIES / nodes.max(1)) as f64;
+            most = most.min(if both_ways { repeats.sqrt().floor() } else { repeats }.max(4.0));
+        }
+        let most = DVec2::splat(most);
         let first = self.in_repeats(frame.min - content.max).ceil().clamp(-most, most);
         let last = self.in_repeats(frame.max - content.min).floor().clamp(-most, most);
         (first.as_ivec2(), last.as_ivec2())
@@ -86,12 +98,19 @@ mod tests {
 
             let frame = Rect::around(centre - at, DVec2::splat(size + rng.f64() * 100.0));
             let content = Rect::around(DVec2::X * rng.f64() * 50.0, DVec2::splat(size));
-            let (first, last) = layer.repeats_in(frame, content);
+            let (first, last) = layer.repeats_in(frame, content, DVec3::Z, 1000);
             assert!(content.min.x + f64::from(first.x) * size <= frame.min.x);
             assert!(content.max.x + f64::from(last.x) * size >= frame.max.x);
             assert!(f64::from(last.x - first.x) <= frame.size().x / size + 1.0, "more repeats than the frame needs");
             assert_eq!((first.y, last.y), (0, 0));
         }
+    }
+
+    #[test]
+    fn a_view_to_the_horizon_gets_a_bounded_number_of_copies() {
+        let layer = ParallaxSettings { repeat_size: DVec2::X, ..Default::default() };
+        let horizon = Rect { min: DVec2::ZERO, max: DVec2::splat(4000.0) };
+        assert_eq!([1, 100].map(|nodes| layer.repeats_in(horizon, Rect::default(), DVec3::X, nodes).1.x), [256, 10]);
     }
 
     #[test]

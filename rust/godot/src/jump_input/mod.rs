@@ -225,6 +225,7 @@ impl INode for JumpInput {
     fn on_notification(&mut self, what: NodeNotification) {
         match what {
             NodeNotification::ENTER_TREE => self.enter(),
+            NodeNotification::EXTENSION_RELOADED if self.base().is_inside_tree() => self.enter(),
             NodeNotification::EXIT_TREE => {
                 self.let_go();
                 self.character = None;

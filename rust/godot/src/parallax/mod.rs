@@ -105,8 +105,9 @@ impl ParallaxLayer3D {
         if let Some((content, depths)) = repeats.follow(self.settings.repeat_size, basis) {
             // The camera as drawn, shake and offsets included.
             let (lens, drawn) = (lens_of(camera), camera.get_camera_transform().origin.to_sim() - position);
-            let [near, far] = depths.map(|z| lens.frame_at_depth(drawn, shot.view.rotation(), z));
-            let wanted = self.settings.repeats_in(near.union(far), content);
+            let rotation = shot.view.rotation();
+            let [near, far] = depths.map(|z| lens.frame_at_depth(drawn, rotation, z));
+            let wanted = self.settings.repeats_in(near.union(far), content, rotation * DVec3::Z, repeats.nodes());
             let _reentrant = self.base_mut();
             repeats.cover(node, wanted);
         }

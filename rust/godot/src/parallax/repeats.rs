@@ -125,6 +125,11 @@ impl Repeats {
         blank.free();
     }
 
+    /// How many nodes one repeat takes.
+    pub fn nodes(&self) -> usize {
+        self.originals.len()
+    }
+
     /// Brings copies up to date. Returns the originals' extent and depths from the layer's origin, in world axes.
     pub fn follow(&mut self, step: DVec2, basis: Basis) -> Option<(Rect, [f64; 2])> {
         let grid_changed = self.grid.replace((step, basis)) != Some((step, basis));

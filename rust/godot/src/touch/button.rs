@@ -7,6 +7,7 @@ use godot::global::HorizontalAlignment;
 use godot::prelude::*;
 
 use super::look::draw_disc;
+use crate::actions::Action;
 use crate::node_class::node_class;
 use crate::relay;
 
@@ -39,6 +40,10 @@ impl FootholdTouchButton {
 
     fn fit(&self) {
         let Some(mut button) = self.button().filter(|_| !Engine::singleton().is_editor_hint()) else { return };
+        // The button logs an error for an action that does not exist, as in a scene with no JumpInput yet.
+        let name = button.get_action().to_string();
+        let usual = [Action::jump(), Action::dash()].into_iter().find(|action| action.name == name.as_str());
+        usual.unwrap_or_else(|| Action::new(&name, &[])).ensure();
         let mut shape = RectangleShape2D::new_gd();
         shape.set_size(self.base().get_size());
         button.set_shape(&shape);

@@ -142,7 +142,7 @@ impl ICanvasLayer for FootholdTouchControls {
                 let wants = Wants { frames: Some(0), ticks: false, events: true };
                 relay::attach(&mut self.base_mut(), wants, move |heard| this.clone().bind_mut().hear(heard));
             }
-            NodeNotification::READY => {
+            NodeNotification::READY if !Engine::singleton().is_editor_hint() => {
                 if let Some(viewport) = self.base().get_viewport() {
                     viewport.signals().size_changed().connect_other(&*self, Self::lay_out);
                 }

@@ -1,7 +1,7 @@
 //! An on-screen stick.
 
 use godot::classes::notify::ControlNotification;
-use godot::classes::{Control, IControl, Input, InputEvent, InputEventScreenDrag, InputEventScreenTouch};
+use godot::classes::{Control, Engine, IControl, Input, InputEvent, InputEventScreenDrag, InputEventScreenTouch};
 use godot::prelude::*;
 
 use super::look::draw_disc;
@@ -136,7 +136,7 @@ impl FootholdTouchStick {
 impl IControl for FootholdTouchStick {
     fn on_notification(&mut self, what: ControlNotification) {
         match what {
-            ControlNotification::READY => {
+            ControlNotification::READY if !Engine::singleton().is_editor_hint() => {
                 self.signals().gui_input().connect_self(Self::on_gui_input);
             }
             ControlNotification::DRAW => self.paint(),
