@@ -37,7 +37,10 @@ struct Foothold;
 unsafe impl ExtensionLibrary for Foothold {
     fn on_stage_init(stage: InitStage) {
         match stage {
-            InitStage::Scene => replay::set_loader(true),
+            InitStage::Scene => {
+                replay::set_loader(true);
+                mirror::set_watcher_class(true);
+            }
             InitStage::MainLoop => character::record_defaults(),
             _ => {}
         }
@@ -46,6 +49,7 @@ unsafe impl ExtensionLibrary for Foothold {
     fn on_stage_deinit(stage: InitStage) {
         if stage == InitStage::Scene {
             replay::set_loader(false);
+            mirror::set_watcher_class(false);
         }
     }
 }

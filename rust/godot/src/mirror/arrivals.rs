@@ -13,8 +13,6 @@ impl Mirror {
     pub(super) fn take_news(&mut self, level: &mut Level) -> bool {
         let mut news = self.census.newsroom.news.borrow_mut();
         let (nodes, shapes) = (std::mem::take(&mut news.nodes), std::mem::take(&mut news.edited_shapes));
-        std::mem::swap(&mut news.moved, &mut self.moved);
-        news.edition += 1;
         let all_built = news.unbuilt.is_empty();
         drop(news);
 
@@ -79,6 +77,7 @@ impl Mirror {
 
     fn take_moves(&mut self, level: &mut Level) -> bool {
         let (census, mut stirred) = (&mut self.census, false);
+        census.watchers.take_moves(&mut self.moved);
         for id in self.moved.drain(..) {
             let Some(carrier) = census.carriers.get_mut(&id) else { continue };
             if std::mem::replace(&mut carrier.heard, census.pass) == census.pass {

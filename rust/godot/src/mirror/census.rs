@@ -9,7 +9,7 @@ use godot::prelude::*;
 use slab::Slab;
 
 use super::geometry::Geometries;
-use super::news::{Event, Newsroom, Watch};
+use super::news::{Event, Newsroom};
 use super::physics::Physics;
 use super::probe::Probe;
 use super::report::{Fault, Reports};
@@ -17,6 +17,7 @@ use super::scale;
 use super::shape_data::ShapeData;
 use super::solid::Solid;
 use super::source::Source;
+use super::watcher::{Watch, Watchers};
 use crate::convert::ToSim;
 
 /// Names a part by its solid's key and its place in it.
@@ -40,6 +41,7 @@ pub struct Carrier {
 pub struct Census {
     pub physics: Physics,
     pub newsroom: Newsroom,
+    pub watchers: Watchers,
     pub probe: Probe,
     pub geometries: Geometries,
     reports: Reports,
@@ -67,6 +69,7 @@ impl Census {
         Self {
             physics,
             newsroom,
+            watchers: Watchers::new(),
             probe: Probe::new(),
             geometries: Geometries::default(),
             reports: Reports::default(),
@@ -242,7 +245,7 @@ impl Census {
         for host in hosts.iter().filter(|_| !self.in_editor) {
             let id = host.instance_id();
             let kept = old.remove(&id).or_else(|| watches.remove(&id)).filter(Watch::is_alive);
-            match kept.or_else(|| self.newsroom.watch(host, subject)) {
+            match kept.or_else(|| self.watchers.watch(host, subject)) {
                 Some(watch) => drop(watches.insert(id, watch)),
                 None => _ = self.newsroom.news.borrow_mut().nodes.entry(subject).or_insert(Event::Reshaped),
             }

@@ -27,6 +27,7 @@ mod solid;
 mod source;
 #[cfg(feature = "editor")]
 mod view;
+mod watcher;
 
 use std::collections::BTreeMap;
 
@@ -41,6 +42,7 @@ use news::Newsroom;
 use physics::{Physics, creation_count};
 use probe::Found;
 use shape_data::ShapeData;
+pub use watcher::set_watcher_class;
 
 /// The most ticks between two looks at something nearby that is not looked at on every tick.
 const LONGEST_WAIT: u64 = 10;

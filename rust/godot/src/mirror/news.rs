@@ -1,12 +1,10 @@
-//! The changes that Godot announces: nodes that come, go and move, and shape resources that are edited.
+//! The changes that Godot announces: nodes that come and go, and shape resources that are edited.
 
 use std::cell::RefCell;
 use std::collections::btree_map::Entry;
 use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
-use godot::classes::node::InternalMode;
-use godot::classes::notify::Node3DNotification;
 use godot::classes::object::ConnectFlags;
 use godot::classes::{CollisionPolygon3D, CollisionShape3D, CsgShape3D, GridMap, PhysicsBody3D, Shape3D};
 use godot::prelude::*;
@@ -25,21 +23,16 @@ pub enum Event {
 #[derive(Default)]
 pub struct News {
     pub nodes: BTreeMap<InstanceId, Event>,
-    /// Nodes that have moved, or whose shapes have.
-    pub moved: Vec<InstanceId>,
-    /// Counts the times that `moved` was taken, so that a watcher speaks once between them.
-    pub edition: u64,
     pub edited_shapes: BTreeSet<Rid>,
     /// GridMaps and CSG nodes that are so new that Godot may not have made their colliders.
     pub unbuilt: BTreeSet<InstanceId>,
 }
 
-/// Internal. Tells Foothold of nodes and shapes that change.
+/// Internal. Takes deferred calls for Foothold.
 #[derive(GodotClass)]
 #[class(no_init, tool, internal, base = RefCounted)]
 pub struct FootholdListener {
     news: Rc<RefCell<News>>,
-    base: Base<RefCounted>,
 }
 
 enum Role {
@@ -51,7 +44,7 @@ enum Role {
 
 fn role_of(node: &Gd<Node>) -> Option<Role> {
     let node = node.clone().try_cast::<Node3D>().ok()?;
-    godot::classes::match_class! { node,
+    match_class! { node,
         _ @ PhysicsBody3D => Some(Role::Body),
         shape @ CollisionShape3D => shape.get_parent().map(|body| Role::ShapeOf(body.instance_id())),
         shape @ CollisionPolygon3D => shape.get_parent().map(|body| Role::ShapeOf(body.instance_id())),
@@ -61,31 +54,25 @@ fn role_of(node: &Gd<Node>) -> Option<Role> {
     }
 }
 
-#[godot_api]
-impl FootholdListener {
-    /// Internal.
-    #[func]
-    fn on_node_added(&self, node: Gd<Node>) {
-        let Some(role) = role_of(&node) else { return };
+impl News {
+    fn take_added(&mut self, node: &Gd<Node>, on_built: &Callable) {
+        let Some(role) = role_of(node) else { return };
         if let Role::ShapeOf(body) = role {
-            return self.on_reshaped(body);
+            return self.take_reshaped(body);
         }
-        let mut news = self.news.borrow_mut();
         let id = node.instance_id();
-        news.nodes.entry(id).and_modify(|event| *event = Event::Returned).or_insert(Event::Arrived);
-        if matches!(role, Role::Builder) && news.unbuilt.insert(id) && news.unbuilt.len() == 1 {
+        self.nodes.entry(id).and_modify(|event| *event = Event::Returned).or_insert(Event::Arrived);
+        if matches!(role, Role::Builder) && self.unbuilt.insert(id) && self.unbuilt.len() == 1 {
             // They build in deferred calls, so they are done when ours comes.
-            self.to_gd().call_deferred("on_built", &[]);
+            on_built.call_deferred(&[]);
         }
     }
 
-    /// Internal.
-    #[func]
-    fn on_node_removed(&self, node: Gd<Node>) {
-        match role_of(&node) {
-            Some(Role::ShapeOf(body)) => self.on_reshaped(body),
+    fn take_removed(&mut self, node: &Gd<Node>) {
+        match role_of(node) {
+            Some(Role::ShapeOf(body)) => self.take_reshaped(body),
             // Forgetting those that came and went unseen keeps the list short while nothing steps.
-            Some(_) => match self.news.borrow_mut().nodes.entry(node.instance_id()) {
+            Some(_) => match self.nodes.entry(node.instance_id()) {
                 Entry::Occupied(entry) if *entry.get() == Event::Arrived => _ = entry.remove(),
                 entry => _ = entry.insert_entry(Event::Left),
             },
@@ -93,6 +80,17 @@ impl FootholdListener {
         }
     }
 
+    fn take_reshaped(&mut self, body: InstanceId) {
+        if let Entry::Vacant(entry) = self.nodes.entry(body)
+            && Gd::<PhysicsBody3D>::try_from_instance_id(body).is_ok()
+        {
+            entry.insert(Event::Reshaped);
+        }
+    }
+}
+
+#[godot_api]
+impl FootholdListener {
     /// Internal.
     #[func]
     fn on_shape_edited(&self, shape: Rid) {
@@ -104,12 +102,6 @@ impl FootholdListener {
     fn on_built(&self) {
         self.news.borrow_mut().unbuilt.clear();
     }
-
-    fn on_reshaped(&self, body: InstanceId) {
-        if Gd::<PhysicsBody3D>::try_from_instance_id(body).is_ok() {
-            self.news.borrow_mut().nodes.entry(body).or_insert(Event::Reshaped);
-        }
-    }
 }
 
 /// Gathers the news of a scene tree for as long as it lives.
@@ -119,24 +111,31 @@ pub struct Newsroom {
     _listener: Gd<FootholdListener>,
     on_shape_edited: Callable,
     changed: StringName,
-    watcher_name: StringName,
 }
 
 impl Newsroom {
     /// All that is in the tree counts as newly arrived.
     pub fn new(tree: &Gd<SceneTree>) -> Self {
         let news = Rc::<RefCell<News>>::default();
-        let listener = Gd::from_init_fn(|base| FootholdListener { news: news.clone(), base });
+        let listener = Gd::from_object(FootholdListener { news: news.clone() });
+        let on_built = listener.callable("on_built");
         let mut tree = tree.clone();
-        tree.connect("node_added", &listener.callable("on_node_added"));
-        tree.connect("node_removed", &listener.callable("on_node_removed"));
+        for (signal, added) in [("node_added", true), ("node_removed", false)] {
+            let (news, on_built) = (news.clone(), on_built.clone());
+            let hear = move |arguments: &[&Variant]| match arguments.first().and_then(|node| node.try_to().ok()) {
+                Some(node) if added => news.borrow_mut().take_added(&node, &on_built),
+                Some(node) => news.borrow_mut().take_removed(&node),
+                None => {}
+            };
+            tree.connect(signal, &Callable::from_linked_fn(signal, &listener, hear));
+        }
         let mut nodes: Vec<Gd<Node>> = tree.get_root().map(Gd::upcast).into_iter().collect();
         while let Some(node) = nodes.pop() {
             let count = node.get_child_count_ex().include_internal(true).done();
             nodes.extend((0..count).filter_map(|index| node.get_child_ex(index).include_internal(true).done()));
             // Those that are still on their way in announce themselves.
             if node.is_inside_tree() {
-                listener.bind().on_node_added(node);
+                news.borrow_mut().take_added(&node, &on_built);
             }
         }
         Self {
@@ -144,7 +143,6 @@ impl Newsroom {
             on_shape_edited: listener.callable("on_shape_edited"),
             _listener: listener,
             changed: "changed".into(),
-            watcher_name: "FootholdWatcher".into(),
         }
     }
 
@@ -153,63 +151,6 @@ impl Newsroom {
         if !shape.is_connected(&self.changed, &callable) {
             // Deferred, since games edit shapes on other threads.
             shape.connect_flags(&self.changed, &callable, ConnectFlags::DEFERRED);
-        }
-    }
-
-    /// Reports `subject` as moved whenever `host` moves. None while `host` cannot take a child.
-    pub fn watch(&self, host: &Gd<Node3D>, subject: InstanceId) -> Option<Watch> {
-        if !host.is_node_ready() {
-            return None;
-        }
-        let news = self.news.clone();
-        let mut watcher = Gd::from_init_fn(|base| FootholdWatcher { news, subject, spoke_in: None, base });
-        watcher.set_name(&self.watcher_name);
-        // The game's handlers must neither see the watcher nor run in the middle of a step.
-        let mut speakers: [Gd<Object>; 2] = [host.clone().upcast(), host.get_tree().upcast()];
-        let blocked = speakers.each_ref().map(|speaker| speaker.is_blocking_signals());
-        speakers.iter_mut().for_each(|speaker| speaker.set_block_signals(true));
-        host.clone().add_child_ex(&watcher).internal(InternalMode::BACK).done();
-        speakers.iter_mut().zip(blocked).for_each(|(speaker, blocked)| speaker.set_block_signals(blocked));
-        watcher.set_notify_transform(true);
-        Some(Watch(watcher))
-    }
-}
-
-/// Internal. Tells Foothold when its parent moves.
-#[derive(GodotClass)]
-#[class(no_init, internal, base = Node3D)]
-pub struct FootholdWatcher {
-    news: Rc<RefCell<News>>,
-    subject: InstanceId,
-    spoke_in: Option<u64>,
-    base: Base<Node3D>,
-}
-
-#[godot_api]
-impl INode3D for FootholdWatcher {
-    fn on_notification(&mut self, what: Node3DNotification) {
-        if what == Node3DNotification::TRANSFORM_CHANGED {
-            let mut news = self.news.borrow_mut();
-            if self.spoke_in.replace(news.edition) != Some(news.edition) {
-                news.moved.push(self.subject);
-            }
-        }
-    }
-}
-
-/// Owns a watcher, unless its parent takes it along first.
-pub struct Watch(Gd<FootholdWatcher>);
-
-impl Watch {
-    pub fn is_alive(&self) -> bool {
-        self.0.is_instance_valid()
-    }
-}
-
-impl Drop for Watch {
-    fn drop(&mut self) {
-        if self.is_alive() {
-            self.0.queue_free();
         }
     }
 }

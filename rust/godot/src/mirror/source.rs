@@ -58,7 +58,7 @@ impl Source {
         let nodeless = Self::Server(object.as_ref().map(Gd::instance_id));
         let node = object.and_then(|object| object.try_cast::<Node3D>().ok());
         let Some(node) = node.filter(|node| node.is_inside_tree()) else { return nodeless };
-        godot::classes::match_class! { node,
+        match_class! { node,
             body @ PhysicsBody3D => if body.get_rid() == rid { Self::of_body(body) } else { nodeless },
             map @ GridMap => Self::Octant(map),
             csg @ CsgShape3D => Self::Csg(csg),
