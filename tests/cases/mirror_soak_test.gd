@@ -1,0 +1,63 @@
+extends "../support/case.gd"
+## Bodies and characters come and go for a long time, and nothing is left behind.
+## The run lasts 10,000 ticks, or as many as the environment variable FOOTHOLD_SOAK_TICKS says.
+
+const RandomLevel := preload("../support/random_level.gd")
+
+const TICKS_PER_FRAME := 8
+const TICKS_PER_TURN := 25
+
+var tick_count := maxi(OS.get_environment("FOOTHOLD_SOAK_TICKS").to_int(), 10000)
+
+
+func _init():
+	frame_limit = tick_count
+
+
+func test_a_long_run_keeps_memory_flat_and_the_log_clean():
+	Engine.physics_ticks_per_second = 60 * TICKS_PER_FRAME
+	ground(-6.0)
+	var level: RandomLevel = add(RandomLevel.new(rng))
+	for source in RandomLevel.SOURCES.slice(0, 4):
+		level.add_piece(source)
+	var hero = character()
+	var samples := []
+	for turn in tick_count / TICKS_PER_TURN:
+		level.replace_piece()
+		level.edit()
+		hero.queue_free()
+		hero = character(level.spot(), {"steer": Vector2.from_angle(turn)})
+		await ticks(TICKS_PER_TURN)
+		if turn % 100 == 99:
+			samples.append(_usage())
+	var early: Dictionary = samples[1]
+	check_lt(samples[-1].objects - early.objects, 200, "objects gained")
+	check_lt(samples[-1].godot_bytes - early.godot_bytes, 2e6, "bytes gained by Godot")
+	check_lt(samples[-1].process_bytes - early.process_bytes, 3e6, "bytes gained by the process")
+
+
+func test_nothing_is_remembered_of_a_level_that_has_gone():
+	var view := FootholdLevelView.of(self)
+	var level: RandomLevel = add(RandomLevel.new(rng))
+	for source in RandomLevel.SOURCES:
+		level.add_piece(source)
+	for turn in 200:
+		level.replace_piece()
+		await ticks()
+		view.sync([level.spot()], Vector3.ONE * 8)
+	check_gt(view.counts().loaded, 0)
+	level.free()
+	for tick in 60:
+		await ticks()
+		view.sync([], Vector3.ONE)
+	check_eq(view.counts(), {"bodies": 0, "shapes": 0, "loaded": 0, "records": 0})
+
+
+func _usage() -> Dictionary:
+	# Godot does not count what an extension allocates. Linux tells the process's resident pages.
+	var pages := FileAccess.open("/proc/self/statm", FileAccess.READ)
+	return {
+		"objects": Performance.get_monitor(Performance.OBJECT_COUNT),
+		"godot_bytes": OS.get_static_memory_usage(),
+		"process_bytes": pages.get_line().get_slice(" ", 1).to_int() * 4096 if pages else 0,
+	}
