@@ -29,6 +29,19 @@ jobs:
       - uses: Swatinem/rust-cache@v2
       - run: cargo xtask test
 
+  determinism:
+    runs-on: ubuntu-latest
+    timeout-minutes: 45
+    steps:
+      - uses: actions/checkout@v4
+      - uses: dtolnay/rust-toolchain@1.95.0
+        with:
+          targets: aarch64-unknown-linux-gnu, wasm32-unknown-unknown
+      - uses: Swatinem/rust-cache@v2
+      - run: sudo apt-get update && sudo apt-get install -y gcc-aarch64-linux-gnu qemu-user
+      - run: cargo xtask determinism
+      - run: cargo xtask fuzz --seconds 30
+
   libraries:
     strategy:
       fail-fast: false
@@ -131,7 +144,7 @@ jobs:
 
   release:
     if: github.ref_type == 'tag'
-    needs: [test, check-package, android]
+    needs: [test, determinism, check-package, android]
     runs-on: ubuntu-latest
     permissions:
       contents: write

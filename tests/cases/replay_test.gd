@@ -83,6 +83,24 @@ func test_slow_motion_and_a_stop_inside_a_step_are_recorded():
 	check_eq([playback.first_difference, level.coin.visible], [-1, false])
 
 
+func test_scripted_jumps_are_played_as_recorded():
+	await _open(LEVEL)
+	var prop: Node3D = add("Node3D", {}, level)
+	var hop: ScriptedJump = add("ScriptedJump", {}, prop)
+	var recorder: ReplayRecorder = add("ReplayRecorder", {"autostart": true}, level)
+	await ticks(20)
+	hop.request()
+	await ticks(20)
+	var height := prop.position.y
+	var playback: ReplayPlayer = add("ReplayPlayer", {"replay": recorder.stop()}, level)
+	playback.play()
+	await ticks(5)
+	hop.request()
+	await playback.finished
+	check_gt(height, 1.0)
+	check_eq([playback.first_difference, prop.position.y], [-1, height])
+
+
 func test_a_ghost_follows_the_trail_and_touches_nothing():
 	var replay := await _record()
 	await _open(LEVEL)

@@ -1,6 +1,6 @@
 //! What a replay or a room needs of whatever it steps: a bare [`World`], or one with a game's rules round it.
 
-use crate::{CharacterId, Event, Snapshot, StateError, StepInput, World};
+use crate::{CharacterId, Event, HopId, Snapshot, StateError, StepInput, World};
 
 /// How to take one step.
 #[derive(Clone, Copy)]
@@ -8,6 +8,8 @@ pub struct Direction<'a> {
     pub seconds: f64,
     /// These characters read this in place of their own input.
     pub inputs: &'a [(CharacterId, StepInput)],
+    /// If given, these scripted jumps start, each from this height, and no other does.
+    pub take_offs: Option<&'a [(HopId, f64)]>,
     /// Which characters are not stepped.
     pub sits_out: &'a dyn Fn(CharacterId) -> bool,
     /// The step repeats or skips over time, so the player is told nothing of it.
@@ -17,7 +19,7 @@ pub struct Direction<'a> {
 
 impl<'a> Direction<'a> {
     pub fn new(seconds: f64, inputs: &'a [(CharacterId, StepInput)]) -> Self {
-        Self { seconds, inputs, sits_out: &|_| false, quiet: false, wants_hash: false }
+        Self { seconds, inputs, take_offs: None, sits_out: &|_| false, quiet: false, wants_hash: false }
     }
 
     pub fn hand_out_inputs(&self, world: &mut World) {
@@ -26,6 +28,7 @@ impl<'a> Direction<'a> {
                 character.input = input;
             }
         }
+        self.take_offs.inspect(|take_offs| world.set_take_offs(take_offs));
     }
 }
 

@@ -20,6 +20,7 @@ pub fn record(game: &mut Game, ticks: u32, hash_interval: u32) -> Replay {
 
 /// Takes one step of the script, and records it.
 pub fn record_step(game: &mut Game, recorder: &mut Recorder, seconds: f64) {
+    game.hop();
     Direction::new(seconds, &game.inputs()).hand_out_inputs(&mut game.world);
     recorder.before_step(&game.world, seconds).expect("room to record");
     game.step_as(&Direction::new(seconds, &[]));
@@ -56,7 +57,7 @@ pub fn listing(fixture: &impl std::fmt::Debug) -> String {
 /// Each file's name and bytes.
 pub fn files() -> Vec<(String, Vec<u8>)> {
     let (state, mut game) = (varied_state(), Game::new(0));
-    (0..170).for_each(|_| drop(game.play()));
+    (0..180).for_each(|_| drop(game.play()));
     let mut replay = record(&mut game, 35, 5);
     replay.set_scene("res://course.tscn").and(replay.set_note("Version 1, with a ghost")).expect("short texts");
     let files = [

@@ -3,7 +3,8 @@
 use foothold_sim::glam::{DAffine3, DVec2, DVec3};
 use foothold_sim::level::{BodyId, Shape};
 use foothold_sim::{
-    Build, Character, CharacterId, Direction, DropInput, JumpStyle, Movement, Outcome, Plane, Stage, StepInput, World,
+    Build, Character, CharacterId, Direction, DropInput, HopId, Hopper, JumpStyle, Movement, Outcome, Plane, Stage,
+    StepInput, World,
 };
 use xxhash_rust::xxh3::xxh3_64;
 
@@ -12,7 +13,7 @@ use crate::course::{self, STATIONS};
 /// The length of a step, in seconds.
 pub const STEP: f64 = 1.0 / 60.0;
 /// How long a character stays at a station.
-const VISIT_TICKS: u64 = 200;
+pub const VISIT_TICKS: u64 = 200;
 /// The button for the game's own move, a rocket.
 const ROCKET: u16 = 1;
 /// The character that the game moves with its own velocity while that button is down.
@@ -62,6 +63,7 @@ impl Game {
             character.body = BodyId(1000 + index as u64);
             world.add(character);
         }
+        world.add_hopper(Hopper::default());
         Self { world, seed }
     }
 
@@ -85,8 +87,16 @@ impl Game {
         self.world.characters().map(|(id, _)| (id, input(id))).collect()
     }
 
+    /// Starts the scripted jump, if the script does before the next step.
+    pub fn hop(&mut self) {
+        if self.world.tick() % 60 == 30 {
+            self.world.hopper_mut(HopId(0)).expect("it was added").start(0.5);
+        }
+    }
+
     /// Takes one step of the script.
     pub fn play(&mut self) -> Outcome {
+        self.hop();
         self.step_as(&Direction::new(STEP, &self.inputs()))
     }
 
@@ -133,7 +143,7 @@ impl Stage for Game {
     fn step_as(&mut self, direction: &Direction) -> Outcome {
         direction.hand_out_inputs(&mut self.world);
         self.begin_step(direction.seconds);
-        let outcome = self.world.step_as(&Direction { inputs: &[], wants_hash: false, ..*direction });
+        let outcome = self.world.step_as(&Direction { inputs: &[], take_offs: None, wants_hash: false, ..*direction });
         self.end_step();
         Outcome { hash: direction.wants_hash.then(|| self.world.state_hash()), ..outcome }
     }

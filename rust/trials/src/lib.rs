@@ -5,7 +5,7 @@ pub mod fixtures;
 pub mod fuzzing;
 mod game;
 
-pub use game::{Game, STEP};
+pub use game::{Game, STEP, VISIT_TICKS};
 
 /// How long the pinned run is.
 pub const PINNED_TICKS: u64 = 10_000;

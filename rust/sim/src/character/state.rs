@@ -117,9 +117,11 @@ impl CharacterState {
         let footing = &self.footing;
         let (point, normal) = self.ground().map_or((DVec3::ZERO, DVec3::Y), |ground| (ground.point, ground.normal));
         let vectors = [footing.feet, point, normal, self.respawn];
-        let mut numbers = (vectors.into_iter().flat_map(|vector| vector.to_array()))
+        let numbers = (vectors.into_iter().flat_map(|vector| vector.to_array()))
             .chain([footing.stair_height, footing.passing_above.unwrap_or(0.0), self.pose.landed_for])
             .chain(self.moves.numbers());
-        numbers.all(|number| number.abs() <= MOST_MAGNITUDE) && normal.y > 1e-3 && normal.is_normalized()
+        // With no early way out, the comparisons compile to straight-line code.
+        let are_small = numbers.fold(true, |so_far, number| so_far & (number.abs() <= MOST_MAGNITUDE));
+        are_small && normal.y > 1e-3 && normal.is_normalized()
     }
 }

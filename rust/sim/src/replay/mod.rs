@@ -11,7 +11,7 @@ pub use recorder::{RecordError, Recorder};
 pub use trail::Footprint;
 
 use crate::envelope::{DecodeError, Envelope};
-use crate::{CharacterId, Snapshot, StateError, StepInput};
+use crate::{CharacterId, HopId, Snapshot, StateError, StepInput};
 
 /// The longest replay: over four hours at 60 ticks a second.
 pub const MOST_TICKS: u32 = 1_000_000;
@@ -47,6 +47,8 @@ pub struct Replay {
     paces: Vec<(u32, f64)>,
     /// Each input that is not just the one before it held, in order of tick.
     inputs: Vec<(u32, CharacterId, StepInput)>,
+    /// Each scripted jump's start and the height that it left, in order of tick.
+    take_offs: Vec<(u32, HopId, f64)>,
     hash_interval: u32,
     /// One for each tick after 0 that the interval divides.
     hashes: Vec<ShortHash>,
@@ -147,7 +149,8 @@ impl Replay {
 
     /// Its bytes number no more than this, whatever its texts become.
     fn most_size(&self) -> usize {
-        let lists = self.paces.len() * 11 + self.inputs.len() * 27 + self.hashes.len() * 4 + self.trail.len() * 27;
+        let lists = self.paces.len() * 11 + self.hashes.len() * 4;
+        let lists = lists + (self.inputs.len() + self.take_offs.len() + self.trail.len()) * 27;
         2 * MOST_TEXT_BYTES + 64 + self.first_state.len() + lists
     }
 
@@ -160,6 +163,8 @@ impl Replay {
             && self.paces.iter().all(|&(tick, seconds)| is_step(tick) && seconds > 0.0 && seconds.is_finite())
             && self.inputs.is_sorted_by(|a, b| (a.0, a.1) < (b.0, b.1))
             && self.inputs.iter().all(|input| is_step(input.0))
+            && self.take_offs.is_sorted_by(|a, b| (a.0, a.1) < (b.0, b.1))
+            && self.take_offs.iter().all(|take_off| is_step(take_off.0) && take_off.2.is_finite())
             && self.ticks.checked_div(self.hash_interval) == Some(self.hashes.len() as u32)
             && (self.trail.is_empty() || self.trail.len() == self.ticks as usize + 1)
             && self.trail.iter().all(Footprint::is_plausible)

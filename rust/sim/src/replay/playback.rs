@@ -99,9 +99,15 @@ impl Playback {
         // Those that have left are forgotten, so that a step costs what the world holds and not what the run did.
         stage.with_world(|world| self.held.retain(|&id, _| world.character(id).is_some()));
         let inputs: Vec<_> = self.held.iter().map(|(&id, &input)| (id, input)).collect();
+        let due = &self.replay.take_offs[self.replay.take_offs.partition_point(|it| it.0 < self.tick)..];
+        let take_offs: Vec<_> = due.iter().take_while(|it| it.0 == self.tick).map(|it| (it.1, it.2)).collect();
         let expected = self.replay.hash_at(self.tick);
-        let outcome =
-            stage.step_as(&Direction { quiet, wants_hash: expected.is_some(), ..Direction::new(seconds, &inputs) });
+        let outcome = stage.step_as(&Direction {
+            take_offs: Some(&take_offs),
+            quiet,
+            wants_hash: expected.is_some(),
+            ..Direction::new(seconds, &inputs)
+        });
         if outcome.hash.map(shorten) != expected {
             self.first_difference = Some(self.first_difference.map_or(self.tick, |tick| tick.min(self.tick)));
         }

@@ -39,6 +39,7 @@ impl Recorder {
             ticks: 0,
             paces: Vec::new(),
             inputs: Vec::new(),
+            take_offs: Vec::new(),
             hash_interval: hash_interval.get(),
             hashes: Vec::new(),
             trail: star.iter().map(|(_, character)| Footprint::of(character.state(), true)).collect(),
@@ -58,7 +59,8 @@ impl Recorder {
         if reached < self.ticks() || self.in_step {
             self.cut_to(reached);
         }
-        if reached >= MOST_TICKS || self.replay.most_size() + 64 * (world.characters().len() + 1) > MOST_BYTES {
+        let entries = 1 + world.characters().len() + world.take_offs().count();
+        if reached >= MOST_TICKS || self.replay.most_size() + 64 * entries > MOST_BYTES {
             return Err(RecordError::Full);
         }
         if self.replay.paces.last().is_none_or(|pace| pace.1 != seconds) {
@@ -70,6 +72,7 @@ impl Recorder {
                 self.replay.inputs.push((reached + 1, id, character.input));
             }
         }
+        self.replay.take_offs.extend(world.take_offs().map(|(id, ground)| (reached + 1, id, ground)));
         self.in_step = true;
         Ok(())
     }
@@ -103,6 +106,7 @@ impl Recorder {
         replay.ticks = ticks;
         replay.paces.truncate(replay.paces.partition_point(|pace| pace.0 <= ticks));
         replay.inputs.truncate(replay.inputs.partition_point(|input| input.0 <= ticks));
+        replay.take_offs.truncate(replay.take_offs.partition_point(|take_off| take_off.0 <= ticks));
         replay.hashes.truncate((ticks / replay.hash_interval) as usize);
         replay.trail.truncate(ticks as usize + 1);
         self.held.clear();

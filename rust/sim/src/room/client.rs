@@ -210,6 +210,12 @@ impl Client {
             self.guesses[index] = self.guess(stage, self.guesses[index].controls, seconds, true);
         }
         stage.with_world(|world| {
+            // Scripted jumps are this machine's own, and were not rewound.
+            for &(id, flight) in &snapshot.hops {
+                if let Some(hopper) = world.hopper_mut(id) {
+                    hopper.flight = flight;
+                }
+            }
             let (Some(own), Some(was)) = (world.character_mut(self.own), was) else { return };
             self.glide += was - own.state().position();
             if own.build().plane == crate::Plane::Side {

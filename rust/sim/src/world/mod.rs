@@ -5,6 +5,7 @@ mod overlap;
 mod platforms;
 mod rim;
 mod snapshot;
+mod take_offs;
 
 use glam::DVec3;
 

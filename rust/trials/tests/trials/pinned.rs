@@ -55,5 +55,5 @@ fn the_version_1_replay_opens() {
     assert_eq!((replay.ticks(), replay.scene(), replay.trail().len()), (35, "res://course.tscn", 36));
     let mut game = Game::new(0);
     game.world.restore(&replay.first_state().unwrap()).unwrap();
-    assert_eq!(game.world.tick(), 170);
+    assert_eq!(game.world.tick(), 180);
 }

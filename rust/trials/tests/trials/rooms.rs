@@ -124,7 +124,8 @@ fn a_rider_stays_on_its_platform_for_everyone() {
     network.join(ANN, course::FERRY + dvec3(0.5, 0.3, 0.0));
     network.join(BOB, DVec3::ZERO);
     network.run(150);
-    let aboard = |machine: &Machine| machine.feet(ANN) - machine.world.platform_pose(PlatformId(0)).unwrap().translation;
+    let aboard =
+        |machine: &Machine| machine.feet(ANN) - machine.world.platform_pose(PlatformId(0)).unwrap().translation;
     let place = aboard(&network.host);
     assert!(place.length() < 1.0);
     for _ in 0..700 {
@@ -144,7 +145,13 @@ fn players_who_jostle_join_late_and_leave_all_agree() {
             network.join(peer, dvec3(index as f64, 0.0, -4.0));
             network.run(60);
             for tick in 0..200 {
-                network.guests.keys().copied().collect::<Vec<_>>().into_iter().for_each(|it| wander(&mut network, it, tick));
+                network
+                    .guests
+                    .keys()
+                    .copied()
+                    .collect::<Vec<_>>()
+                    .into_iter()
+                    .for_each(|it| wander(&mut network, it, tick));
                 network.tick();
             }
         }

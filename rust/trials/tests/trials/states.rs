@@ -4,7 +4,7 @@ use foothold_sim::envelope::DecodeError;
 use foothold_sim::glam::DVec3;
 use foothold_sim::{Aabb, Character, CharacterId, Direction, Stage, StateError};
 use foothold_trials::fuzzing::mend;
-use foothold_trials::{Game, STEP, course};
+use foothold_trials::{Game, STEP, VISIT_TICKS, course};
 
 use crate::Forgetful;
 
@@ -96,7 +96,8 @@ fn the_order_and_ids_of_bodies_do_not_matter() {
 fn bodies_that_are_out_of_reach_do_not_matter() {
     for seed in seeds() {
         let whole = course::build(|_| {});
-        let is_scenery = |id| whole.platforms().all(|platform| platform.1 != id) && id != foothold_sim::level::BodyId::RIM;
+        let is_scenery =
+            |id| whole.platforms().all(|platform| platform.1 != id) && id != foothold_sim::level::BodyId::RIM;
         let scenery: Vec<_> = whole.level.bodies().filter(|(id, _)| is_scenery(*id)).collect();
         assert_in_step(seed, Game::new(seed), |game, other| {
             // The game's own teleports and moves come first, as they do before a mirror looks.
@@ -106,8 +107,10 @@ fn bodies_that_are_out_of_reach_do_not_matter() {
             let mut near = Vec::new();
             let mut gather = |region: Aabb| whole.level.bodies_in(region, |id| near.push(id));
             game.world.characters().chain(next.world.characters()).for_each(|(_, it)| gather(it.reach(STEP)));
+            // A teleport can put characters inside each other, and the way out of that is not within their reach.
+            let may_overlap = (game.world.tick() + 1) % VISIT_TICKS < 3;
             for &(id, body) in &scenery {
-                match (near.contains(&id), other.world.level.body(id).is_some()) {
+                match (may_overlap || near.contains(&id), other.world.level.body(id).is_some()) {
                     (true, false) => other.world.level.insert(id, body.clone()),
                     (false, true) => _ = other.world.level.remove(id),
                     _ => {}
@@ -145,7 +148,10 @@ fn damaged_and_foreign_states_are_refused_and_change_nothing() {
         refuse(&flipped);
         refuse(&saved[..at]);
     }
-    assert!(matches!(refuse(&vec![0; foothold_sim::MOST_STATE_BYTES + 1]), StateError::Decode(DecodeError::TooLarge { .. })));
+    assert!(matches!(
+        refuse(&vec![0; foothold_sim::MOST_STATE_BYTES + 1]),
+        StateError::Decode(DecodeError::TooLarge { .. })
+    ));
 
     let mut later = saved.clone();
     later[4] = 2;
