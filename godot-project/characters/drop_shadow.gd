@@ -2,12 +2,7 @@ class_name DropShadow
 extends RayCast3D
 ## Has the shaders paint a spot straight below a character, to judge landings by.
 
-var character: PlatformerCharacter:
-	set(value):
-		character = value
-		clear_exceptions()
-		if character:
-			add_exception(character)
+var character: PlatformerCharacter
 
 
 func _physics_process(_delta: float) -> void:

@@ -58,7 +58,8 @@ func _on_step_ended(_delta: float) -> void:
 	for character: PlatformerCharacter in get_tree().get_nodes_in_group(&"players"):
 		if is_ancestor_of(character):
 			for piece in _pieces:
-				piece.meet(character)
+				if piece.global_position.distance_to(character.global_position) < piece.notice_distance:
+					piece.meet(character)
 	_save()
 
 

@@ -7,6 +7,9 @@ extends Node3D
 ## For sounds and particles. It does not fire again when a tick is re-simulated.
 signal triggered
 
+## Players farther than this from its origin are not met, which saves most of the overlap tests.
+@export_range(0.0, 50.0, 0.5, "or_greater", "suffix:m") var notice_distance := 8.0
+
 var level: Level
 ## The level's tick when this piece last went off, or 0.
 var triggered_at := 0
@@ -17,7 +20,7 @@ func prepare() -> void:
 	pass
 
 
-## Runs in each step for each player, after they have moved.
+## Runs in each step for each player nearby, after they have moved.
 func meet(_player: PlatformerCharacter) -> void:
 	pass
 

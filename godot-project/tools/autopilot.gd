@@ -16,7 +16,9 @@ func play(level: Level, character: PlatformerCharacter = null) -> void:
 	_hero = character if character else level.player
 	_hero.jump_held = true
 	await call("_" + level.name.to_snake_case())
-	await _run(level.goal.global_position + Vector3.RIGHT * 0.5)
+	while not level.is_finished():
+		_steer_to(level.goal.global_position)
+		await get_tree().physics_frame
 	_hero.steer = Vector2.ZERO
 
 

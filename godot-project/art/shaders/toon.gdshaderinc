@@ -28,8 +28,14 @@ float haze_at(vec3 point, vec3 eye) {
 	return 0.9 * (1.0 - exp(-max(distance(point, eye) - 26.0, 0.0) * 0.008));
 }
 
-vec3 hazed(vec3 color, vec3 point, vec3 eye) {
-	return mix(color, haze_color.rgb, haze_at(point, eye));
+vec3 hazed(vec3 surface, vec3 point, vec3 eye) {
+#if CURRENT_RENDERER == RENDERER_COMPATIBILITY
+	return mix(surface, haze_color.rgb, haze_at(point, eye));
+#else
+	// Colours are linear here, and mixing them as they are would wash the distance out.
+	vec3 mixed = mix(sqrt(surface), sqrt(haze_color.rgb), haze_at(point, eye));
+	return mixed * mixed;
+#endif
 }
 
 void light() {

@@ -7,6 +7,7 @@ mod godot;
 mod package;
 mod play;
 mod process;
+mod record;
 mod test;
 mod workspace;
 
@@ -35,6 +36,8 @@ enum Task {
     Determinism(determinism::Args),
     /// Fuzz the state, replay and message decoders.
     Fuzz(fuzz::Args),
+    /// Play the example to make its replays or the pictures in the docs.
+    Record(record::Args),
     /// Print the path of the Godot that these tasks use, installing it if need be.
     Godot,
 }
@@ -49,6 +52,7 @@ fn run(task: Task) -> Result<()> {
         Task::CheckPackage(args) => package::check::run(&workspace, &args),
         Task::Determinism(args) => determinism::run(&workspace, &args),
         Task::Fuzz(args) => fuzz::run(&workspace, &args),
+        Task::Record(args) => record::run(&workspace, &args),
         Task::Godot => godot::Godot::find().map(|godot| println!("{}", godot.program.display())),
     }
 }

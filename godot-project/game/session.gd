@@ -1,0 +1,83 @@
+class_name Session
+extends Node
+## One visit to a level: its screens, cameras and restarts. The rules are the level's own.
+
+signal left(message: String)
+signal advanced(next: Options)
+
+var options := Options.new()
+var level: Level
+
+var _overlay: PlatformerDebugOverlay
+var _view := 0
+var _has_finished := false
+
+@onready var _hud: Hud = $Hud
+@onready var _race: Race = $Race
+@onready var _online: Online = $Online
+@onready var _drop_shadow: DropShadow = $DropShadow
+
+
+func _ready() -> void:
+	_hud.is_online = options.mode != Options.Mode.ALONE
+	_hud.has_next_level = options.next_level() != ""
+	_hud.tuning.tuned.connect(_race.disqualify)
+	_open_level()
+
+
+func _process(_delta: float) -> void:
+	if level.is_finished() and not _has_finished:
+		_has_finished = true
+		_hud.show_result(_race.verdict)
+		if not _hud.is_online:
+			(level.player.get_node("JumpInput") as JumpInput).enabled = false
+
+
+func _unhandled_input(event: InputEvent) -> void:
+	if event.is_action_pressed(&"debug_overlay"):
+		if is_instance_valid(_overlay):
+			_overlay.free()
+		else:
+			_overlay = PlatformerDebugOverlay.new()
+			_overlay.offset.y = 80.0
+			level.add_child(_overlay)
+
+
+func restart() -> void:
+	if not _hud.is_online:
+		level.free()
+		_open_level()
+
+
+func switch_camera() -> void:
+	_view = (_view + 1) % level.views.size()
+	level.views[_view].call(&"blend_in")
+
+
+func advance() -> void:
+	advanced.emit(Options.alone(options.next_level()))
+
+
+func leave(message := "") -> void:
+	left.emit(message)
+
+
+func follow(character: PlatformerCharacter) -> void:
+	_drop_shadow.character = character
+	for camera in level.find_children("*", "Camera3D", false):
+		camera.set(&"target", character)
+
+
+func _open_level() -> void:
+	level = Options.load_level(options.level)
+	add_child(level)
+	level.views[_view].make_current()
+	_has_finished = false
+	if _hud.is_online:
+		_online.open(level, options)
+	else:
+		level.player.movement = _hud.tuning.copy_of(level.player.movement)
+		_race.open(level, options.level)
+		_race.counts = not _hud.tuning.is_tuned()
+		follow(level.player)
+	_hud.open(level, _race.best_seconds)
