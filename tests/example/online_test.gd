@@ -27,6 +27,8 @@ func test_a_client_takes_coins_on_a_headless_server():
 	while not line.begins_with("Hosting") and OS.is_process_running(server.pid):
 		line = server.stdio.get_line()
 	var game := open_game()
+	# A room must have the same path on every peer.
+	get_tree().set_multiplayer(SceneMultiplayer.new(), get_path())
 	game.play(Options.parse(["--join", "--level=ridge", "--port=" + line.get_slice("port ", 1)]))
 	var online: Online = game.screen.get_node("Online")
 	var joins := record(online.joined)
