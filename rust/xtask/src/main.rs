@@ -1,5 +1,6 @@
 //! `cargo xtask`: each subcommand is a module with an `Args` and a `run`.
 
+mod bench;
 mod build;
 mod determinism;
 mod fuzz;
@@ -28,6 +29,8 @@ enum Task {
     Test(test::Args),
     /// Build libraries into addons/foothold/bin.
     Build(build::Args),
+    /// Time the release build beside its peers, and print the ratios.
+    Bench(bench::Args),
     /// Write the addon's zip to target/dist.
     Package(package::Args),
     /// Unzip the addon into an empty project and play the three-node recipe.
@@ -48,6 +51,7 @@ fn run(task: Task) -> Result<()> {
         Task::Play(args) => play::run(&workspace, &args),
         Task::Test(args) => test::run(&workspace, &args),
         Task::Build(args) => build::run(&workspace, &args),
+        Task::Bench(args) => bench::run(&workspace, &args),
         Task::Package(args) => package::run(&workspace, &args),
         Task::CheckPackage(args) => package::check::run(&workspace, &args),
         Task::Determinism(args) => determinism::run(&workspace, &args),
