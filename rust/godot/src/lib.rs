@@ -17,6 +17,7 @@ mod one_way;
 mod overlay;
 mod parallax;
 mod path_platform;
+mod reach;
 mod relay;
 mod replay;
 mod room;

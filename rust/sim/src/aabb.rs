@@ -2,9 +2,10 @@
 
 use glam::{DAffine3, DVec3};
 use rapier3d::parry::bounding_volume::Aabb as TreeAabb;
+use serde::{Deserialize, Serialize};
 
 /// An axis-aligned box.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Aabb {
     pub min: DVec3,
     pub max: DVec3,

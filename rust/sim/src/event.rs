@@ -47,6 +47,10 @@ pub enum Event {
     },
     Crushed,
     FellOut,
+    /// It has come to rest at the end of its route.
+    RouteFinished,
+    /// It has found no way to the end of its route, and has stopped.
+    RouteFailed,
     PoseChanged(Pose),
     /// It ran into a loose body, and wants it to move along `way` (world x and z) at `speed`.
     /// `most_impulse` is what it can give in this step, in N·s.

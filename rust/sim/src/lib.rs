@@ -26,6 +26,7 @@ mod order;
 pub mod parallax;
 pub mod path;
 mod pose;
+pub mod reach;
 pub mod replay;
 pub mod room;
 mod settings;

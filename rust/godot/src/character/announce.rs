@@ -26,6 +26,8 @@ pub fn announce(simulation: &Simulation, node: &Gd<PlatformerCharacter>, event: 
         Event::HitCeiling { body } => signals.hit_ceiling().emit(simulation.node_of(body).as_ref()),
         Event::Crushed => signals.crushed().emit(),
         Event::FellOut => signals.fell_out().emit(),
+        Event::RouteFinished => signals.route_finished().emit(),
+        Event::RouteFailed => signals.route_failed().emit(),
         Event::PoseChanged(pose) => signals.pose_changed().emit(&StringName::from(pose.name())),
         Event::Shoved { .. } => {}
     }

@@ -56,6 +56,12 @@ impl PlatformerCharacter {
     /// It fell below [member PlatformerWorld.kill_below_height], and is back at [member respawn_position].
     #[signal]
     pub fn fell_out();
+    /// It has come to rest at the end of the route given to [method follow_route].
+    #[signal]
+    pub fn route_finished();
+    /// It has found no way to the end of its route from where it is now, and has stopped.
+    #[signal]
+    pub fn route_failed();
     /// [method get_pose] has changed.
     #[signal]
     pub fn pose_changed(pose: StringName);

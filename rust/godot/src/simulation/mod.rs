@@ -11,6 +11,7 @@ mod exceptions;
 mod hosts;
 mod platform;
 mod queries;
+mod routes;
 mod shove;
 mod step;
 

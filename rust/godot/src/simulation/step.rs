@@ -94,6 +94,7 @@ impl Simulation {
         }
         let tick = self.world().tick().wrapping_add(1);
         self.resimulating.set(self.ledger.borrow_mut().begin(tick, direction.is_some_and(|it| it.quiet)));
+        self.steer_followers(seconds);
         self.each_observer(|observer| observer.before_step(self));
         direction.inspect(|direction| direction.hand_out_inputs(&mut self.world_mut()));
         self.each_observer(|observer| observer.read_inputs(self, seconds));
@@ -148,7 +149,10 @@ impl Simulation {
         let (world, regions) = (&mut *self.world_mut(), &mut *self.regions.borrow_mut());
         regions.clear();
         for actor in self.actors.borrow_mut().iter_mut() {
-            world.set_paused(actor.id, actor.activity.sits_out(automatic) || direction.is_some_and(|it| (it.sits_out)(actor.id)));
+            world.set_paused(
+                actor.id,
+                actor.activity.sits_out(automatic) || direction.is_some_and(|it| (it.sits_out)(actor.id)),
+            );
             if let Some(character) = world.character_mut(actor.id) {
                 actor.start(character);
                 regions.push(character.reach(seconds));

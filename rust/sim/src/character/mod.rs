@@ -226,6 +226,10 @@ impl Character {
         &self.events
     }
 
+    pub(crate) fn report(&mut self, event: Event) {
+        self.events.push(event);
+    }
+
     /// Empties [`events`](Self::events).
     #[inline]
     pub fn take_events(&mut self) -> impl Iterator<Item = Event> {

@@ -5,6 +5,7 @@
 
 mod body;
 mod cast;
+mod excerpt;
 mod form;
 mod height_map;
 mod hull;

@@ -1,6 +1,7 @@
 //! A level and the characters in it, stepped together.
 
 mod hops;
+mod followers;
 mod overlap;
 mod platforms;
 mod rim;
@@ -31,6 +32,7 @@ pub struct World {
     slots: Vec<Slot>,
     platforms: Vec<Platform>,
     hoppers: Vec<(HopId, Hopper)>,
+    followers: followers::Followers,
     crowd: Crowd,
     /// Characters that stand on others, lowest first.
     riders: Vec<usize>,
@@ -96,6 +98,7 @@ impl World {
     }
 
     pub fn remove(&mut self, id: CharacterId) -> Option<Character> {
+        self.stop_route(id);
         self.crowd_is_current = false;
         Some(self.slots.remove(self.index_of(id)?).character)
     }
@@ -164,6 +167,7 @@ impl World {
         for rider in 0..self.riders.len() {
             self.step_character(self.riders[rider], seconds, meet);
         }
+        self.report_routes();
         self.level.finish_step();
         self.crowd_is_current = false;
     }

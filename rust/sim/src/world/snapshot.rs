@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Flight, HopId, PlatformId, World};
 use crate::envelope::{DecodeError, Envelope};
+use crate::reach::Follower;
 use crate::{CharacterId, CharacterState, StepInput};
 
 /// The most bytes of its own that a game may keep in a state.
@@ -37,6 +38,8 @@ pub struct Snapshot {
     pub hops: Vec<(HopId, Option<Flight>)>,
     #[serde(with = "serde_bytes")]
     pub game_bytes: Vec<u8>,
+    /// How far along its route each character that has one is.
+    pub followers: Vec<(CharacterId, Follower)>,
 }
 
 impl Snapshot {
@@ -59,6 +62,7 @@ impl Snapshot {
         times.all(|seconds| seconds.is_finite())
             && self.hops.iter().flat_map(|hop| hop.1).all(|flight| (flight.ground + flight.elapsed).is_finite())
             && self.game_bytes.len() <= MOST_GAME_BYTES
+            && self.followers.iter().all(|(_, follower)| follower.is_plausible())
             && self.characters.iter().all(|(_, state, _)| state.is_plausible())
     }
 }
@@ -74,6 +78,11 @@ fn same_ids<Id: PartialEq>(
 
 impl World {
     pub fn snapshot(&self) -> Snapshot {
+        let followers = self.followers.by_id.iter().map(|(&id, follower)| (id, follower.clone())).collect();
+        Snapshot { followers, ..self.snapshot_without_routes() }
+    }
+
+    fn snapshot_without_routes(&self) -> Snapshot {
         let presses = |input: StepInput| [input.jump, input.dash, input.drop];
         Snapshot {
             tick: self.tick,
@@ -82,6 +91,7 @@ impl World {
             platforms: self.platforms.iter().map(|platform| (platform.id, platform.seconds)).collect(),
             hops: self.hoppers.iter().map(|(id, hopper)| (*id, hopper.flight)).collect(),
             game_bytes: self.game_bytes.clone(),
+            followers: Vec::new(),
         }
     }
 
@@ -96,6 +106,7 @@ impl World {
         }
         (self.tick, self.seconds) = (snapshot.tick, snapshot.seconds);
         self.game_bytes.clone_from(&snapshot.game_bytes);
+        self.resume_routes(&snapshot.followers);
         for ((_, character), (_, state, presses)) in self.characters_mut().zip(&snapshot.characters) {
             character.restore(state);
             [character.input.jump, character.input.dash, character.input.drop] = *presses;
@@ -117,8 +128,8 @@ impl World {
         self.restore(&Snapshot::from_bytes(bytes)?)
     }
 
-    /// Equal for equal states, on every platform.
+    /// Equal for equal states, on every platform. Routes are left out: like a player, a route only gives inputs.
     pub fn state_hash(&self) -> u64 {
-        Envelope::checksum(&self.save_state()).unwrap_or_default()
+        Envelope::checksum(&self.snapshot_without_routes().to_bytes()).unwrap_or_default()
     }
 }

@@ -1,0 +1,53 @@
+//! The bake: spots, then the walks between neighbours, then the leaps between patches.
+
+mod candidates;
+mod leaps;
+mod spots;
+mod workers;
+
+pub use workers::Progress;
+
+use super::graph::Graph;
+use super::map::{Chart, Map};
+use super::search::Effort;
+use super::survey::Survey;
+use leaps::Scout;
+use workers::Workers;
+
+/// The most spots in one map.
+pub const MOST_SPOTS: usize = 1_000_000;
+
+/// Why a bake gave no map.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum BakeError {
+    #[error("it was cancelled")]
+    Cancelled,
+    #[error("the level is too large for {MOST_SPOTS} spots; set bounds, or raise cell_size")]
+    TooLarge,
+    #[error("the character has no floor to stand on; check its collision mask, its plane and bounds")]
+    NoFloor,
+}
+
+impl Survey {
+    /// Bakes on `threads` threads, the caller's among them. The map is the same on any number.
+    pub fn bake(&self, threads: usize, progress: &Progress) -> Result<Map, BakeError> {
+        let workers = Workers { threads, progress };
+        let (spots, notes, walks) = spots::find(self, &workers)?;
+        if spots.is_empty() {
+            return Err(BakeError::NoFloor);
+        }
+        let mut graph = Graph::new(&spots, &walks, self.options.cell_size);
+        let scout = Scout::new(self, &spots, notes, &graph);
+        // Most leaps are easy. Only the places that they leave cut off are worth the search for hard ones.
+        let mut leaps = Vec::new();
+        for (effort, share) in [(Effort::Quick, 0.5..0.8), (Effort::Thorough, 0.8..1.0)] {
+            let known = leaps.len();
+            leaps.extend(scout.find(&graph, effort, &workers, share)?);
+            graph.add_leaps(&spots, &leaps, known);
+        }
+        let (fingerprint, layout, range) = (self.fingerprint(), self.layout.clone(), scout.range);
+        let chart =
+            Chart { fingerprint, options: self.options, plane: self.plane(), layout, range, spots, walks, leaps };
+        Ok(Map::new(chart, graph))
+    }
+}

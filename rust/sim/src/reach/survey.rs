@@ -1,0 +1,177 @@
+//! All that a bake reads, copied so that it can run on other threads while the game goes on.
+
+use std::cell::Cell;
+
+use glam::{DAffine3, DVec3};
+use serde::{Deserialize, Serialize};
+use xxhash_rust::xxh3::{Xxh3, xxh3_64};
+
+use super::layout::{Deck, Hazard, Layout};
+use super::stage::Stage;
+use crate::level::{Body, BodyId, Form};
+use crate::settings::limits;
+use crate::{Aabb, Build, Character, Limited, Movement, Plane, Rules, World};
+
+/// How far, in metres, an endless floor is searched beyond everything else.
+const ENDLESS_MARGIN: f64 = 30.0;
+
+/// How a level is searched.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Options {
+    /// The spacing of spots near edges and walls, in metres.
+    pub cell_size: f64,
+    /// Floors outside it are left out.
+    pub bounds: Option<Aabb>,
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        Self { cell_size: 0.7, bounds: None }
+    }
+}
+
+limits!(Options { cell_size: 0.05..=50.0 });
+
+/// A level and a character, ready to [`bake`](Self::bake).
+#[derive(Clone, Debug)]
+pub struct Survey {
+    pub(super) world: World,
+    pub(super) layout: Layout,
+    pub(super) character: Character,
+    pub(super) seconds: f64,
+    pub(super) options: Options,
+}
+
+impl Survey {
+    /// Copies what `character` collides with in `world`, but for loose bodies and those that it has exceptions with.
+    /// A side-plane character is baked for the z that it is at. `seconds` is the length of a step.
+    pub fn new(
+        source: &World,
+        character: &Character,
+        seconds: f64,
+        mut options: Options,
+        hazards: Vec<Hazard>,
+    ) -> Self {
+        let _clamped = options.limit(&Options::default());
+        let counts = |id, body: &Body| {
+            !body.loose && body.layers & character.build().mask != 0 && !character.exceptions().contains(&id)
+        };
+        let mut world = World::default();
+        world.level = source.level.excerpt(&Aabb::EVERYWHERE, counts);
+        let _checked_before = world.set_rules(*source.rules());
+
+        let mut decks = Vec::new();
+        for (id, body, path, _) in source.platforms() {
+            world.level.place(body, path.pose_at(0.0));
+            let deck = world.level.body(body).and_then(|body| Deck::new(path, body));
+            decks.extend(deck.map(|deck| (deck, body, path, source.platform_seconds(id).unwrap_or(0.0))));
+        }
+        // In an order and at a time that do not depend on how the scene was loaded, or when.
+        decks.sort_by(|a, b| crate::order::rank_vectors(a.0.bounds.center(), b.0.bounds.center()));
+        let start = decks.iter().fold(f64::INFINITY, |least, deck| least.min(deck.3));
+        for &(_, body, path, seconds) in &decks {
+            let id = world.add_platform(body, path.clone());
+            world.seek_platform(id, seconds - start);
+        }
+        let layout = Layout { decks: decks.into_iter().map(|deck| deck.0).collect(), hazards };
+        Self { world, layout, character: character.clone(), seconds: seconds.clamp(1e-3, 1.0), options }
+    }
+
+    pub(super) fn stage(&self, region: Aabb) -> Stage {
+        Stage::new(&self.world, &self.layout, self.character.clone(), region, self.seconds)
+    }
+
+    /// The z of the side plane, for a character that is locked to it.
+    pub(super) fn plane(&self) -> Option<f64> {
+        (self.character.build().plane == Plane::Side).then(|| self.character.state().position().z)
+    }
+
+    /// The bodies that stand still, or one deck alone where it starts.
+    pub(super) fn part(&self, deck: Option<u32>) -> World {
+        let mut part = World::default();
+        let rules = Rules { gravity: self.world.rules().gravity, ..Rules::default() };
+        let _checked_before = part.set_rules(if deck.is_some() { rules } else { *self.world.rules() });
+        match deck.and_then(|deck| self.world.platforms().nth(deck as usize)) {
+            Some((_, id, path, _)) => {
+                if let Some(body) = self.world.level.body(id) {
+                    part.level.insert(id, Body { pose: path.pose_at(0.0), ..body.clone() });
+                }
+            }
+            None => {
+                let mut moving: Vec<BodyId> = self.world.platforms().map(|platform| platform.1).collect();
+                moving.sort_unstable();
+                part.level = self.world.level.excerpt(&Aabb::EVERYWHERE, |id, _| moving.binary_search(&id).is_err());
+            }
+        }
+        part
+    }
+
+    /// Where the floors of one [`part`](Self::part) can be.
+    pub(super) fn bounds_of(&self, part: &World, is_deck: bool) -> Aabb {
+        let (mut bounds, mut endless) = (Aabb::EMPTY, false);
+        for (id, body) in part.level.bodies() {
+            for shape in body.colliders.iter().map(|it| it.shape.bounds_at(&(body.pose * it.offset))) {
+                endless |= shape == Aabb::EVERYWHERE && id != BodyId::RIM;
+                bounds = if shape == Aabb::EVERYWHERE { bounds } else { bounds.union(&shape) };
+            }
+        }
+        let within = |a: Aabb, b: Aabb| Aabb::new(a.min.max(b.min), a.max.min(b.max));
+        let rules = part.rules();
+        if endless {
+            let around = bounds.union(&Aabb::around([DVec3::ZERO, self.character.state().respawn_position()]));
+            bounds = self.options.bounds.unwrap_or(around.grown(ENDLESS_MARGIN.max(rules.map_size)));
+        }
+        if rules.map_size > 0.0 {
+            let half = DVec3::new(rules.map_size, f64::INFINITY, rules.map_size) * 0.75;
+            bounds = within(bounds, Aabb::new(rules.map_pose.translation - half, rules.map_pose.translation + half));
+        }
+        self.options.bounds.filter(|_| !is_deck).map_or(bounds, |limit| within(bounds, limit)).grown(0.01)
+    }
+
+    /// Changes when anything that a bake reads does, and so tells a stale bake from a fresh one.
+    pub fn fingerprint(&self) -> u64 {
+        let total = Cell::new(0u64);
+        // A sum, since the order of bodies is an accident; and to the millimetre, since their last bits are.
+        let add = |vectors: &[DVec3], extra: DVec3| {
+            let rounded =
+                vectors.iter().chain([&extra]).flat_map(|vector| (vector * 1e3).round().as_i64vec3().to_array());
+            let hash = rounded.fold(0u64, |hash, number| xxh3_64(&(hash.rotate_left(1) ^ number as u64).to_le_bytes()));
+            total.set(total.get().wrapping_add(hash));
+        };
+        let corners = |pose: &DAffine3, half| [DVec3::X, DVec3::Y, DVec3::Z].map(|it| pose.transform_point3(it * half));
+        for deck in [None].into_iter().chain((0..self.layout.decks.len() as u32).map(Some)) {
+            let level = self.part(deck).level;
+            level.forms_in(&Aabb::EVERYWHERE, u32::MAX, |_, one_way, form| {
+                let rule = one_way.map_or(DVec3::ZERO, |rule| DVec3::new(1.0, rule.margin, rule.arc_degrees));
+                match form {
+                    Form::Block(block) => add(&[block.center, block.half, block.axis.extend(0.0)], rule),
+                    Form::Round(round) => add(&round.ends, rule + round.radius),
+                    Form::Triangle(triangle) => add(&triangle.corners, rule + f64::from(triangle.two_sided)),
+                    Form::Plane { normal, offset } => add(&[*normal], rule + offset),
+                    Form::Interior(_) => {}
+                }
+            });
+            for (_, body) in level.bodies().filter(|(_, body)| body.conveys()) {
+                add(&[body.pose.translation, body.surface_velocity], body.surface_spin);
+            }
+        }
+        for ((_, _, path, _), deck) in self.world.platforms().zip(&self.layout.decks) {
+            for index in 0..32 {
+                add(&corners(&path.pose_at(deck.period * f64::from(index) / 32.0), DVec3::ONE), DVec3::X * deck.period);
+            }
+        }
+        for hazard in &self.layout.hazards {
+            add(&corners(&hazard.pose, hazard.half), hazard.pose.translation);
+        }
+        add(&[], DVec3::Z * self.plane().unwrap_or(0.0));
+
+        let build = Build { layers: 0, land_seconds: 0.0, ..*self.character.build() };
+        let movement = Movement { turn_speed_degrees: 0.0, push_force: 0.0, ..*self.character.movement() };
+        let Rules { gravity, kill_below_height, .. } = self.world.rules();
+        let mut hash = Xxh3::with_seed(total.get());
+        hash.update(
+            format!("{:?}", (build, movement, gravity, kill_below_height, self.seconds, self.options)).as_bytes(),
+        );
+        hash.digest()
+    }
+}

@@ -1,0 +1,106 @@
+//! Whether a character can touch something, such as a coin that hangs in the air.
+
+use glam::{DAffine3, DVec3, Vec3Swizzles};
+
+use super::layout::Place;
+use super::map::Map;
+use super::range::HIGHEST;
+use super::search::{Effort, Trial, styles, varied};
+use super::stage::{Live, Moment, flight_room};
+use crate::level::{BodyId, Shape};
+use crate::{Aabb, Character, MOST_DISTANCE};
+
+/// How many starts are tried, and how many metres apart they are.
+const STARTS: (usize, f64) = (16, 1.0);
+/// How far from its start, in metres, a wall jump may take a character to something out of its range.
+const CLIMB_SPAN: f64 = 3.0;
+
+/// Something to touch.
+#[derive(Clone, Debug, Default)]
+pub struct Zone {
+    /// Where they are now.
+    pub shapes: Vec<(Shape, DAffine3)>,
+    /// The path platform that it rides on.
+    pub carrier: Option<BodyId>,
+}
+
+impl Map {
+    /// For each zone, whether `character` can get its capsule into it from `from`, standing or in a leap.
+    /// It need not survive the leap. None if `from` has no floor under it.
+    pub fn touches(&self, live: &mut Live, character: &Character, from: DVec3, zones: &[Zone]) -> Option<Vec<bool>> {
+        let (_, entries) = self.start_at(live, character, from).filter(|start| !start.1.is_empty())?;
+        let reached = self.graph.flood(&entries, false);
+        let can_stand = |spot: u32| reached[self.graph.patch(spot).index()];
+        Some(zones.iter().map(|zone| self.touches_one(live, character, zone, &can_stand)).collect())
+    }
+
+    fn touches_one(
+        &self,
+        live: &mut Live,
+        character: &Character,
+        zone: &Zone,
+        can_stand: &dyn Fn(u32) -> bool,
+    ) -> bool {
+        let (layout, build) = (&self.chart.layout, character.build());
+        let bounds = zone.shapes.iter().fold(Aabb::EMPTY, |all, (shape, pose)| all.union(&shape.bounds_at(pose)));
+        if [bounds.min, bounds.max].iter().any(|&corner| crate::check_vector("zone", corner, MOST_DISTANCE).is_err()) {
+            return false;
+        }
+        let deck = zone.carrier.and_then(|body| layout.deck_of(live.world, body));
+        let middle = layout.place(live.world, deck, bounds.center());
+        // Where the feet can be while the capsule touches the zone's box, from its middle.
+        let half = bounds.size() * 0.5;
+        let feet = Aabb::new(-half - DVec3::Y * (build.height - 0.02), half);
+
+        let haunt = deck.map_or(bounds, |deck| layout.decks[deck as usize].bounds.grown(half.length() + build.height));
+        let around = haunt.grown(self.chart.range.at(-HIGHEST).max(HIGHEST));
+        let mut spots = self.graph.spots_in(&around);
+        for near in layout.decks.iter().filter(|deck| deck.crosses(&around)) {
+            spots.extend(self.graph.spots_in(&near.bounds).into_iter().filter(|&spot| self.place(spot).deck.is_some()));
+        }
+        spots.retain(|&spot| can_stand(spot));
+        spots.sort_by_key(|&spot| (self.place(spot).deck, spot));
+        spots.dedup();
+
+        let climbs = if character.movement().wall_jump_speed > 0.0 { CLIMB_SPAN } else { f64::NEG_INFINITY };
+        let mut starts = Vec::new();
+        for group in spots.chunk_by(|&a, &b| self.place(a).deck == self.place(b).deck) {
+            let own = self.place(group[0]).deck;
+            for delay in layout.moments([own, deck]) {
+                let carriage = layout.carriage(live.world, own, delay);
+                let center = layout.carriage(live.world, deck, delay).transform_point3(middle.at);
+                for &spot in group {
+                    let start = carriage.transform_point3(self.place(spot).at);
+                    let mut aim = (start - center).clamp(feet.min, feet.max);
+                    (aim.x, aim.z) = (aim.x * 0.5, aim.z * 0.5);
+                    aim.z = self.chart.plane.map_or(aim.z, |z| z - center.z);
+                    let way = center + aim - start;
+                    let open = f64::from(self.spots()[spot as usize].half) * 1.5;
+                    let distance = (way.xz().length() - open - half.xz().length() * 0.5).max(0.0);
+                    if distance <= self.chart.range.at(way.y).max(climbs) {
+                        let score = distance + way.y.max(0.0) * 3.0 + way.length() * 0.2;
+                        starts.push((score, spot, delay, start, aim));
+                    }
+                }
+            }
+        }
+        starts.sort_by(|a, b| a.0.total_cmp(&b.0));
+
+        varied(&starts, STARTS.0, STARTS.1, |start| [start.3; 2]).into_iter().any(|(_, spot, delay, start, aim)| {
+            let target = Place { at: middle.at + aim, deck };
+            let end = layout.carriage(live.world, deck, delay).transform_point3(target.at);
+            let mut stage = live.stage(layout, character.clone(), flight_room(character, Aabb::around([start, end])));
+            let touches = |moment: &Moment| {
+                let moved = DAffine3::from_translation(moment.target.at - aim - bounds.center());
+                let moved = if deck.is_some() { moved } else { DAffine3::IDENTITY };
+                zone.shapes.iter().any(|(shape, pose)| moment.character.overlaps(shape, &(moved * *pose)))
+            };
+            stage.delays(3).any(|later| {
+                let Some(start) = stage.stand(self.place(spot), delay + later) else { return false };
+                let trial = Trial { start, target, delay: delay + later, touches: Some(&touches) };
+                let mut styles = styles(character, Effort::Thorough).into_iter();
+                styles.any(|style| trial.search(&mut stage, style, Effort::Thorough).is_some())
+            })
+        })
+    }
+}
