@@ -18,7 +18,7 @@ use crate::convert::{ToEngine, ToSim};
 use crate::path_platform::PathPlatform;
 
 /// How many nodes of one class are checked for changes in a frame.
-const CHECKS_A_FRAME: usize = 32;
+const CHECKS_A_FRAME: usize = 8;
 /// How far a tinted face floats over the mesh that it marks, in metres.
 const FACE_LIFT: f64 = 0.01;
 /// The opacity of a tinted face, and of a line where something hides it.
