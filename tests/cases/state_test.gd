@@ -30,6 +30,16 @@ func test_rolling_back_catches_a_game_that_keeps_state_of_its_own():
 	check_between(_first_rollback_fault(), 1, 40)
 
 
+func test_a_body_that_the_game_moves_and_puts_back_rewinds():
+	var lift := box(Vector3(0, -0.5, 0), Vector3(60, 1, 4), AnimatableBody3D.new())
+	lift.sync_to_physics = false
+	var place := func(tick): lift.position = Vector3(tick * 0.01, tick * 0.02 - 0.5, 0)
+	world.step_started.connect(func(_delta): place.call(world.tick + 1))
+	world.state_loaded.connect(func(): place.call(world.tick))
+	check_eq(_first_rollback_fault(), -1)
+	check_gt(level.hero.position.y, 5.0, "it was carried")
+
+
 func test_a_fresh_world_carries_on_from_a_file():
 	var folder := DirAccess.create_temp("state")
 	var path := folder.get_current_dir().path_join("saves/one.fhstate")

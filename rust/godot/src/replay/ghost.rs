@@ -124,7 +124,8 @@ impl INode3D for ReplayGhost {
             _ if Engine::singleton().is_editor_hint() => {}
             Node3DNotification::ENTER_WORLD => {
                 let ghost = self.to_gd();
-                self.haunt = Simulation::of(&ghost.clone().upcast()).map(|simulation| Rc::new(Haunt { ghost, simulation }));
+                self.haunt =
+                    Simulation::of(&ghost.clone().upcast()).map(|simulation| Rc::new(Haunt { ghost, simulation }));
                 self.haunt.iter().for_each(|haunt| haunt.simulation.observe(Rc::<Haunt>::downgrade(haunt)));
             }
             Node3DNotification::EXIT_WORLD => self.haunt = None,
@@ -173,7 +174,9 @@ impl ReplayGhost {
         }
         let has_trail = self.recorded().is_some();
         if self.chosen.is_some() && !has_trail {
-            godot_warn!("ReplayGhost: the replay has no trail. Set the ReplayRecorder's character, and record it again");
+            godot_warn!(
+                "ReplayGhost: the replay has no trail. Set the ReplayRecorder's character, and record it again"
+            );
         }
         self.base_mut().set_visible(has_trail);
         self.began = self.starts_itself.then_some(0.0);
@@ -188,7 +191,8 @@ impl ReplayGhost {
         let cut = cut || tick < last || replay.trail()[last as usize..=tick as usize].iter().skip(1).any(|it| it.cut);
         let (this, bodies) = (self.to_gd(), self.bodies());
         let mut node = self.base_mut();
-        let basis = Basis::from_axis_angle(Vector3::UP, print.yaw) * Basis::from_scale(node.get_global_basis().get_scale());
+        let basis =
+            Basis::from_axis_angle(Vector3::UP, print.yaw) * Basis::from_scale(node.get_global_basis().get_scale());
         node.set_global_transform(Transform3D::new(basis, Vector3::from_array(print.feet)));
         if cut {
             node.reset_physics_interpolation();

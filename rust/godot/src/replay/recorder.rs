@@ -98,7 +98,8 @@ impl INode for ReplayRecorder {
 
 /// The file of the nearest scene round `node`.
 fn scene_of(node: &Gd<Node>) -> String {
-    let mut files = std::iter::successors(node.get_parent(), |node| node.get_parent()).map(|it| it.get_scene_file_path());
+    let mut files =
+        std::iter::successors(node.get_parent(), |node| node.get_parent()).map(|it| it.get_scene_file_path());
     files.find(|file| !file.is_empty()).unwrap_or_default().to_string()
 }
 

@@ -23,7 +23,10 @@ pub fn accept_messages(room: &mut Gd<Node>) {
 pub fn listen(address: &GString, port: i32) -> Opened {
     // Godot would listen on every address if it could not read this one.
     if *address != "*" && address.to_string().parse::<std::net::IpAddr>().is_err() {
-        return Err((Error::ERR_INVALID_PARAMETER, format!("bind_address must be an IP address or *, not \"{address}\"")));
+        return Err((
+            Error::ERR_INVALID_PARAMETER,
+            format!("bind_address must be an IP address or *, not \"{address}\""),
+        ));
     }
     let mut peer = ENetMultiplayerPeer::new_gd();
     peer.set_bind_ip(address);

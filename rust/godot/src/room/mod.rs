@@ -215,7 +215,9 @@ impl PlatformerRoom {
     fn check_ready(this: &Gd<Self>) -> Result<Rc<Simulation>, (Error, String)> {
         let unset = |why: &str| (Error::ERR_UNCONFIGURED, why.to_owned());
         match this.bind() {
-            room if room.session.is_some() => Err((Error::ERR_ALREADY_IN_USE, "it is open already; leave() first".into())),
+            room if room.session.is_some() => {
+                Err((Error::ERR_ALREADY_IN_USE, "it is open already; leave() first".into()))
+            }
             room if room.scene.is_none() => Err(unset(NEEDS_SCENE)),
             _ => Simulation::of(&this.clone().upcast()).ok_or_else(|| unset("it needs to be in a running game's tree")),
         }

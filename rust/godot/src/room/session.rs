@@ -158,7 +158,11 @@ impl Session {
             return Err(format!("The server did not answer.{}", fault.unwrap_or_default()));
         }
         if let Some(theirs) = client.step_seconds().filter(|theirs| *theirs != seconds) {
-            return Err(format!("The server runs {:.0} ticks a second, and this game {:.0}.", 1.0 / theirs, 1.0 / seconds));
+            return Err(format!(
+                "The server runs {:.0} ticks a second, and this game {:.0}.",
+                1.0 / theirs,
+                1.0 / seconds
+            ));
         }
         let (own, players) = (self.link.own_id(), client.players());
         self.seats.peers().into_iter().filter(|peer| !players.contains(peer)).for_each(|peer| self.seats.remove(peer));
@@ -199,7 +203,9 @@ impl Session {
             *role = Role::Client(Box::new(Client::new(own, first_tick())));
         }
         match role {
-            Role::Connecting if self.link.is_alive() && self.overdue([SERVER].into_iter(), seconds).is_empty() => Ok(()),
+            Role::Connecting if self.link.is_alive() && self.overdue([SERVER].into_iter(), seconds).is_empty() => {
+                Ok(())
+            }
             Role::Connecting => Err("The server could not be reached.".into()),
             _ if !self.link.is_alive() => Err("The connection was closed.".into()),
             Role::Server(server) => self.serve(server, seconds),

@@ -283,7 +283,19 @@ impl Simulation {
         self.settle_for_saving();
         self.world_mut().restore(snapshot)?;
         self.show();
-        self.each_host(|host| host.signals().state_loaded().emit());
+        let is_heard = std::cell::Cell::new(false);
+        self.each_host(|host| {
+            if host.has_connections("state_loaded") {
+                is_heard.set(true);
+                host.signals().state_loaded().emit();
+            }
+        });
+        if is_heard.get() {
+            // The bodies that the game has just put back did not travel there, so they carry and push nothing.
+            self.read_scene();
+            self.prepare(self.step_seconds(), false, None);
+            self.world_mut().level.finish_step();
+        }
         Ok(())
     }
 
