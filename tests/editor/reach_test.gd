@@ -27,7 +27,8 @@ func _toolbar(node_class: String) -> Control:
 
 func _says(words: String) -> void:
 	var label := _toolbar("Label")
-	check(await soon(func(): return label.is_visible_in_tree() and label.text == words), "%s, not %s" % [words, label.text])
+	await soon(func(): return label.is_visible_in_tree() and label.text == words)
+	check_eq(label.text, words)
 
 
 func test_the_button_bakes_and_the_toolbar_follows_edits_and_the_selection():
@@ -43,7 +44,7 @@ func test_the_button_bakes_and_the_toolbar_follows_edits_and_the_selection():
 	edit(hero, "step_height", 0.3)
 	await _says("Stale bake")
 	check(await soon(func(): return "stale" in warning_of(reach)), warning_of(reach))
-	scene_history().undo()
+	undo()
 	await _says("Up to date")
 
 

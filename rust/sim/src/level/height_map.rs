@@ -1,6 +1,6 @@
 //! Grids of heights, which need no tree.
 
-use glam::{DAffine3, DVec2, Vec3, Vec3Swizzles};
+use glam::{DAffine3, DVec2, DVec3, Vec3, Vec3Swizzles};
 
 use super::ShapeError;
 use super::form::Form;
@@ -42,7 +42,10 @@ impl HeightMap {
             for x in first.x as usize..past.x as usize {
                 let (near, far) = (point(x + 1, z), point(x, z + 1));
                 for (half, corners) in [[point(x, z), far, near], [near, far, point(x + 1, z + 1)]].iter().enumerate() {
-                    if let Some(triangle) = place(*corners) {
+                    let heights = DVec3::from(corners.map(|corner| f64::from(corner.y)));
+                    let is_clear =
+                        heights.max_element() < local.min.y - 1e-3 || heights.min_element() > local.max.y + 1e-3;
+                    if !is_clear && let Some(triangle) = place(*corners) {
                         emit(((z * self.width + x) * 2 + half) as u32, Form::Triangle(triangle));
                     }
                 }

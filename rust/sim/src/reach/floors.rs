@@ -3,7 +3,7 @@
 use glam::{DVec2, DVec3, Vec3Swizzles};
 
 use super::stage::Stage;
-use crate::level::{BodyId, Form, Rest};
+use crate::level::{BodyId, Form, Rest, Spine};
 use crate::{Aabb, Build, CharacterState, Plane};
 
 /// The radius, in metres, of a sphere that stands in for a point.
@@ -56,6 +56,17 @@ impl Stage {
         let rank = |floor: &Floor| [floor.point.xz().distance(axis), -floor.point.y, floor.point.x, floor.point.z];
         floors.sort_by(|a, b| rank(a).partial_cmp(&rank(b)).unwrap_or(std::cmp::Ordering::Equal));
         floors
+    }
+
+    /// Whether `floor` lies so deep in something that no push would leave a character within `half` metres of it.
+    pub fn buries(&self, floor: &Floor, half: f64) -> bool {
+        let build = self.character.build();
+        let (foot, mut buried) = (floor.point + DVec3::Y * (build.radius + build.step_height), false);
+        self.level.forms_in(&Aabb::around([foot]), build.mask, |_, one_way, form| {
+            let is_deep = || form.gap(&Spine::point(foot), PLUMB).is_some_and(|gap| gap.distance < -half * 1.5);
+            buried |= one_way.is_none() && is_deep();
+        });
+        buried
     }
 
     /// The character at rest on `floor`, or where the walls round it have pushed it.

@@ -104,10 +104,10 @@ fn edge(mut low: f64, mut high: f64, holds: impl Fn(f64) -> bool) -> f64 {
 }
 
 /// The bake must say yes just inside the edge that brute force finds, and no just outside it.
-fn compare(course: &dyn Fn(f64) -> Course, low: f64, high: f64, tolerance: f64) {
+fn compare(course: &dyn Fn(f64) -> Course, low: f64, high: f64) {
     let forced = edge(low, high, |value| course(value).by_brute_force());
     for (plane, yaw) in [(Plane::Side, 0.0), (Plane::Free, 0.0), (Plane::Free, 0.6), (Plane::Free, 2.3)] {
-        let [inside, outside] = [-tolerance, tolerance].map(|off| Course { plane, yaw, ..course(forced + off) });
+        let [inside, outside] = [-TOLERANCE, TOLERANCE].map(|off| Course { plane, yaw, ..course(forced + off) });
         assert!(inside.by_bake(), "a false no: {inside:?}");
         assert!(!outside.by_bake(), "brute force has missed a way: {outside:?}");
     }
@@ -119,16 +119,16 @@ fn level_course(movement: Movement) -> Course {
 
 fn sweep(movement: Movement, rises: &[f64], gaps: &[f64]) {
     for &rise in rises {
-        compare(&|gap| Course { gap, rise, ..level_course(movement) }, 1.0, 20.0, TOLERANCE);
+        compare(&|gap| Course { gap, rise, ..level_course(movement) }, 1.0, 20.0);
     }
     for &gap in gaps {
-        compare(&|rise| Course { gap, rise, ..level_course(movement) }, -1.0, 6.0, TOLERANCE);
+        compare(&|rise| Course { gap, rise, ..level_course(movement) }, -1.0, 6.0);
     }
 }
 
 #[test]
 fn jumps_from_corner_to_corner() {
-    compare(&|gap| Course { gap, corners: true, ..level_course(Movement::default()) }, 1.0, 20.0, 0.5);
+    compare(&|gap| Course { gap, corners: true, ..level_course(Movement::default()) }, 1.0, 20.0);
 }
 
 #[test]

@@ -142,9 +142,10 @@ fn on_the_side_plane_it_waits_for_someone_that_it_cannot_jump() {
 #[test]
 fn a_new_route_on_every_step_still_gets_there() {
     let (mut site, from, to) = islands(Plane::Free);
-    let (route, id) = (site.route(&site.bake(), from, to).unwrap(), site.spawn(from));
-    let ending = (0..600).find_map(|_| {
-        site.world.follow_route(id, &route);
+    let (map, id) = (site.bake(), site.spawn(from));
+    let routes = [to, to + DVec3::Z].map(|to| site.route(&map, from, to).unwrap());
+    let ending = (0..600).find_map(|step| {
+        site.world.follow_route(id, &routes[if site.feet(id).x < 20.0 { step % 2 } else { 0 }]);
         Some(site.run(id, site.seconds * 1.5)).filter(|&ending| ending != Ending::TimedOut)
     });
     assert_eq!(ending, Some(Ending::Finished));

@@ -185,7 +185,7 @@ impl Tile<'_> {
         let one_floor = |a: DVec3, b: DVec3| (a.y - b.y).abs() <= 0.15 + a.xz().distance(b.xz()) * slope;
         for floor in stage.floors(&square) {
             let is_known = |point: DVec3| found[first..].iter().any(|(spot, _)| one_floor(spot.place.at, point));
-            if is_known(floor.point) || !self.part.bounds.contains_point(floor.point) {
+            if is_known(floor.point) || !self.part.bounds.contains_point(floor.point) || stage.buries(&floor, half) {
                 continue;
             }
             let Some(state) = stage.stand_on(&floor) else { continue };

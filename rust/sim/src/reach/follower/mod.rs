@@ -88,6 +88,9 @@ impl Follower {
     /// A flight that `previous` has under way is finished first, and so is a run-up that both routes share.
     pub(crate) fn new(route: &Route, previous: Option<&Self>) -> Self {
         let (map, goal) = (route.map.id(), route.goal);
+        if let Some(previous) = previous.filter(|previous| (previous.map, previous.goal) == (map, goal)) {
+            return previous.clone();
+        }
         let pilot = previous.and_then(|it| it.pilot.filter(|pilot| it.map == map || pilot.target.deck.is_none()));
         let leaping_to = pilot.filter(|pilot| pilot.phase != Phase::Walk).map(|pilot| pilot.target);
         let shared = route.spots.iter().position(|&spot| Some(route.map.place(spot)) == leaping_to);
