@@ -63,6 +63,28 @@ func test_a_pickup_is_predicted_and_reaches_everyone():
 	check(not (await _client()).get_parent().coin.visible, "a late player sees it gone")
 
 
+func test_the_servers_npcs_are_drawn_and_a_clients_own_are_not_rewound():
+	var ann := _machine()
+	var guards := [server, ann].map(func(room): return _npc(room, 0))
+	var pet := _npc(ann, 1)
+	server.host(0)
+	ann.join(LOOPBACK, server.get_port())
+	await _soon(ann.get_local_player)
+	await ticks(60)
+	guards[0].steer = Vector2.LEFT
+	guards[1].steer = Vector2.RIGHT
+	pet.steer = Vector2.LEFT
+	for tick in 60:
+		server.get_parent().store(1, tick)
+		await ticks(1)
+	guards[0].steer = Vector2.ZERO
+	check_gt(ann.get_correction_count(), 10)
+	check_near(pet.position.x, -9.8, 0.3, "a second of running")
+	await ticks(60)
+	check_lt(guards[0].position.x, -9.0)
+	check_near(guards[1].position, guards[0].position, 1e-4)
+
+
 func test_a_correction_glides_and_repeats_no_signal():
 	server.host(0)
 	var ann := await _client()
@@ -180,6 +202,10 @@ func _machine() -> PlatformerRoom:
 	viewport.tree_exited.connect(tree.set_multiplayer.bind(null, path))
 	var level: Level = add(Level.new(), {"name": "Level", "has_hero": false}, viewport)
 	return add("PlatformerRoom", {"name": "Room", "player_scene": Player}, level)
+
+
+func _npc(room: PlatformerRoom, id: int) -> PlatformerCharacter:
+	return add("PlatformerCharacter", {"state_id": id, "position": Vector3(-5, 0, id * 3)}, room.get_parent())
 
 
 func _client() -> PlatformerRoom:

@@ -7,7 +7,7 @@ use super::controls::Controls;
 use super::message::{Message, Receipt};
 use super::update::{self, Hint, MOST_EVENTS, TooLarge, Update};
 use super::{Dropped, Frame, MOST_LEAD, PATIENCE, PeerId, UPDATE_TICKS};
-use crate::{CharacterId, Direction, Event, Stage, StepInput, World};
+use crate::{CharacterId, Direction, Event, Snapshot, Stage, StepInput, World};
 
 /// A client sends one message a tick.
 const MESSAGES_EACH_TICK: u32 = 2;
@@ -124,7 +124,9 @@ impl Server {
             return Ok(());
         }
 
-        let (snapshot, events) = (stage.snapshot(), self.events.iter().copied().collect());
+        // Routes only give inputs, and clients do not step those who follow them.
+        let snapshot = Snapshot { followers: Vec::new(), ..stage.snapshot() };
+        let events = self.events.iter().copied().collect();
         let packed = Update { step_seconds: seconds, snapshot, hints: stage.with_world(hints), events }.pack()?;
         let listens = |peer: &Peer| peer.seat.is_some() && peer.silence(self.frame, seconds) <= HOLD_SECONDS;
         for (&id, peer) in self.peers.iter().filter(|(_, peer)| listens(peer)) {
