@@ -127,7 +127,8 @@ impl Newsroom {
                 Some(node) => news.borrow_mut().take_removed(&node),
                 None => {}
             };
-            tree.connect(signal, &Callable::from_linked_fn(signal, &listener, hear));
+            // In the editor, gdext's own `connect` warns of a closure at each reload and at exit, even of an ended one.
+            tree.call("connect", vslice![signal, Callable::from_linked_fn(signal, &listener, hear)]);
         }
         let mut nodes: Vec<Gd<Node>> = tree.get_root().map(Gd::upcast).into_iter().collect();
         while let Some(node) = nodes.pop() {
