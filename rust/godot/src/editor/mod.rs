@@ -24,13 +24,15 @@ struct FootholdEditor {
     gizmos: Vec<Gd<FootholdGizmos>>,
     /// The seconds until the warnings are refreshed.
     refresh_in: Option<f64>,
-    has_help: bool,
+    /// When the editor was started, until its help is known to be whole.
+    help_unchecked_since: Option<f64>,
     base: Base<EditorPlugin>,
 }
 
 #[godot_api]
 impl IEditorPlugin for FootholdEditor {
     fn enter_tree(&mut self) {
+        self.help_unchecked_since = Some(help::start_time());
         let stage = Stage::default();
         self.gizmos = Kind::ALL.map(|kind| FootholdGizmos::new(kind, stage.clone())).into();
         for gizmos in self.gizmos.clone() {
@@ -61,7 +63,7 @@ impl IEditorPlugin for FootholdEditor {
     }
 
     fn process(&mut self, delta: f64) {
-        self.has_help = self.has_help || help::restore();
+        self.help_unchecked_since.take_if(|started| help::restore(*started));
         self.gizmos.iter_mut().for_each(|gizmos| gizmos.bind_mut().redraw_what_changed());
         self.refresh_in = self.refresh_in.map(|seconds| seconds - delta);
         // A node is told nothing when its mask, a parent's scale or the scene's player changes.

@@ -3,13 +3,11 @@
 use foothold_sim::GroundKind;
 use foothold_sim::glam::{DVec3, Vec3Swizzles};
 use godot::classes::canvas_item::TextureFilter;
-use godot::classes::control::{MouseBehaviorRecursive, SizeFlags};
+use godot::classes::control::MouseBehaviorRecursive;
 use godot::classes::image::Format;
 use godot::classes::node::{AutoTranslateMode, InternalMode};
 use godot::classes::text_server::AutowrapMode;
-use godot::classes::{
-    HBoxContainer, Image, ImageTexture, Label, PanelContainer, StyleBoxFlat, TextureRect, VBoxContainer,
-};
+use godot::classes::{ColorRect, Image, ImageTexture, Label, TextureRect};
 use godot::prelude::*;
 
 use super::press;
@@ -25,18 +23,17 @@ const MOST_SHARE: f32 = 0.45;
 const ROW: usize = 4;
 
 pub struct Panel {
-    frame: Gd<PanelContainer>,
+    frame: Gd<ColorRect>,
+    names: Gd<Label>,
+    strip: Gd<TextureRect>,
     text: Gd<Label>,
     timeline: Gd<ImageTexture>,
 }
 
 impl Panel {
     pub fn under(layer: &mut Node) -> Self {
-        let mut style = StyleBoxFlat::new_gd();
-        style.set_bg_color(Color::BLACK.with_alpha(0.7));
-        style.set_content_margin_all(MARGIN);
-        let mut frame = PanelContainer::new_alloc();
-        frame.add_theme_stylebox_override("panel", &style);
+        let mut frame = ColorRect::new_alloc();
+        frame.set_color(Color::BLACK.with_alpha(0.7));
         frame.set_position(Vector2::splat(MARGIN));
         frame.set_mouse_behavior_recursive(MouseBehaviorRecursive::DISABLED);
         frame.set_auto_translate_mode(AutoTranslateMode::DISABLED);
@@ -51,16 +48,11 @@ impl Panel {
         let mut strip = TextureRect::new_alloc();
         strip.set_texture(&timeline);
         strip.set_texture_filter(TextureFilter::NEAREST);
-        strip.set_h_size_flags(SizeFlags::EXPAND_FILL);
-
-        let (mut row, mut column) = (HBoxContainer::new_alloc(), VBoxContainer::new_alloc());
-        row.add_child(&names);
-        row.add_child(&strip);
-        column.add_child(&row);
-        column.add_child(&text);
-        frame.add_child(&column);
+        frame.add_child(&names);
+        frame.add_child(&strip);
+        frame.add_child(&text);
         layer.add_child_ex(&frame).internal(InternalMode::BACK).done();
-        Self { frame, text, timeline }
+        Self { frame, names, strip, text, timeline }
     }
 
     pub fn show(&mut self, text: Option<GString>, recorder: Option<&Recorder>) {
@@ -68,10 +60,21 @@ impl Panel {
         if let Some(text) = text {
             self.text.set_text(&text);
             self.timeline.update(timeline_image(recorder).as_ref());
-            self.frame.reset_size();
-            let room = self.frame.get_viewport_rect().size.x * MOST_SHARE;
-            self.frame.set_scale(Vector2::splat((room / WIDTH).min(1.0)));
+            self.lay_out();
         }
+    }
+
+    /// By hand, since Debian's release template logs errors whenever a container is freed.
+    fn lay_out(&mut self) {
+        let (corner, names) = (Vector2::splat(MARGIN), self.names.get_minimum_size() + Vector2::RIGHT * MARGIN);
+        self.names.set_position(corner);
+        self.strip.set_position(corner + Vector2::RIGHT * names.x);
+        self.strip.set_size(Vector2::new(WIDTH - names.x, names.y));
+        self.text.set_position(corner + Vector2::DOWN * (names.y + MARGIN));
+        self.text.reset_size();
+        self.frame.set_size(self.text.get_rect().end() + corner);
+        let room = self.frame.get_viewport_rect().size.x * MOST_SHARE;
+        self.frame.set_scale(Vector2::splat((room / WIDTH).min(1.0)));
     }
 }
 
