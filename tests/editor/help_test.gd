@@ -31,6 +31,9 @@ func test_every_help_page_is_complete_and_its_markup_renders():
 		motion.relative = Vector2(5, 0)
 		Input.parse_input_event(motion)
 		await frames()
+	# Any page waits for the engine's help to be read. Extensions' help is added a frame later.
+	await _help_page("Node")
+	await frames(10)
 	var markup := RegEx.create_from_string("`|\\[/?[A-Za-z][\\w .]*\\]|\\b(f32|f64|i32|i64|Gd ?<|Option ?<|GString)")
 	for name in public_classes():
 		context = name
