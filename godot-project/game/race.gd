@@ -3,6 +3,8 @@ extends Node
 ## Records each run, keeps the fastest, and shows it as a ghost.
 
 const GHOST := preload("res://characters/ghost.tscn")
+## A replay plays back only among the characters that it was recorded with, so its note says who they were.
+const WITH_COMPANION := "with companion"
 
 static var folder := "user://best"
 
@@ -58,6 +60,8 @@ func _on_step_ended(_delta: float) -> void:
 	if not _level.is_finished() or not _recorder.is_recording():
 		return
 	var run := _recorder.stop()
+	if _level.has_node("Companion"):
+		run.note = WITH_COMPANION
 	if not counts:
 		verdict = "Tuned runs set no record."
 	elif run.duration >= best_seconds:

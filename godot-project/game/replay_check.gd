@@ -23,6 +23,8 @@ func _ready() -> void:
 		return
 	_level = Options.load_level(level_name)
 	add_child(_level)
+	if replay.note == Race.WITH_COMPANION:
+		_level.add_child(Session.COMPANION.instantiate())
 	_player = ReplayPlayer.new()
 	_player.replay = replay
 	_level.add_child(_player)

@@ -5,6 +5,11 @@ extends Node
 signal left(message: String)
 signal advanced(next: Options)
 
+const COMPANION := preload("res://companion/companion.tscn")
+
+## Off for runs that must look the same each time: the companion sets off when a thread has baked the level.
+static var has_companion := true
+
 var options := Options.new()
 var level: Level
 
@@ -77,6 +82,8 @@ func _open_level() -> void:
 		_online.open(level, options)
 	else:
 		level.player.movement = _hud.tuning.copy_of(level.player.movement)
+		if has_companion:
+			level.add_child(COMPANION.instantiate())
 		_race.open(level, options.level)
 		_race.counts = not _hud.tuning.is_tuned()
 		follow(level.player)

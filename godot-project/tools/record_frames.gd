@@ -18,6 +18,7 @@ var _frames := 0
 func _initialize() -> void:
 	# Best times are neither shown nor changed.
 	Race.folder = _folder
+	Session.has_companion = false
 	RenderingServer.render_loop_enabled = false
 	await process_frame
 	for level_name in Options.LEVELS:

@@ -8,6 +8,7 @@ var folder := DirAccess.create_temp("foothold_example")
 
 func before_each():
 	Race.folder = folder.get_current_dir()
+	Session.has_companion = false
 
 
 func open_level(level_name: String) -> Level:

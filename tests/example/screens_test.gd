@@ -93,11 +93,15 @@ func test_a_slider_changes_the_next_jump_and_voids_the_record():
 
 
 func test_the_best_run_is_kept_and_raced():
+	Session.has_companion = true
 	var game := open_game()
 	await press(KEY_ENTER)
 	check(await fly(game.screen.level), "the first run")
 	var time: float = game.screen.level.seconds()
 	check_near(Race.best_run("meadow").duration, time, 1e-6, "is the best")
+	check(game.screen.level.has_node("Companion"), "the companion came along")
+	var playback := run_game(["--", "--replay=" + Race.best_path("meadow")])
+	check_eq(playback[0], 0, playback[1])
 	await press(KEY_R)
 	var level: Level = game.screen.level
 	await press(KEY_SPACE)
