@@ -31,6 +31,7 @@ func open(level: Level, level_name: String) -> void:
 	_level = level
 	_path = best_path(level_name)
 	_recorder = ReplayRecorder.new()
+	_recorder.character = level.player
 	level.add_child(_recorder)
 	_recorder.owner = level
 	var best := best_run(level_name)

@@ -10,3 +10,6 @@ extends WorldEnvironment
 
 func _enter_tree() -> void:
 	haze = haze
+	# Only the hero takes ambient light, and Compatibility adds that to the sun's more strongly than the others do.
+	if not Engine.is_editor_hint() and RenderingServer.get_current_rendering_method() != "gl_compatibility":
+		environment.ambient_light_energy = 1.1
