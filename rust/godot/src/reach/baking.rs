@@ -92,7 +92,7 @@ impl PlatformerReach {
         error
     }
 
-    /// In the editor a bake that has a file of its own is written there. Otherwise it is new, since others may share it.
+    /// In the editor a bake that has a file of its own is written there. Any other is new, as it may be shared.
     fn keep(&mut self, map: Map) -> Error {
         let in_editor = Engine::singleton().is_editor_hint();
         let filed = self.baked.clone().filter(|data| in_editor && !data.is_built_in());

@@ -28,8 +28,9 @@ use scene::{Scene, all_under};
 node_class! {
     /// Works out where a character can get to, by trying its moves with the real step.
     ///
-    /// Bake it, from the 3D editor's toolbar or with [method bake]. The viewport then shades the floors: green can be
-    /// reached, red cannot, and purple is a trap. Scripts can ask for routes, which any [PlatformerCharacter] can follow.
+    /// Bake it, from the 3D editor's toolbar or with [method bake]. The viewport then shades the floors: turquoise
+    /// can be reached, red cannot, and purple is a trap. Scripts can ask for routes, which any [PlatformerCharacter]
+    /// can follow.
     PlatformerReach: Node3D {
         chosen: Weak<PlatformerCharacter>,
         /// The last character that a search of the tree gave.
@@ -125,7 +126,8 @@ node_class! {
             let zones: Vec<_> = nodes.iter().map(|node| scene.zone(node)).collect();
             let touched = scene.ask(|live, character| map.touches(live, character, from, &zones));
             let touched = checked::report::<Self, _>(touched.ok_or(NO_FLOOR)).unwrap_or_default();
-            nodes.into_iter().enumerate().filter(|(index, _)| touched.get(*index) != Some(&true)).map(|it| it.1).collect()
+            let missed = nodes.into_iter().enumerate().filter(|(index, _)| touched.get(*index) != Some(&true));
+            missed.map(|(_, node)| node).collect()
         }
     }
 }

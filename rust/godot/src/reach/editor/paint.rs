@@ -13,7 +13,7 @@ use crate::convert::ToEngine;
 use crate::sketch::flat_material;
 
 // They differ in lightness too, for eyes that confuse red and green.
-const REACHABLE: Color = Color::from_rgba(0.1, 1.0, 0.7, 0.55);
+const REACHABLE: Color = Color::from_rgba(0.1, 1.0, 0.7, 0.7);
 const TRAPPED: Color = Color::from_rgba(0.6, 0.25, 1.0, 0.75);
 const UNREACHABLE: Color = Color::from_rgba(0.85, 0.05, 0.1, 0.7);
 const TIGHT: Color = Color::from_rgb(1.0, 0.55, 0.0);

@@ -4,7 +4,7 @@ use godot::classes::control::{FocusMode, MouseFilter, SizeFlags};
 use godot::classes::{Button, EditorInterface, HBoxContainer, Label, ProgressBar};
 use godot::prelude::*;
 
-const LEGEND: &str = "Green floors can be reached from the character, and red ones cannot.\n\
+const LEGEND: &str = "Turquoise floors can be reached from the character, and red ones cannot.\n\
     Purple floors are traps. Orange arcs are jumps with little room for error.\n\
     Select a node to see the route to it. Hide the PlatformerReach to hide the shading.";
 
