@@ -1,7 +1,7 @@
 //! A level and the characters in it, stepped together.
 
-mod hops;
 mod followers;
+mod hops;
 mod overlap;
 mod platforms;
 mod rim;
