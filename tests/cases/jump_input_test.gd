@@ -138,6 +138,7 @@ func test_presses_during_a_pause_are_dropped():
 
 
 func test_losing_focus_lets_everything_go():
+	hero.plane = PlatformerCharacter.PLANE_SIDE
 	input.key(KEY_SPACE)
 	input.key(KEY_S)
 	hands.stick = Vector2.RIGHT
@@ -174,7 +175,17 @@ func test_removing_it_lets_go():
 	check_eq(hero.steer, Vector2.ZERO)
 
 
+func test_the_stick_holds_down_only_on_the_side_plane():
+	input.key(KEY_S)
+	await ticks(1)
+	check(not hero.down_held)
+	hero.plane = PlatformerCharacter.PLANE_SIDE
+	await ticks(1)
+	check(hero.down_held)
+
+
 func test_down_can_have_an_action_of_its_own():
+	hero.plane = PlatformerCharacter.PLANE_SIDE
 	hands.down = "crouch"
 	input.key(KEY_S)
 	await ticks(1)

@@ -80,7 +80,8 @@ node_class! {
         /// The action that runs toward the camera; empty for none. If missing, it is added as S, Down, the left stick and the D-pad.
         #[export]
         move_back: StringName = move_stick.down.name;
-        /// The action that counts as "down" for dropping through one-way platforms. Empty uses the stick pushed down.
+        /// The action that counts as "down" for dropping through one-way platforms. Empty uses the stick pushed down
+        /// on the side plane, and nothing off it.
         #[export]
         down: StringName = down_action.name;
         /// Added to the move actions: x right, y down. It stays until changed or the game loses focus.
@@ -163,8 +164,13 @@ impl JumpInput {
         if latching {
             self.heading = latch;
         }
-        let steer = if character.bind().is_side_locked() { latch::side_steer } else { latch::free_steer };
-        let down = if self.down_action.name.is_empty() { latch::is_down(stick) } else { self.down_action.is_pressed() };
+        let side_locked = character.bind().is_side_locked();
+        let steer = if side_locked { latch::side_steer } else { latch::free_steer };
+        // Off the side plane, the stick's down runs toward the camera.
+        let down = match self.down_action.name.is_empty() {
+            true => side_locked && latch::is_down(stick),
+            false => self.down_action.is_pressed(),
+        };
         self.write(Held { steer: steer(stick, azimuth), jump: self.jump_button.latch.is_held(), down });
         self.has_asked |= jump || dash;
         if jump {
