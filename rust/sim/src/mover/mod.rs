@@ -55,7 +55,7 @@ pub enum GroundKind {
 impl Ground {
     /// Rise per metre along world x and z.
     #[inline]
-    fn gradient(&self) -> DVec2 {
+    pub(crate) fn gradient(&self) -> DVec2 {
         gradient(self.normal)
     }
 

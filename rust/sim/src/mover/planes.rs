@@ -10,6 +10,8 @@ use super::{MOST_PUSHES, Mover, OVERLAP, Shove, at_height};
 const ROUNDING: f64 = 1e-9;
 /// The square of the sine below which two directions count as parallel.
 const PARALLEL: f64 = 1e-12;
+/// The sine within which two opposite walls leave a way between them.
+const FACING: f64 = 1e-2;
 /// How near a wall must be after a move, in metres, to count as touched.
 const TOUCHING: f64 = 2e-3;
 
@@ -67,6 +69,12 @@ fn nearest_admitted(goal: DVec3, bounds: &[Bound]) -> Option<DVec3> {
 pub(crate) fn clip_velocity(velocity: DVec2, walls: &[DVec2]) -> DVec2 {
     if walls.is_empty() {
         return velocity;
+    }
+    // The two sides of a ditch are never quite parallel, and would otherwise close on the way along it.
+    if walls.iter().any(|wall| wall.dot(walls[0]) < 0.0)
+        && walls.iter().all(|wall| wall.perp_dot(walls[0]).abs() < FACING)
+    {
+        return velocity.reject_from_normalized(walls[0]);
     }
     let bounds: ArrayVec<_, 4> =
         walls.iter().map(|&wall| Bound { normal: at_height(wall, 0.0), offset: 0.0 }).collect();

@@ -7,7 +7,7 @@ use glam::{DVec2, DVec3, Vec3Swizzles};
 
 use super::nearby::LOOK_ASIDE;
 use super::{Ground, GroundKind, HEIGHT_SLACK, Mover, OVERLAP, at_height, gradient};
-use crate::level::{BodyId, Owner, Piece, Rest, Spine};
+use crate::level::{BodyId, LEAST_UPWARD, Owner, Piece, Rest, Spine};
 use crate::order::rank_vectors;
 
 /// Of two surfaces at one height, this many metres favour the flatter one, and a tenth of it the solid one.
@@ -136,14 +136,41 @@ impl Mover<'_> {
             _ if piece.one_way.is_some() => GroundKind::OneWay,
             _ => GroundKind::Solid,
         };
-        let stooped = (is_ledge && candidate.rolls).then_some(candidate.touching);
+        let stooped = is_ledge.then_some(candidate.touching);
         Support { height, stooped, ground: Ground { point: rest.point, normal, kind }, body: piece.body }
     }
 
     /// `support`, stooped if that is the only way to fit on it at `axis`.
     pub(super) fn stooped_to_fit(&mut self, support: Option<Support>, axis: DVec2) -> Option<Support> {
         let (support, height) = support.and_then(|support| Some((support, support.stooped?)))?;
-        self.is_free(at_height(axis, height)).then_some(Support { height, ..support })
+        let edge = support.ground.point;
+        let lean = (at_height(axis, height + self.stance.radius) - edge) / self.stance.radius;
+        let fits = self.is_free(at_height(axis, height))
+            && (self.stance.is_walkable(lean) || self.can_duck_onto(edge.with_y(support.height)));
+        fits.then_some(Support { height, ..support })
+    }
+
+    /// Whether the foot may climb round a tread's edge to `feet`, as it must under a stairwell's sloping ceiling.
+    /// A one-way floor would not stop it from stooping too low.
+    fn can_duck_onto(&mut self, feet: DVec3) -> bool {
+        self.cover(feet);
+        let (spine, within) = (self.stance.spine(feet), self.stance.radius - OVERLAP);
+        let is_underfoot = |piece: &Piece| piece.form.gap(&spine, within).is_none_or(|gap| gap.normal.y > LEAST_UPWARD);
+        self.nearby.iter().all(|piece| piece.one_way.is_none() && is_underfoot(piece))
+    }
+
+    /// The lowest that the one-way slopes which a drop is passing will be under the feet, after a move by `way`.
+    pub fn passed_slopes_ahead(&mut self, way: DVec2) -> Option<f64> {
+        let (feet, radius) = (self.footing.feet, self.stance.radius);
+        self.cover(feet);
+        (self.nearby.iter().filter(|piece| piece.one_way.is_some()))
+            .filter_map(|piece| piece.form.rest(feet.xz(), radius, radius, feet.y + radius - self.stance.step))
+            .filter(|rest| rest.point.y <= feet.y + radius && self.is_passing(rest.point.y))
+            .filter(|rest| self.stance.is_walkable(rest.face))
+            .map(|rest| (rest.point.y, gradient(rest.face).dot(way)))
+            .filter(|&(_, rise)| rise < -OVERLAP)
+            .map(|(height, rise)| height + rise)
+            .reduce(f64::min)
     }
 
     /// Whether a walkable floor straight under the feet leads up to this edge.

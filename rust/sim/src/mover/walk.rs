@@ -177,6 +177,8 @@ impl Mover<'_> {
                     && (!candidate.rest.on_edge || self.is_crest(candidate, axis))
             };
             let can_rise = match candidate.piece.one_way {
+                // One that sinks past the feet into the floor does not lift them by its margin on the way.
+                Some(_) if candidate.piece.shift.y < 0.0 && ground.kind != GroundKind::OneWay => above <= OVERLAP,
                 Some(rule) => above <= rule.margin + OVERLAP || candidate.was_under(from, axis, 0.0),
                 None => above <= steps.up || continues_slope(),
             };

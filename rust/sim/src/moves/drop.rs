@@ -1,5 +1,7 @@
 //! Dropping through one-way platforms.
 
+use glam::Vec3Swizzles;
+
 use super::{Refusal, Step, Window};
 use crate::mover::GroundKind;
 use crate::{DropInput, Event};
@@ -32,9 +34,12 @@ pub(super) fn begin(step: &mut Step) -> bool {
     step.leave_floor();
     // Keeping up with a sinking platform is what stops it from catching the feet again.
     step.state.floor_velocity.y = step.state.floor_velocity.y.min(0.0);
-    step.state.velocity.y = step.state.floor_velocity.y;
+    // Nor may a run downhill sail out over the slope.
+    let downhill = ground.gradient().dot(step.state.velocity.xz()).min(0.0);
+    step.state.velocity.y = step.state.floor_velocity.y + downhill;
     step.state.jump.coyote = Window::CLOSED;
     step.mover.footing.passing_above = Some(ground.point.y - SAME_HEIGHT);
+    follow_slope(step);
     step.events.push(Event::DroppedThrough);
     true
 }
@@ -44,5 +49,14 @@ pub(super) fn begin(step: &mut Step) -> bool {
 pub(super) fn pass_time(step: &mut Step) {
     if let Some(height) = &mut step.mover.footing.passing_above {
         *height += step.state.floor_velocity.y * step.seconds;
+        follow_slope(step);
+    }
+}
+
+/// It also follows a slope that is being run down, which would otherwise catch the feet lower down.
+fn follow_slope(step: &mut Step) {
+    let ahead = step.mover.passed_slopes_ahead(step.state.velocity.xz() * step.seconds);
+    if let (Some(height), Some(ahead)) = (&mut step.mover.footing.passing_above, ahead) {
+        *height = height.min(ahead - SAME_HEIGHT);
     }
 }

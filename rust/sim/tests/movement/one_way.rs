@@ -137,7 +137,26 @@ fn a_rising_one_catches_feet_on_the_floor_or_in_the_air() {
 
 #[test]
 fn a_sinking_one_passes_down_through_the_body() {
-    let mut scene = Scene::flat();
-    let lift = shelf(&mut scene, 3.0);
-    assert_eq!(scene.run_with(240, |scene, _| scene.shift(lift, dvec3(0.01, -0.021, 0.0))).wander(), 0.0);
+    for top in [3.0, 2.99] {
+        let mut scene = Scene::flat();
+        let lift = shelf(&mut scene, top);
+        assert_eq!(scene.run_with(240, |scene, _| scene.shift(lift, dvec3(0.01, -0.021, 0.0))).wander(), 0.0);
+    }
+}
+
+#[test]
+fn a_drop_passes_the_slope_that_it_is_running_down() {
+    for (degrees, rate) in [(10.0, 60.0), (25.0, 60.0), (44.0, 60.0), (35.0, 30.0), (35.0, 120.0)] {
+        let mut scene = Scene::empty();
+        scene.seconds = 1.0 / rate;
+        slope(&mut scene, degrees, DVec3::ZERO, OneWay::default());
+        scene.one_way(dvec3(-20.0, -8.2, -4.0), dvec3(20.0, -8.0, 4.0));
+        scene.settle(heading(degrees).extend(0.0) * 6.0 + DVec3::Y * 0.3);
+        scene.steer(DVec2::NEG_X);
+        scene.run(rate as usize / 5);
+        scene.input().drop = true;
+        scene.run(rate as usize * 2);
+        assert_eq!(scene.count(|event| matches!(event, Event::Landed { .. })), 1, "{degrees} degrees at {rate} Hz");
+        assert_near(scene.feet().y, -8.0, 1e-6, "on the shelf below");
+    }
 }

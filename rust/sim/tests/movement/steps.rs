@@ -148,3 +148,22 @@ fn it_never_steps_in_the_air() {
     scene.steer(DVec2::X);
     assert!(scene.run_with(300, |scene, _| scene.input().jump = true).top() < 1.21);
 }
+
+#[test]
+fn stairs_are_climbed_under_a_low_sloping_ceiling() {
+    for pace in [0.3, 1.0] {
+        let mut scene = Scene::flat();
+        for stair in (0..10).map(f64::from) {
+            scene.block(dvec3(1.0 + stair * 0.3, 0.0, -2.0), dvec3(30.0, 0.2 + stair * 0.2, 2.0));
+        }
+        // Two metres over the line of the treads' edges.
+        let tilt = DQuat::from_rotation_z(f64::atan2(0.2, 0.3));
+        let pose = DAffine3::from_rotation_translation(tilt, dvec3(2.5, 3.2, 0.0) + tilt * DVec3::Y * 0.1);
+        scene.add(Shape::cuboid(dvec3(1.8, 0.1, 2.0)).unwrap(), pose);
+        for (way, end) in [(pace, 2.0), (-pace, 0.0)] {
+            scene.steer(DVec2::X * way);
+            assert_eq!(scene.run(240).airborne(), 0);
+            assert_near(scene.feet().y, end, 1e-6, format_args!("at pace {way}"));
+        }
+    }
+}

@@ -237,3 +237,24 @@ fn the_rim_holds_and_falling_out_respawns() {
     });
     assert_eq!((scene.count(|event| *event == Event::FellOut), scene.feet()), (1, DVec3::ZERO));
 }
+
+#[test]
+fn a_ditch_is_run_along_whichever_way_it_lies() {
+    for (yaw, aside) in [(17.0, 0.0), (64.0, 10.0), (203.0, -25.0), (301.0, 0.0)] {
+        let mut scene = Scene::empty();
+        for (side, degrees) in [(0.0, 60.0), (180.0, 55.0)] {
+            let tilt =
+                DQuat::from_rotation_y(f64::to_radians(side - yaw)) * DQuat::from_rotation_z(f64::to_radians(degrees));
+            // Rounded as an engine's single-precision poses are.
+            let pose =
+                DAffine3::from_rotation_translation(tilt.as_quat().as_dquat().normalize(), tilt * DVec3::Y * -0.5);
+            scene.add(Shape::cuboid(dvec3(5.0, 0.5, 30.0)).unwrap(), pose);
+        }
+        scene.settle(DVec3::Y);
+        scene.steer(heading(yaw + 90.0 + aside));
+        scene.run(40);
+        let trace = scene.run(30);
+        assert_near(trace.moved().length(), 30.0 * STRIDE * heading(aside).x, 0.01, format_args!("at {yaw} degrees"));
+        assert_eq!(trace.airborne(), 0);
+    }
+}
