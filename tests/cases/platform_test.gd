@@ -161,3 +161,28 @@ func test_a_concave_one_way_shape_is_reported_and_stays_solid():
 	hero.jump()
 	await ticks(30)
 	check_eq(bumps.size(), 1)
+
+
+func test_it_shoves_a_sleeping_body_that_is_outside_its_mask():
+	ground()
+	var litter := box(Vector3(4, 0.5, 0), Vector3.ONE, RigidBody3D.new())
+	litter.collision_layer = 0
+	var hero = character()
+	check(await until(func(): return litter.sleeping))
+	hero.steer = Vector2.RIGHT
+	await ticks(70)
+	check_gt(litter.position.x, 5.5)
+
+
+func test_an_area_sees_it_once_as_rigid_bodies_come_and_go():
+	ground()
+	var area := box(Vector3(0, 1, 0), Vector3(30, 1, 4), Area3D.new())
+	area.monitorable = false
+	var heard := [record(area.body_entered), record(area.body_exited)]
+	box(Vector3(3, 0.1, 0.8), Vector3.ONE * 0.2, RigidBody3D.new())
+	var hero = character(Vector3(-17, 0, 0), {steer = Vector2.RIGHT})
+	await ticks(360)
+	check_eq(heard, [[[hero]], []])
+	hero.teleport(Vector3(-5, 0, 0))
+	await ticks(300)
+	check_eq(heard, [[[hero]], [[hero]]])

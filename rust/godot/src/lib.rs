@@ -10,6 +10,7 @@ mod convert;
 mod editor;
 mod files;
 mod jump_input;
+mod method_bind;
 mod mirror;
 mod movement;
 mod node_class;

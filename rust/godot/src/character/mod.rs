@@ -167,7 +167,7 @@ impl IAnimatableBody3D for PlatformerCharacter {
             Node3DNotification::EXIT_WORLD => self.leave(),
             _ if Activity::changes_on(what) => {
                 if let Place::Inside(simulation, id) = &self.place {
-                    simulation.with_actor(*id, |actor, _| actor.activity = Activity::of(&self.base()));
+                    simulation.with_actor(*id, |actor, _| actor.set_activity(Activity::of(&self.base())));
                 }
             }
             Node3DNotification::CHILD_ORDER_CHANGED if Engine::singleton().is_editor_hint() => {

@@ -1,53 +1,9 @@
 //! The getters that are called for every nearby body on every tick, straight through their method binds.
-//! gdext's own calls take a global lock to name their class, which costs more than these getters do.
-
-use std::mem::MaybeUninit;
-use std::ptr::from_ref;
 
 use godot::classes::{CollisionObject3D, PhysicsServer3D, StaticBody3D};
 use godot::prelude::*;
-use godot::sys;
 
-#[derive(Clone, Copy)]
-struct Method(sys::GDExtensionMethodBindPtr);
-
-impl Method {
-    /// `hash` is the one in Godot's `extension_api.json`, which stands for the method's signature.
-    fn find(class: &str, name: &str, hash: i64) -> Self {
-        let (class_name, method_name) = (StringName::from(class), StringName::from(name));
-        // SAFETY: both names outlive the call.
-        let bind = unsafe {
-            sys::interface_fn!(classdb_get_method_bind)(class_name.string_sys(), method_name.string_sys(), hash)
-        };
-        assert!(!bind.is_null(), "this Godot has no {class}.{name}");
-        Self(bind)
-    }
-
-    /// # Safety
-    /// `object` is alive and of the method's class, and `arguments` and `R` are its types as Godot passes them by
-    /// pointer: 64 bits for each integer and RID.
-    #[inline]
-    unsafe fn call<R: Copy>(self, object: sys::GDExtensionObjectPtr, arguments: &[i64]) -> R {
-        let pointers = [0, 1].map(|index| arguments.get(index).map_or(std::ptr::null(), from_ref).cast());
-        let mut result = MaybeUninit::<R>::zeroed();
-        // SAFETY: as the caller promises; Godot fills in the result.
-        unsafe {
-            sys::interface_fn!(object_method_bind_ptrcall)(
-                self.0,
-                object,
-                pointers.as_ptr(),
-                result.as_mut_ptr().cast(),
-            );
-            result.assume_init()
-        }
-    }
-}
-
-#[inline]
-fn alive<T: GodotClass>(object: &Gd<T>) -> sys::GDExtensionObjectPtr {
-    assert!(object.is_instance_valid(), "a node was freed without leaving the tree");
-    object.obj_sys()
-}
+use crate::method_bind::{Method, alive};
 
 pub struct Getters {
     /// Outlives every node.

@@ -29,6 +29,7 @@ mod source;
 mod view;
 mod watcher;
 
+use std::cell::RefCell;
 use std::collections::BTreeMap;
 
 use foothold_sim::Aabb;
@@ -53,6 +54,9 @@ const FAR_TURNS: usize = 2;
 /// The same for a step that the game makes itself, before which moves may have gone unannounced.
 const FAR_TURNS_UNANNOUNCED: usize = 64;
 
+/// How many pickups' shapes are kept built. They are all dropped when there are more, freed ones among them.
+const MOST_ASKED_SHAPES: usize = 1024;
+
 pub struct Mirror {
     census: Census,
     /// One for each region, in their order.
@@ -63,6 +67,8 @@ pub struct Mirror {
     strangers: BTreeMap<Rid, Option<InstanceId>>,
     /// The solids that stand in for GridMaps which have not made their bodies yet.
     stand_ins: Vec<Rid>,
+    /// What [`shape_of`](Self::shape_of) has built.
+    asked_shapes: RefCell<BTreeMap<Rid, (ShapeData, Option<Shape>)>>,
     next_listed: usize,
     next_far: BodyId,
     next_neighbourhood: usize,
@@ -84,6 +90,7 @@ impl Mirror {
             listed: Vec::new(),
             strangers: BTreeMap::new(),
             stand_ins: Vec::new(),
+            asked_shapes: RefCell::default(),
             next_listed: 0,
             next_far: BodyId(0),
             next_neighbourhood: 0,
@@ -126,6 +133,10 @@ impl Mirror {
         keys(&self.census).into_iter().for_each(|key| self.census.load(key, level));
     }
 
+    pub fn is_jolt(&self) -> bool {
+        self.census.physics.is_jolt
+    }
+
     /// The node that a body belongs to, as a ray would name it.
     pub fn node_of(&self, body: BodyId) -> Option<Gd<Node3D>> {
         self.census.solids[*self.census.by_id.get(&body)?].source.node()
@@ -133,7 +144,16 @@ impl Mirror {
 
     /// The simulation's form of a shape resource.
     pub fn shape_of(&self, shape: &Gd<Shape3D>) -> Option<Shape> {
-        ShapeData::read(&self.census.physics, shape.get_rid()).build().ok()
+        let (rid, asked) = (shape.get_rid(), &mut *self.asked_shapes.borrow_mut());
+        let data = ShapeData::read(&self.census.physics, rid);
+        if asked.get(&rid).is_none_or(|(known, _)| !known.is_same(&data)) {
+            if asked.len() >= MOST_ASKED_SHAPES {
+                asked.clear();
+            }
+            let shape = data.build().ok();
+            asked.insert(rid, (data, shape));
+        }
+        asked[&rid].1.clone()
     }
 
     fn begin(&mut self, spare_audits: usize, level: &mut Level) {

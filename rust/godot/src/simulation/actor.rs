@@ -4,13 +4,18 @@ use std::rc::Rc;
 
 use foothold_sim::glam::DVec3;
 use foothold_sim::{Build, Character, CharacterId, Pose};
+use godot::classes::physics_server_3d::BodyMode;
 use godot::prelude::*;
 
-use super::driven::{Activity, Placement};
+use super::bodies::{Bodies, Handle, Placement};
+use super::driven::Activity;
 use crate::character::PlatformerCharacter;
 use crate::checked;
 use crate::convert::{ToEngine, ToSim};
 use crate::movement::SharedMovement;
+
+/// How many steps a body stays kinematic after the last rigid body has gone from beside it.
+const KINEMATIC_STEPS: u8 = 60;
 
 pub struct Actor {
     pub node: Gd<PlatformerCharacter>,
@@ -19,7 +24,7 @@ pub struct Actor {
     pub has_respawn: bool,
     /// Added to where it is drawn, while a room's correction is smoothed over.
     pub glide: DVec3,
-    pub(super) rid: Rid,
+    pub(super) handle: Handle,
     /// The pose that `pose_changed` last told of.
     pub(super) announced: Pose,
     /// The bodies that its own node has exceptions with; none until they have been read.
@@ -35,6 +40,8 @@ pub struct Actor {
     /// The node's own scale and tilt, which are drawn and do not collide.
     distortion: Option<Basis>,
     teleports: u32,
+    /// For how many more steps its body stays kinematic. None until it is first set.
+    kinematic_for: Option<u8>,
     /// The game has put it somewhere else.
     cut: bool,
 }
@@ -45,6 +52,7 @@ impl Actor {
         id: CharacterId,
         character: &mut Character,
         movement: Rc<SharedMovement>,
+        bodies: &Bodies,
     ) -> Self {
         let state = character.state();
         let upright = Basis::from_axis_angle(Vector3::UP, state.facing() as f32);
@@ -53,7 +61,7 @@ impl Actor {
             activity: Activity::of(&node.clone().upcast()),
             has_respawn: false,
             glide: DVec3::ZERO,
-            rid: node.get_rid(),
+            handle: Handle::of(&node.clone().upcast()),
             announced: state.pose(),
             exceptions: None,
             seen: Transform3D::new(upright, state.position().to_engine()),
@@ -63,11 +71,12 @@ impl Actor {
             upright: (state.facing(), upright),
             distortion: None,
             teleports: character.teleport_count(),
+            kinematic_for: None,
             cut: false,
             node,
         };
-        character.body = actor.rid.to_sim();
-        actor.read(character);
+        character.body = actor.handle.rid.to_sim();
+        actor.read(character, bodies);
         actor
     }
 
@@ -77,13 +86,12 @@ impl Actor {
 
     /// Takes what the game has changed on the node.
     #[inline]
-    pub(super) fn read(&mut self, character: &mut Character) {
-        let now = self.node.get_global_transform();
+    pub(super) fn read(&mut self, character: &mut Character, bodies: &Bodies) {
+        let Some((now, layers, mask)) = bodies.read(&self.handle) else { return };
         if now != self.seen {
             self.read_transform(now, character);
         }
-        let solid = self.activity != Activity::Disabled { solid: false };
-        let (layers, mask) = (if solid { self.node.get_collision_layer() } else { 0 }, self.node.get_collision_mask());
+        let layers = if self.activity == (Activity::Disabled { solid: false }) { 0 } else { layers };
         if (layers, mask) != (character.build().layers, character.build().mask) {
             report(character.set_build(Build { layers, mask, ..*character.build() }));
         }
@@ -91,6 +99,21 @@ impl Actor {
         if revision != self.movement_revision {
             self.movement_revision = revision;
             report(character.set_movement(self.movement.settings.get()));
+        }
+    }
+
+    pub fn set_activity(&mut self, activity: Activity) {
+        // Godot may set the body's mode along with this.
+        (self.activity, self.kinematic_for) = (activity, None);
+    }
+
+    /// Moving a kinematic body costs Jolt more than all the rest of a character's tick, and only rigid bodies can tell
+    /// it from a static one. So it is kinematic only near them. Godot Physics hides static bodies from some areas.
+    #[inline]
+    pub(super) fn choose_body_mode(&mut self, near_rigid_body: bool, is_jolt: bool, bodies: &Bodies) {
+        let steps = if near_rigid_body { KINEMATIC_STEPS } else { self.kinematic_for.unwrap_or(0).saturating_sub(1) };
+        if self.kinematic_for.replace(steps).map(|before| before > 0) != Some(steps > 0) && is_jolt {
+            bodies.set_mode(&self.handle, if steps > 0 { BodyMode::KINEMATIC } else { BodyMode::STATIC });
         }
     }
 
@@ -132,7 +155,7 @@ impl Actor {
         let solid = Transform3D::new(self.upright.1, feet.to_engine());
         let drawn = self.distortion.map_or(solid, |own| Transform3D::new(solid.basis * own, solid.origin));
         let cut = teleported | std::mem::take(&mut self.cut);
-        Some(Placement { node: self.node.clone().upcast(), rid: self.rid, drawn, solid, cut })
+        Some(Placement { node: self.handle, drawn, solid, cut, near_rigid_body: self.kinematic_for > Some(0) })
     }
 }
 

@@ -40,7 +40,7 @@ impl Simulation {
     }
 
     fn apply_exceptions(&self, state: &mut Exceptions, actor: &Actor, seconds: f64) {
-        let (mut world, mirror, own) = (self.world_mut(), self.mirror.borrow(), actor.rid.to_sim());
+        let (mut world, mirror, own) = (self.world_mut(), self.mirror.borrow(), actor.handle.rid.to_sim());
         let Some(reach) = world.character(actor.id).map(|character| character.reach(seconds)) else { return };
         state.near.clear();
         world.level.bodies_in(reach, |body| state.near.push(body));
@@ -48,7 +48,7 @@ impl Simulation {
         state.near.dedup();
         let excepts_it = |&body: &BodyId| {
             let body = mirror.node_of(body).and_then(|node| node.try_cast::<PhysicsBody3D>().ok());
-            body.is_some_and(|mut body| listed(&mut body).any(|other| other.get_rid() == actor.rid))
+            body.is_some_and(|mut body| listed(&mut body).any(|other| other.get_rid() == actor.handle.rid))
         };
         let other_of = |&(a, b): &(BodyId, BodyId)| (a == own).then_some(b).or((b == own).then_some(a));
         state.found.clear();
@@ -68,13 +68,13 @@ impl Exceptions {
     fn read_own(&mut self, actor: &mut Actor) {
         let known = actor.exceptions.get_or_insert_default();
         if !known.is_empty() {
-            self.forget(actor.rid.to_sim());
+            self.forget(actor.handle.rid.to_sim());
         }
         for (_, rid) in known.drain(..).filter(|(node, _)| !node.lookup_validity()) {
-            PhysicsServer3D::singleton().body_remove_collision_exception(actor.rid, rid);
+            PhysicsServer3D::singleton().body_remove_collision_exception(actor.handle.rid, rid);
         }
         known.extend(listed(&mut actor.node.clone().upcast()).map(|body| (body.instance_id(), body.get_rid())));
-        self.declared.extend(known.iter().map(|(_, rid)| (actor.rid.to_sim(), rid.to_sim())));
+        self.declared.extend(known.iter().map(|(_, rid)| (actor.handle.rid.to_sim(), rid.to_sim())));
     }
 }
 

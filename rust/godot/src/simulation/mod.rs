@@ -4,6 +4,7 @@
 //! node is written or a signal fires, so nothing here is borrowed then.
 
 mod actor;
+mod bodies;
 mod clock;
 mod direct;
 mod driven;
@@ -20,6 +21,7 @@ use std::rc::{Rc, Weak};
 
 use foothold_sim::level::BodyId;
 use foothold_sim::{Aabb, Character, CharacterId, Event, Ledger, World};
+use godot::classes::physics_server_3d::BodyMode;
 use godot::classes::{Engine, World3D};
 use godot::prelude::*;
 
@@ -50,6 +52,7 @@ pub struct Simulation {
     observers: RefCell<Vec<Weak<dyn StepObserver>>>,
     director: RefCell<Option<Weak<dyn Director>>>,
     clock: clock::Clock,
+    bodies: bodies::Bodies,
     exceptions: RefCell<exceptions::Exceptions>,
     ledger: RefCell<Ledger>,
     /// What cameras look through, each with the tick count at which it was last used.
@@ -98,6 +101,7 @@ impl Simulation {
             hosts: RefCell::new(hosts::Hosts::new()),
             observers: RefCell::default(),
             director: RefCell::default(),
+            bodies: bodies::Bodies::new(),
             clock: clock::Clock::start(tree.clone(), this),
             exceptions: RefCell::default(),
             ledger: RefCell::default(),
@@ -139,7 +143,7 @@ impl Simulation {
             );
         }
         let id = wanted.filter(|_| taken.is_none()).unwrap_or_else(|| self.world().free_id());
-        let actor = Actor::new(node, id, &mut character, movement);
+        let actor = Actor::new(node, id, &mut character, movement, &self.bodies);
         self.world_mut().insert(id, character);
         let mut actors = self.actors.borrow_mut();
         let index = actors.partition_point(|other| other.id < id);
@@ -150,7 +154,8 @@ impl Simulation {
     pub fn remove_actor(&self, id: CharacterId) -> (Actor, Character) {
         let index = self.actor_index(id).expect("it joined");
         let actor = self.actors.borrow_mut().remove(index);
-        self.exceptions.borrow_mut().forget(actor.rid.to_sim());
+        self.bodies.set_mode(&actor.handle, BodyMode::KINEMATIC);
+        self.exceptions.borrow_mut().forget(actor.handle.rid.to_sim());
         (actor, self.world_mut().remove(id).expect("it joined"))
     }
 
@@ -166,12 +171,13 @@ impl Simulation {
 
     /// Takes what the game has changed on one character's node.
     pub fn read_actor(&self, id: CharacterId) {
-        self.with_actor(id, Actor::read);
+        self.with_actor(id, |actor, character| actor.read(character, &self.bodies));
     }
 
     /// The node of a body or a character.
     pub fn node_of(&self, body: BodyId) -> Option<Gd<Node3D>> {
-        let character = || Some(self.actors().iter().find(|actor| actor.rid.to_sim() == body)?.node.clone().upcast());
+        let character =
+            || Some(self.actors().iter().find(|actor| actor.handle.rid.to_sim() == body)?.node.clone().upcast());
         self.mirror.borrow().node_of(body).or_else(character)
     }
 

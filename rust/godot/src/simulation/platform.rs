@@ -7,7 +7,8 @@ use godot::builtin::math::ApproxEq;
 use godot::prelude::*;
 
 use super::Simulation;
-use super::driven::{Activity, Placement};
+use super::bodies::{Bodies, Handle, Placement};
+use super::driven::Activity;
 use crate::checked;
 use crate::convert::{ToEngine, ToSim};
 use crate::path_platform::PathPlatform;
@@ -26,7 +27,7 @@ pub struct Deck {
     pub(super) id: PlatformId,
     pub(super) seen: Transform3D,
     node: Gd<Node3D>,
-    rid: Rid,
+    handle: Handle,
     home: Transform3D,
     /// The parent's global transform that the path was laid under.
     parent: Transform3D,
@@ -67,11 +68,10 @@ impl Deck {
 
     /// If the game has moved the node or its parent, the path moves with it.
     #[inline]
-    pub(super) fn read(&mut self, world: &mut World) {
-        let now = self.node.get_global_transform();
-        if now == self.seen || !now.is_finite() {
+    pub(super) fn read(&mut self, world: &mut World, bodies: &Bodies) {
+        let Some(now) = bodies.transform(&self.handle).filter(|now| *now != self.seen && now.is_finite()) else {
             return;
-        }
+        };
         let (from, to) = (self.local(), self.node.get_transform());
         if !from.approx_eq(&to) {
             self.home = rehomed(self.home, from, to);
@@ -85,7 +85,7 @@ impl Deck {
     pub(super) fn placement(&mut self, pose: &DAffine3) -> Option<Placement> {
         (self.shown.replace(*pose) != Some(*pose)).then(|| {
             let drawn = pose.to_engine();
-            Placement { node: self.node.clone(), rid: self.rid, drawn, solid: drawn, cut: false }
+            Placement { node: self.handle, drawn, solid: drawn, cut: false, near_rigid_body: false }
         })
     }
 }
@@ -98,12 +98,13 @@ impl Simulation {
         travel: Travel,
         progress: Option<Progress>,
     ) -> PlatformId {
-        let (activity, rid, node) = (Activity::of(&node.clone().upcast()), node.get_rid(), node.upcast::<Node3D>());
+        let (activity, handle) = (Activity::of(&node.clone().upcast()), Handle::of(&node.clone().upcast()));
+        let node = node.upcast::<Node3D>();
         let (local, seen, parent) = (node.get_transform(), node.get_global_transform(), parent_transform(&node));
         let home = progress.map_or(local, |progress| rehomed(progress.home, progress.local, local));
         let shown = progress.map(|_| DAffine3::NAN);
-        let mut deck = Deck { activity, id: PlatformId(0), seen, node, rid, home, parent, waypoints, travel, shown };
-        let id = self.world_mut().add_platform(rid.to_sim(), deck.path());
+        let mut deck = Deck { activity, id: PlatformId(0), seen, node, handle, home, parent, waypoints, travel, shown };
+        let id = self.world_mut().add_platform(handle.rid.to_sim(), deck.path());
         self.world_mut().seek_platform(id, progress.map_or(0.0, |progress| progress.seconds));
         deck.id = id;
         self.decks.borrow_mut().insert(id.0 as usize, deck);

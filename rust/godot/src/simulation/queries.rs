@@ -48,6 +48,7 @@ impl Simulation {
             return false;
         }
         self.read_actor(id);
+
         let touches = |shape: Option<Gd<Shape3D>>, pose: Transform3D| {
             let shape = shape.and_then(|shape| self.mirror.borrow().shape_of(&shape));
             shape.zip(self.world().character(id)).is_some_and(|(shape, it)| it.overlaps(&shape, &pose.to_sim()))

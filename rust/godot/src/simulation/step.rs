@@ -4,7 +4,7 @@ use std::rc::Weak;
 
 use foothold_sim::glam::DVec3;
 use foothold_sim::{BadVector, CharacterId, Direction, Event, Outcome, Snapshot, StateError, Subject};
-use godot::classes::{Engine, PhysicsServer3D};
+use godot::classes::Engine;
 use godot::prelude::*;
 
 use super::clock::Clock;
@@ -137,10 +137,10 @@ impl Simulation {
         self.read_rules();
         let world = &mut *self.world_mut();
         for (actor, (_, character)) in self.actors.borrow_mut().iter_mut().zip(world.characters_mut()) {
-            actor.read(character);
+            actor.read(character, &self.bodies);
         }
         for deck in self.decks.borrow_mut().iter_mut() {
-            deck.read(world);
+            deck.read(world, &self.bodies);
         }
     }
 
@@ -162,7 +162,11 @@ impl Simulation {
             world.set_platform_paused(deck.id, deck.activity.sits_out(automatic));
         }
         self.add_views(regions);
-        self.mirror.borrow_mut().sync(&mut world.level, regions);
+        let mirror = &mut *self.mirror.borrow_mut();
+        mirror.sync(&mut world.level, regions);
+        for (actor, reach) in self.actors.borrow_mut().iter_mut().zip(regions) {
+            actor.choose_body_mode(world.level.has_loose_body_in(reach), mirror.is_jolt(), &self.bodies);
+        }
     }
 
     fn collect_events(&self, tick: u64) {
@@ -210,18 +214,17 @@ impl Simulation {
 
     /// Makes every node show the world's state.
     pub fn show(&self) {
-        let mut server = PhysicsServer3D::singleton();
         // Platforms go first, since a character may be the child of one.
         for index in 0.. {
             let Some(id) = self.decks.borrow().get(index).map(|deck| deck.id) else { break };
             let pose = self.world().platform_pose(id);
             let placement = pose.and_then(|pose| self.decks.borrow_mut()[index].placement(&pose));
-            if let Some(seen) = placement.map(|placement| placement.apply(&mut server)) {
+            if let Some(seen) = placement.and_then(|placement| self.bodies.place(&placement)) {
                 self.with_deck(id, |deck| deck.seen = seen);
             }
         }
         for index in 0.. {
-            if !self.show_actor_at(index, &mut server) {
+            if !self.show_actor_at(index) {
                 break;
             }
         }
@@ -230,18 +233,18 @@ impl Simulation {
 
     pub fn show_actor(&self, id: CharacterId) {
         if let Some(index) = self.actor_index(id) {
-            self.show_actor_at(index, &mut PhysicsServer3D::singleton());
+            self.show_actor_at(index);
         }
     }
 
     /// Returns whether there is such an actor.
     #[inline]
-    fn show_actor_at(&self, index: usize, server: &mut Gd<PhysicsServer3D>) -> bool {
+    fn show_actor_at(&self, index: usize) -> bool {
         let (id, placement) = match self.actors.borrow_mut().get_mut(index) {
             Some(actor) => (actor.id, self.world().character(actor.id).and_then(|it| actor.placement(it))),
             None => return false,
         };
-        if let Some(seen) = placement.map(|placement| placement.apply(server))
+        if let Some(seen) = placement.and_then(|placement| self.bodies.place(&placement))
             && let Some(actor) = self.actors.borrow_mut().get_mut(index).filter(|actor| actor.id == id)
         {
             actor.seen = seen;
@@ -253,7 +256,7 @@ impl Simulation {
     pub fn move_actor(&self, id: CharacterId, velocity: DVec3, drop_through: bool) -> Result<(), BadVector> {
         let seconds = self.step_seconds();
         let reach = self.with_actor(id, |actor, character| {
-            actor.read(character);
+            actor.read(character, &self.bodies);
             actor.start(character);
             character.reach(seconds)
         });

@@ -13,6 +13,9 @@ use crate::{Aabb, BadVector, CharacterId, Event, MOST_SPEED, StepInput, check_ve
 /// The longest step, in seconds. A longer one is cut to this.
 const LONGEST_STEP: f64 = 10.0;
 
+/// How far round a character that may be inside something its reach goes, in metres.
+const WAY_OUT: f64 = 4.0;
+
 /// What a step happens in.
 #[derive(Clone, Copy)]
 pub struct Surroundings<'a> {
@@ -37,12 +40,13 @@ impl Character {
         self.step_among(surroundings, None);
     }
 
-    /// All that the next step of `seconds` may touch, barring a push or a way out of an overlap.
+    /// All that the next step of `seconds` may touch, barring a push or a long way out of an overlap.
     #[inline]
     pub fn reach(&self, seconds: f64) -> Aabb {
         let (stance, state) = (&self.stance, &self.state);
         let burst = self.movement.dash_speed.max(self.movement.wall_jump_speed).max(self.movement.speed);
-        let aside = stance.radius + stance.step + burst * seconds;
+        let way_out = if state.footing.placed || state.footing.stuck { WAY_OUT } else { 0.0 };
+        let aside = stance.radius + stance.step + burst * seconds + way_out;
         let (feet, slack) = (state.position(), DVec3::new(aside, aside, aside));
         let travel = state.velocity() + state.floor_velocity();
         Aabb::new(feet - slack, feet + slack + DVec3::Y * stance.height).swept(travel * seconds)

@@ -69,6 +69,7 @@ pub struct Level {
     moving: Bvh,
     /// The entries in the moving tree.
     awake: Vec<usize>,
+    loose_bodies: usize,
     revision: u64,
     changes: VecDeque<Aabb>,
 }
@@ -84,6 +85,7 @@ impl Level {
         }
         let previous = old.map(|old| old.previous).filter(is_usable_pose).unwrap_or(body.pose);
         let awake = previous != body.pose || body.conveys();
+        self.loose_bodies += usize::from(body.loose);
         let key = self.entries.insert(Entry { id, body, previous, leaves: Vec::new(), rested: None, driven });
         self.by_id.insert(id, key);
         self.plant(key, awake);
@@ -142,6 +144,16 @@ impl Level {
         }
     }
 
+    /// Whether a [loose](Body::loose) body, on any layer, is near `region`.
+    #[inline]
+    pub fn has_loose_body_in(&self, region: &Aabb) -> bool {
+        let mut found = false;
+        for tree in [&self.still, &self.moving].into_iter().filter(|_| self.loose_bodies > 0) {
+            self.leaves_in(tree, region, |_, leaf| found |= self.entries[leaf.entry].body.loose);
+        }
+        found
+    }
+
     /// Moves a body that the simulation owns; [`move_to`](Self::move_to) ignores it from now on.
     pub(crate) fn drive(&mut self, id: BodyId, from: DAffine3, to: DAffine3) {
         if let Some(&key) = self.by_id.get(&id) {
@@ -198,6 +210,7 @@ impl Level {
     fn take(&mut self, id: BodyId) -> Option<Entry> {
         let key = self.by_id.remove(&id)?;
         self.uproot(key);
+        self.loose_bodies -= usize::from(self.entries[key].body.loose);
         Some(self.entries.remove(key))
     }
 

@@ -114,11 +114,10 @@ impl Mover<'_> {
         (feet.distance(goal) <= allowed + through * 2.0).then_some(feet)
     }
 
-    /// Moves up or down by `height`. Returns the contacts, and whether they stopped it.
-    fn vertically(&mut self, height: f64, probe: Probe) -> (Planes, bool) {
+    /// Moves up or down by `height`. Returns whether what it met stopped it.
+    fn vertically(&mut self, height: f64, probe: Probe, planes: &mut Planes) -> bool {
         let from = self.footing.feet;
-        let mut planes = Planes::default();
-        let feet = self.push_out_near(from + DVec3::Y * height, probe, &mut planes, vertical_gain);
+        let feet = self.push_out_near(from + DVec3::Y * height, probe, planes, vertical_gain);
         // A crease that is flat enough to walk along holds, as a floor would.
         let feet = feet.filter(|feet| {
             let headway = (feet.y - from.y) * height.signum();
@@ -129,12 +128,13 @@ impl Mover<'_> {
         if let Some(feet) = feet {
             self.put(feet);
         }
-        self.note_walls(&planes, self.footing.feet);
-        (planes, feet.is_none())
+        self.note_walls(planes, self.footing.feet);
+        feet.is_none()
     }
 
     fn rise(&mut self, height: f64) {
-        let (planes, stopped) = self.vertically(height, Probe::Surfaces);
+        let mut planes = Planes::default();
+        let stopped = self.vertically(height, Probe::Surfaces, &mut planes);
         let ceiling = (planes.contacts.iter())
             .find(|contact| self.stance.is_walkable(-contact.normal) || stopped && contact.normal.y < 0.0);
         self.touches.ceiling = ceiling.map(|contact| contact.body);
@@ -142,7 +142,8 @@ impl Mover<'_> {
 
     fn sink(&mut self, depth: f64) {
         let from = self.footing.feet;
-        let (planes, stopped) = self.vertically(-depth, Probe::Sinking { from });
+        let mut planes = Planes::default();
+        let stopped = self.vertically(-depth, Probe::Sinking { from }, &mut planes);
         let feet = self.footing.feet;
 
         if planes.contacts.is_empty() || self.try_landing(from, feet, feet.y - HEIGHT_SLACK) || !stopped {

@@ -13,6 +13,8 @@ use crate::order::rank_vectors;
 
 /// How many pieces one squeeze may give up on. Past that the feet stay where they are.
 const MOST_IGNORED: usize = 64;
+/// How far crates and other characters may push it at once. Two like characters in one place need two radii.
+const SOFT_PUSH_RADII: f64 = 3.0;
 /// The search for a way out tries distances from the first to the last, in metres, each this many times the one before.
 const ESCAPE_DISTANCES: (f64, f64, f64) = (0.05, 500.0, 1.3);
 /// Never down: under a floor is free, and is out of the world.
@@ -106,7 +108,15 @@ impl Mover<'_> {
             let moving = carry != DVec3::ZERO || planes.contacts.iter().any(|contact| contact.moving);
             let squeezed = was_stuck || self.footing.stuck || moving && !self.footing.placed;
             // A long way out of a squeeze is a way through something.
-            let most = if squeezed { self.stance.radius } else { f64::INFINITY };
+            let soft = planes.contacts.iter().any(Contact::is_soft);
+            let most = self.stance.radius
+                * if squeezed {
+                    1.0
+                } else if soft {
+                    SOFT_PUSH_RADII
+                } else {
+                    f64::INFINITY
+                };
             if let Some(feet) = feet.filter(|feet| feet.distance(goal) <= most) {
                 return self.put(feet);
             }

@@ -1,0 +1,61 @@
+//! Calls to the engine straight through their method binds, for the few that are made for every body on every tick.
+//! gdext's own calls take a global lock to name their class, which costs more than these methods do.
+
+use std::ffi::c_void;
+use std::mem::MaybeUninit;
+use std::ptr::from_ref;
+
+use godot::prelude::*;
+use godot::sys;
+
+#[derive(Clone, Copy)]
+pub struct Method(sys::GDExtensionMethodBindPtr);
+
+impl Method {
+    /// `hash` is the one in Godot's `extension_api.json`, which stands for the method's signature.
+    pub fn find(class: &str, name: &str, hash: i64) -> Self {
+        let (class_name, method_name) = (StringName::from(class), StringName::from(name));
+        // SAFETY: both names outlive the call.
+        let bind = unsafe {
+            sys::interface_fn!(classdb_get_method_bind)(class_name.string_sys(), method_name.string_sys(), hash)
+        };
+        assert!(!bind.is_null(), "this Godot has no {class}.{name}");
+        Self(bind)
+    }
+
+    /// Calls a method of up to two integer or RID arguments.
+    ///
+    /// # Safety
+    /// As for [`call_with`](Self::call_with).
+    #[inline]
+    pub unsafe fn call<R: Copy>(self, object: sys::GDExtensionObjectPtr, arguments: &[i64]) -> R {
+        let pointers = [0, 1].map(|index| arguments.get(index).map_or(std::ptr::null(), pointer));
+        // SAFETY: as the caller promises.
+        unsafe { self.call_with(object, &pointers) }
+    }
+
+    /// # Safety
+    /// `object` is alive and of the method's class, and `arguments` and `R` are its types as Godot passes them by
+    /// pointer: 64 bits for each integer and RID.
+    #[inline]
+    pub unsafe fn call_with<R: Copy>(self, object: sys::GDExtensionObjectPtr, arguments: &[*const c_void]) -> R {
+        let mut result = MaybeUninit::<R>::zeroed();
+        // SAFETY: as the caller promises; Godot fills in the result.
+        unsafe {
+            let call = sys::interface_fn!(object_method_bind_ptrcall);
+            call(self.0, object, arguments.as_ptr().cast(), result.as_mut_ptr().cast());
+            result.assume_init()
+        }
+    }
+}
+
+#[inline]
+pub fn pointer<T>(argument: &T) -> *const c_void {
+    from_ref(argument).cast()
+}
+
+#[inline]
+pub fn alive<T: GodotClass>(object: &Gd<T>) -> sys::GDExtensionObjectPtr {
+    assert!(object.is_instance_valid(), "a node was freed without leaving the tree");
+    object.obj_sys()
+}
