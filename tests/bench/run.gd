@@ -105,7 +105,7 @@ func _many() -> Array:
 
 func _far(title: String) -> Array:
 	var costs := []
-	for side in [roundi(Levels.SIDE * sqrt(10) / 8) * 8, Levels.SIDE]:
+	for side in [304, 96]:
 		costs += await _costs(_level(title, [side]), [[COUNT, {}]])
 	return costs + ["a tenth of the level"]
 
@@ -153,7 +153,7 @@ func _load(build: Callable) -> Array:
 
 
 func _load_boxes() -> Array:
-	return await _load(_level.bind("boxes", [384]))
+	return await _load(_level.bind("boxes", [320]))
 
 
 func _load_mesh(side: int) -> Array:

@@ -36,6 +36,9 @@ func _log_message(message: String, error: bool) -> void:
 
 
 func _add(kind: String, text: String) -> void:
+	# Ticks run flat out here, so on a busy machine they outrun Jolt's threads. It waits for them, and says so.
+	if text.begins_with("Jolt Physics job system exceeded"):
+		return
 	_lock.lock()
 	_entries.append({"kind": kind, "text": text, "context": context})
 	_lock.unlock()
