@@ -114,12 +114,13 @@ impl Census {
     pub fn forget(&mut self, key: usize, level: &mut Level) {
         self.unload(key, level);
         self.unindex(key);
+        if self.solids[key].awake {
+            self.awake.retain(|&other| other != key);
+            self.set_awake(key, false);
+        }
         let solid = self.solids.remove(key);
         self.by_id.remove(&solid.id());
         self.lost_listed |= solid.listed;
-        if solid.awake {
-            self.awake.retain(|&other| other != key);
-        }
         if let Some(carrier) = solid.source.carrier().and_then(|id| self.carriers.get_mut(&id)) {
             carrier.solids.remove(&key);
         }
@@ -250,6 +251,14 @@ impl Census {
                 None => _ = self.newsroom.news.borrow_mut().nodes.entry(subject).or_insert(Event::Reshaped),
             }
         }
+    }
+
+    /// A body that is moving is read on every tick, so hearing of its moves as well would only cost time.
+    pub fn set_awake(&mut self, key: usize, awake: bool) {
+        let solid = &mut self.solids[key];
+        solid.awake = awake;
+        let carrier = solid.source.body().and(solid.source.carrier()).and_then(|id| self.carriers.get(&id));
+        carrier.iter().flat_map(|carrier| carrier.watches.values()).for_each(|watch| watch.set_listening(!awake));
     }
 
     /// Tells the game's maker of what we have had to skip.

@@ -73,7 +73,8 @@ impl Census {
             (true, false) => level.move_to(solid.id(), pose),
             (false, _) => {}
         }
-        if !std::mem::replace(&mut solid.awake, true) {
+        if !solid.awake {
+            self.set_awake(key, true);
             self.awake.push(key);
         }
         if !is_usable_pose(&pose) {
@@ -257,7 +258,7 @@ impl Census {
     fn rest(&mut self, key: usize) {
         if let Some(index) = self.awake.iter().rposition(|&other| other == key) {
             self.awake.swap_remove(index);
-            self.solids[key].awake = false;
+            self.set_awake(key, false);
             self.reindex(key);
         }
     }

@@ -113,6 +113,12 @@ impl Watchers {
 pub struct Watch(Gd<Node3D>);
 
 impl Watch {
+    pub fn set_listening(&self, on: bool) {
+        if self.is_alive() {
+            self.0.clone().set_notify_transform(on);
+        }
+    }
+
     pub fn is_alive(&self) -> bool {
         self.0.is_instance_valid()
     }

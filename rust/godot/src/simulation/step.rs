@@ -258,7 +258,7 @@ impl Simulation {
         let reach = self.with_actor(id, |actor, character| {
             actor.read(character, &self.bodies);
             actor.start(character);
-            character.reach(seconds)
+            character.bounds().grown(character.build().step_height).union(&character.reach(seconds))
         });
         let velocity = foothold_sim::check_vector("velocity", velocity, foothold_sim::MOST_SPEED)?;
         self.mirror.borrow_mut().sync_region(&mut self.world_mut().level, &reach.swept(velocity * seconds));

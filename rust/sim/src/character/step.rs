@@ -16,6 +16,9 @@ const LONGEST_STEP: f64 = 10.0;
 /// How far round a character that may be inside something its reach goes, in metres.
 const WAY_OUT: f64 = 4.0;
 
+/// How far round a character that stands still its reach goes, in metres.
+const IDLE_REACH: f64 = 0.2;
+
 /// What a step happens in.
 #[derive(Clone, Copy)]
 pub struct Surroundings<'a> {
@@ -44,11 +47,16 @@ impl Character {
     #[inline]
     pub fn reach(&self, seconds: f64) -> Aabb {
         let (stance, state) = (&self.stance, &self.state);
+        let is_idle = self.input == StepInput { buttons: self.input.buttons, ..StepInput::default() }
+            && state.buffer_left() == 0.0;
+        let travel = state.velocity() + state.floor_velocity();
+        if is_idle && travel == DVec3::ZERO && state.is_on_floor() && !state.footing.stuck {
+            return self.bounds().grown(IDLE_REACH);
+        }
         let burst = self.movement.dash_speed.max(self.movement.wall_jump_speed).max(self.movement.speed);
         let way_out = if state.footing.placed || state.footing.stuck { WAY_OUT } else { 0.0 };
         let aside = stance.radius + stance.step + burst * seconds + way_out;
         let (feet, slack) = (state.position(), DVec3::new(aside, aside, aside));
-        let travel = state.velocity() + state.floor_velocity();
         Aabb::new(feet - slack, feet + slack + DVec3::Y * stance.height).swept(travel * seconds)
     }
 

@@ -49,6 +49,14 @@ impl Triangle {
         [(a, b), (b, c), (c, a)]
     }
 
+    /// The squared level distance from `axis` to the box round the corners, and that box's lowest and highest y.
+    #[inline]
+    fn bounds_from(&self, axis: DVec2) -> (f64, (f64, f64)) {
+        let [a, b, c] = self.corners;
+        let (min, max) = (a.min(b).min(c), a.max(b).max(c));
+        ((min.xz() - axis).max(axis - max.xz()).max(DVec2::ZERO).length_squared(), (min.y, max.y))
+    }
+
     /// Whether `point` lies over or under the triangle, along its normal.
     #[inline]
     fn covers(&self, point: DVec3) -> bool {
@@ -61,6 +69,11 @@ impl Triangle {
         let in_front = bottom + top >= 0.0;
         let behind_limit = if self.two_sided { -within } else { 0.0 };
         if bottom.min(top) >= within || bottom.max(top) < behind_limit {
+            return None;
+        }
+        let (aside, heights) = self.bounds_from(spine.bottom.xz());
+        let apart = (spine.bottom.y - heights.1).max(heights.0 - spine.bottom.y - spine.length).max(0.0);
+        if aside + apart * apart >= within * within {
             return None;
         }
         // Seen from the side that the spine's middle is on, one end is nearest to the plane or deepest through it.
@@ -83,6 +96,16 @@ impl Triangle {
             }
         };
         for (a, b) in self.edges() {
+            // Under the spine only its bottom can be nearest, and only to an edge that it lies beyond.
+            if heights.1 <= spine.bottom.y {
+                let beyond = (spine.bottom - a).cross(b - a).dot(self.normal);
+                if beyond <= 0.0 && !crosses && end == spine.bottom {
+                    continue;
+                }
+                if beyond > 0.0 && beyond * beyond >= (within * within - bottom * bottom) * a.distance_squared(b) {
+                    return None;
+                }
+            }
             consider(spine.nearest_on_segment(a, b));
         }
         if crosses {
@@ -103,6 +126,11 @@ impl Triangle {
     #[inline]
     pub(super) fn rest(&self, axis: DVec2, radius: f64, reach: f64, above: f64) -> Option<Rest> {
         if self.normal.y <= LEAST_UPWARD {
+            return None;
+        }
+        let (aside, (_, top)) = self.bounds_from(axis);
+        let short = (above - top).max(0.0);
+        if aside + short * short > radius * radius * (1.0 + 1e-6) {
             return None;
         }
         let on_plane = rest_on_plane(self.corners[0], self.normal, axis, radius);

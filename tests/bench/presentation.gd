@@ -1,0 +1,98 @@
+extends "stopwatch.gd"
+## Cameras, parallax, the animator and `.vrma` files. Each cost is what many of them add to a frame, for one.
+
+const COPIES := 50
+const HERO := "res://addons/foothold/hero/"
+
+
+func rows() -> Dictionary:
+	return {
+		side_camera = _compare.bind(_camera.bind("SideCamera"), _follower, "a camera that a script moves"),
+		chase_camera = _compare.bind(_camera.bind("ChaseCamera"), _spring_arm, "a camera on a SpringArm3D"),
+		parallax = _compare.bind(_layer, _follower, "a camera that a script moves"),
+		animator = _compare.bind(_animated.bind(true), _animated.bind(false), "an AnimationPlayer"),
+		vrma = _vrma,
+	}
+
+
+## `ours` and `peer` each take a running character and return a node to add.
+func _compare(ours: Callable, peer: Callable, peer_name: String) -> Array:
+	var level := add_level("boxes", [48])
+	var hero: Node3D = runners(level, 1, {}).bodies[0]
+	level.add_child(_camera(hero, "SideCamera"))
+	var without := await time_ticks()
+	var costs := []
+	for make in [ours, peer]:
+		var nodes := range(COPIES).map(func(_copy): return make.call(hero))
+		for node in nodes.filter(func(it): return not it.get_parent()):
+			level.add_child(node)
+		costs.append((await time_ticks() - without) / COPIES)
+		for node in nodes:
+			node.free()
+	level.free()
+	return costs + [peer_name]
+
+
+func _camera(hero: Node3D, type: String) -> Node:
+	var camera: Camera3D = ClassDB.instantiate(type)
+	camera.target = hero
+	return camera
+
+
+func _follower(hero: Node3D) -> Node:
+	var camera := Follower.new()
+	camera.hero = hero
+	return camera
+
+
+func _spring_arm(hero: Node3D) -> Node:
+	var arm := SpringArm3D.new()
+	arm.shape = SphereShape3D.new()
+	arm.spring_length = 6
+	arm.position.y = 1
+	arm.add_child(Camera3D.new())
+	hero.add_child(arm)
+	return arm
+
+
+func _layer(_hero: Node3D) -> Node:
+	var layer := ParallaxLayer3D.new()
+	layer.scroll_factor = Vector2(0.5, 1)
+	layer.repeat_size = Vector2(20, 0)
+	var hill := MeshInstance3D.new()
+	hill.mesh = BoxMesh.new()
+	layer.add_child(hill)
+	return layer
+
+
+func _animated(hero: Node3D, with_animator: bool) -> Node:
+	var holder := Node3D.new()
+	var model: Node = load(HERO + "hero.glb").instantiate()
+	holder.add_child(model)
+	if with_animator:
+		holder.add_child(PlatformerAnimator.new())
+	hero.add_child(holder)
+	if not with_animator:
+		var player: AnimationPlayer = model.find_child("AnimationPlayer")
+		player.animation_finished.connect(player.play)
+		player.play("run")
+	return holder
+
+
+func _vrma() -> Array:
+	var path := HERO + "land.vrma"
+	var read_gltf := func():
+		var state := GLTFState.new()
+		GLTFDocument.new().append_from_buffer(FileAccess.get_file_as_bytes(path), "", state)
+		GLTFDocument.new().generate_scene(state).free()
+	return [time_calls(func(): PlatformerHumanoid.load_vrma(path)), time_calls(read_gltf), "Godot's glTF reader"]
+
+
+class Follower:
+	extends Camera3D
+
+	var hero: Node3D
+
+	func _process(_delta: float) -> void:
+		var aim := hero.get_global_transform_interpolated().origin + Vector3.UP
+		look_at_from_position(aim + Vector3(0, 1.5, 9), aim)
