@@ -28,7 +28,7 @@ func test_it_follows_the_arc_writes_only_y_and_lands_where_it_left():
 
 
 func test_hang_is_clamped_and_the_arc_peaks_in_the_middle():
-	expect_error("hang")
+	expect_warning("hang")
 	hop.hang = 2.0
 	check_eq([hop.hang, hop.arc(0), hop.arc(0.5), hop.arc(1)], [0.9, 0.0, 1.0, 0.0])
 

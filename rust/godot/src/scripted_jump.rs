@@ -4,12 +4,12 @@ use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
 use foothold_sim::arc::{Hop, arc};
-use foothold_sim::{Event, HopId, Hopper, Subject};
+use foothold_sim::{Event, HopId, Hopper, Limited, Subject};
 use godot::classes::notify::NodeNotification;
 use godot::prelude::*;
 
 use crate::actions::Action;
-use crate::checked::{self, accessors};
+use crate::checked::accessors;
 use crate::jump_input::button::Button;
 use crate::relay::{self, Heard, Wants};
 use crate::simulation::{Simulation, StepObserver};
@@ -223,7 +223,12 @@ impl ScriptedJump {
     }
 
     fn edit(&mut self, change: impl FnOnce(&mut Hop)) {
-        checked::edit::<Self, _>(&mut self.hop, change);
+        let old = self.hop;
+        change(&mut self.hop);
+        // The arc is only drawn, so a number out of range harms nothing.
+        if let Err(fault) = self.hop.limit(&old) {
+            godot_warn!("ScriptedJump: {fault}");
+        }
         self.update();
     }
 
