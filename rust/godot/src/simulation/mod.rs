@@ -12,8 +12,10 @@ mod exceptions;
 mod hosts;
 mod platform;
 mod queries;
+mod rewind;
 mod routes;
 mod shove;
+mod show;
 mod step;
 
 use std::cell::{Cell, Ref, RefCell, RefMut};

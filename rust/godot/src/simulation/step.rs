@@ -1,9 +1,9 @@
-//! A step, from reading the scene to firing signals; and rewinding.
+//! A step, from reading the scene to firing signals.
 
 use std::rc::Weak;
 
 use foothold_sim::glam::DVec3;
-use foothold_sim::{BadVector, CharacterId, Direction, Event, Outcome, Snapshot, StateError, Subject};
+use foothold_sim::{BadVector, CharacterId, Direction, Event, Outcome, Subject};
 use godot::classes::Engine;
 use godot::prelude::*;
 
@@ -119,12 +119,12 @@ impl Simulation {
         outcome
     }
 
-    fn each_host(&self, emit: impl Fn(&Gd<PlatformerWorld>)) {
+    pub(super) fn each_host(&self, emit: impl Fn(&Gd<PlatformerWorld>)) {
         let speakers = self.hosts.borrow().speakers();
         speakers.iter().flatten().filter(|host| host.is_instance_valid()).for_each(emit);
     }
 
-    fn each_observer(&self, call: impl Fn(&dyn StepObserver)) {
+    pub(super) fn each_observer(&self, call: impl Fn(&dyn StepObserver)) {
         self.observers.borrow_mut().retain(|observer| observer.strong_count() > 0);
         for index in 0.. {
             let Some(observer) = self.observers.borrow().get(index).map(Weak::upgrade) else { break };
@@ -145,7 +145,7 @@ impl Simulation {
     }
 
     /// Says who takes part, and mirrors the level round them.
-    fn prepare(&self, seconds: f64, automatic: bool, direction: Option<&Direction>) {
+    pub(super) fn prepare(&self, seconds: f64, automatic: bool, direction: Option<&Direction>) {
         let (world, regions) = (&mut *self.world_mut(), &mut *self.regions.borrow_mut());
         regions.clear();
         for actor in self.actors.borrow_mut().iter_mut() {
@@ -212,46 +212,6 @@ impl Simulation {
         self.news.set(news);
     }
 
-    /// Makes every node show the world's state.
-    pub fn show(&self) {
-        // Platforms go first, since a character may be the child of one.
-        for index in 0.. {
-            let Some(id) = self.decks.borrow().get(index).map(|deck| deck.id) else { break };
-            let pose = self.world().platform_pose(id);
-            let placement = pose.and_then(|pose| self.decks.borrow_mut()[index].placement(&pose));
-            if let Some(seen) = placement.and_then(|placement| self.bodies.place(&placement)) {
-                self.with_deck(id, |deck| deck.seen = seen);
-            }
-        }
-        for index in 0.. {
-            if !self.show_actor_at(index) {
-                break;
-            }
-        }
-        self.each_observer(|observer| observer.show(self));
-    }
-
-    pub fn show_actor(&self, id: CharacterId) {
-        if let Some(index) = self.actor_index(id) {
-            self.show_actor_at(index);
-        }
-    }
-
-    /// Returns whether there is such an actor.
-    #[inline]
-    fn show_actor_at(&self, index: usize) -> bool {
-        let (id, placement) = match self.actors.borrow_mut().get_mut(index) {
-            Some(actor) => (actor.id, self.world().character(actor.id).and_then(|it| actor.placement(it))),
-            None => return false,
-        };
-        if let Some(seen) = placement.and_then(|placement| self.bodies.place(&placement))
-            && let Some(actor) = self.actors.borrow_mut().get_mut(index).filter(|actor| actor.id == id)
-        {
-            actor.seen = seen;
-        }
-        true
-    }
-
     /// Moves one character now, by a game's own velocity.
     pub fn move_actor(&self, id: CharacterId, velocity: DVec3, drop_through: bool) -> Result<(), BadVector> {
         let seconds = self.step_seconds();
@@ -265,48 +225,5 @@ impl Simulation {
         self.world_mut().move_character(id, velocity, drop_through, seconds)?;
         self.show_actor(id);
         Ok(())
-    }
-
-    pub fn save_state(&self) -> Vec<u8> {
-        self.snapshot().to_bytes()
-    }
-
-    pub fn state_hash(&self) -> u64 {
-        self.settle_for_saving();
-        self.world().state_hash()
-    }
-
-    pub fn snapshot(&self) -> Snapshot {
-        self.settle_for_saving();
-        self.world().snapshot()
-    }
-
-    /// Nodes show the state at once.
-    pub fn restore(&self, snapshot: &Snapshot) -> Result<(), StateError> {
-        self.settle_for_saving();
-        self.world_mut().restore(snapshot)?;
-        self.show();
-        let is_heard = std::cell::Cell::new(false);
-        self.each_host(|host| {
-            if host.has_connections("state_loaded") {
-                is_heard.set(true);
-                host.signals().state_loaded().emit();
-            }
-        });
-        if is_heard.get() {
-            // The bodies that the game has just put back did not travel there, so they carry and push nothing.
-            self.read_scene();
-            self.prepare(self.step_seconds(), false, None);
-            self.world_mut().level.finish_step();
-        }
-        Ok(())
-    }
-
-    /// Takes all that the game has changed into the world, so that it can be saved.
-    pub fn settle_for_saving(&self) {
-        self.read_scene();
-        for (actor, (_, character)) in self.actors.borrow_mut().iter_mut().zip(self.world_mut().characters_mut()) {
-            actor.start(character);
-        }
     }
 }
