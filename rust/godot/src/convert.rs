@@ -16,11 +16,22 @@ pub trait ToEngine {
     fn to_engine(self) -> Self::Engine;
 }
 
+/// `first == second`, which a build for size would make a call for each row.
+#[inline(always)]
+pub fn is_same(first: &Transform3D, second: &Transform3D) -> bool {
+    macro_rules! same {
+        ($($part:tt)*) => {
+            (first.$($part)*.x == second.$($part)*.x) & (first.$($part)*.y == second.$($part)*.y) & (first.$($part)*.z == second.$($part)*.z)
+        };
+    }
+    same!(origin) & same!(basis.rows[0]) & same!(basis.rows[1]) & same!(basis.rows[2])
+}
+
 macro_rules! convert {
     ($engine:ty, $sim:ty, |$from:ident| $to_sim:expr, $to_engine:expr) => {
         impl ToSim for $engine {
             type Sim = $sim;
-            #[inline]
+            #[inline(always)]
             fn to_sim(self) -> $sim {
                 let $from = self;
                 $to_sim
@@ -29,7 +40,7 @@ macro_rules! convert {
 
         impl ToEngine for $sim {
             type Engine = $engine;
-            #[inline]
+            #[inline(always)]
             fn to_engine(self) -> $engine {
                 let $from = self;
                 $to_engine
@@ -39,7 +50,12 @@ macro_rules! convert {
 }
 
 convert!(Vector2, DVec2, |v| DVec2::new(v.x.into(), v.y.into()), Vector2::new(v.x as f32, v.y as f32));
-convert!(Vector3, DVec3, |v| DVec3::from_array(v.to_array().map(f64::from)), Vector3::from_array(v.as_vec3().into()));
+convert!(
+    Vector3,
+    DVec3,
+    |v| DVec3::new(v.x.into(), v.y.into(), v.z.into()),
+    Vector3::new(v.x as f32, v.y as f32, v.z as f32)
+);
 convert!(
     Basis,
     DMat3,

@@ -1,5 +1,7 @@
 //! Calls to the engine straight through their method binds, for the few that are made for every body on every tick.
 //! gdext's own calls take a global lock to name their class, which costs more than these methods do.
+//!
+//! The crate is built for size, so what is on that path is inlined by force.
 
 use std::ffi::c_void;
 use std::mem::MaybeUninit;
@@ -27,9 +29,10 @@ impl Method {
     ///
     /// # Safety
     /// As for [`call_with`](Self::call_with).
-    #[inline]
+    #[inline(always)]
     pub unsafe fn call<R: Copy>(self, object: sys::GDExtensionObjectPtr, arguments: &[i64]) -> R {
-        let pointers = [0, 1].map(|index| arguments.get(index).map_or(std::ptr::null(), pointer));
+        let first = arguments.as_ptr();
+        let pointers = [first.cast(), first.wrapping_add(1).cast()];
         // SAFETY: as the caller promises.
         unsafe { self.call_with(object, &pointers) }
     }
@@ -37,7 +40,7 @@ impl Method {
     /// # Safety
     /// `object` is alive and of the method's class, and `arguments` and `R` are its types as Godot passes them by
     /// pointer: 64 bits for each integer and RID.
-    #[inline]
+    #[inline(always)]
     pub unsafe fn call_with<R: Copy>(self, object: sys::GDExtensionObjectPtr, arguments: &[*const c_void]) -> R {
         let mut result = MaybeUninit::<R>::zeroed();
         // SAFETY: as the caller promises; Godot fills in the result.
@@ -49,12 +52,12 @@ impl Method {
     }
 }
 
-#[inline]
+#[inline(always)]
 pub fn pointer<T>(argument: &T) -> *const c_void {
     from_ref(argument).cast()
 }
 
-#[inline]
+#[inline(always)]
 pub fn alive<T: GodotClass>(object: &Gd<T>) -> sys::GDExtensionObjectPtr {
     assert!(object.is_instance_valid(), "a node was freed without leaving the tree");
     object.obj_sys()

@@ -11,6 +11,11 @@ pub struct Aabb {
     pub max: DVec3,
 }
 
+#[inline(always)]
+fn is_below(low: DVec3, high: DVec3) -> bool {
+    (low.x <= high.x) & (low.y <= high.y) & (low.z <= high.z)
+}
+
 impl Aabb {
     /// Holds nothing, and leaves any box as it is in a union.
     pub const EMPTY: Self = Self { min: DVec3::INFINITY, max: DVec3::NEG_INFINITY };
@@ -43,14 +48,14 @@ impl Aabb {
         self.union(&Self::new(self.min + motion, self.max + motion))
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn intersects(&self, other: &Self) -> bool {
-        (self.min.cmple(other.max) & other.min.cmple(self.max)).all()
+        is_below(self.min, other.max) & is_below(other.min, self.max)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn contains(&self, other: &Self) -> bool {
-        (self.min.cmple(other.min) & other.max.cmple(self.max)).all()
+        is_below(self.min, other.min) & is_below(other.max, self.max)
     }
 
     #[inline]

@@ -1,9 +1,18 @@
 //! Values found by where they are.
 
+use glam::Vec3;
+use rapier3d::parry::bounding_volume::Aabb as TreeAabb;
 use rapier3d::parry::partitioning::Bvh;
 use slab::Slab;
 
 use crate::Aabb;
+
+/// The keys of the leaves that touch `region`. Parry's own query makes a call for each node.
+#[inline(always)]
+pub(crate) fn leaves_touching(tree: &Bvh, region: TreeAabb) -> impl Iterator<Item = u32> {
+    let is_below = |low: Vec3, high: Vec3| (low.x <= high.x) & (low.y <= high.y) & (low.z <= high.z);
+    tree.leaves(move |node| is_below(node.mins(), region.maxs) & is_below(region.mins, node.maxs()))
+}
 
 /// A changing set of values, each in a box.
 #[derive(Debug)]
@@ -37,7 +46,7 @@ impl<T> BoxTree<T> {
         if self.leaves.is_empty() {
             return;
         }
-        for key in self.tree.intersect_aabb(&region.for_tree()) {
+        for key in leaves_touching(&self.tree, region.for_tree()) {
             let (bounds, value) = &self.leaves[key as usize];
             if bounds.intersects(region) {
                 visit(bounds, value);

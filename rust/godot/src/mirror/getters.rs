@@ -63,7 +63,7 @@ impl Getters {
     /// The constant linear and angular velocities.
     pub fn conveyor(&self, body: &Gd<StaticBody3D>) -> [Vector3; 2] {
         let body = alive(body);
-        [self.linear_velocity, self.angular_velocity].map(|method| unsafe { method.call(body, &[]) })
+        unsafe { [self.linear_velocity.call(body, &[]), self.angular_velocity.call(body, &[])] }
     }
 
     pub fn is_owner_disabled(&self, body: &Gd<impl Inherits<CollisionObject3D>>, owner: u32) -> bool {

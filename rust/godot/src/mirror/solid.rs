@@ -72,7 +72,7 @@ pub struct Solid {
 
 /// Equal, or both broken; a NaN would otherwise count as a change on every tick.
 pub fn same_transform(first: &Transform3D, second: &Transform3D) -> bool {
-    first == second || !(first.is_finite() || second.is_finite())
+    crate::convert::is_same(first, second) || !(first.is_finite() || second.is_finite())
 }
 
 impl Part {

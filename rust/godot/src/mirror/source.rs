@@ -101,7 +101,8 @@ impl Source {
         let mut makeup = Makeup::default();
         let transform = match self {
             Self::Body(body, Some(fixed)) => {
-                [status.surface_velocity, status.surface_spin] = physics.get.conveyor(fixed).map(ToSim::to_sim);
+                let [velocity, spin] = physics.get.conveyor(fixed);
+                (status.surface_velocity, status.surface_spin) = (velocity.to_sim(), spin.to_sim());
                 physics.get.global_transform(body)
             }
             Self::Body(body, None) => {

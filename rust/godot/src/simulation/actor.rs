@@ -8,10 +8,10 @@ use godot::classes::physics_server_3d::BodyMode;
 use godot::prelude::*;
 
 use super::bodies::{Bodies, Handle, Placement};
-use super::driven::Activity;
+use super::driven::{Activity, parent_transform};
 use crate::character::PlatformerCharacter;
 use crate::checked;
-use crate::convert::{ToEngine, ToSim};
+use crate::convert::{ToEngine, ToSim, is_same};
 use crate::movement::SharedMovement;
 
 /// How many steps a body stays kinematic after the last rigid body has gone from beside it.
@@ -39,6 +39,7 @@ pub struct Actor {
     upright: (f64, Basis),
     /// The node's own scale and tilt, which are drawn and do not collide.
     distortion: Option<Basis>,
+    has_plain_parent: bool,
     teleports: u32,
     /// For how many more steps its body stays kinematic. None until it is first set.
     kinematic_for: Option<u8>,
@@ -70,6 +71,7 @@ impl Actor {
             shown: None,
             upright: (state.facing(), upright),
             distortion: None,
+            has_plain_parent: has_plain_parent(&node),
             teleports: character.teleport_count(),
             kinematic_for: None,
             cut: false,
@@ -85,10 +87,10 @@ impl Actor {
     }
 
     /// Takes what the game has changed on the node.
-    #[inline]
+    #[inline(always)]
     pub(super) fn read(&mut self, character: &mut Character, bodies: &Bodies) {
         let Some((now, layers, mask)) = bodies.read(&self.handle) else { return };
-        if now != self.seen {
+        if !is_same(&now, &self.seen) {
             self.read_transform(now, character);
         }
         let layers = if self.activity == (Activity::Disabled { solid: false }) { 0 } else { layers };
@@ -109,7 +111,7 @@ impl Actor {
 
     /// Moving a kinematic body costs Jolt more than all the rest of a character's tick, and only rigid bodies can tell
     /// it from a static one. So it is kinematic only near them. Godot Physics hides static bodies from some areas.
-    #[inline]
+    #[inline(always)]
     pub(super) fn choose_body_mode(&mut self, near_rigid_body: bool, is_jolt: bool, bodies: &Bodies) {
         let steps = if near_rigid_body { KINEMATIC_STEPS } else { self.kinematic_for.unwrap_or(0).saturating_sub(1) };
         if self.kinematic_for.replace(steps).map(|before| before > 0) != Some(steps > 0) && is_jolt {
@@ -118,7 +120,7 @@ impl Actor {
     }
 
     /// Its first step fixes where it respawns, so that a game may place it after adding it.
-    #[inline]
+    #[inline(always)]
     pub(super) fn start(&mut self, character: &mut Character) {
         if !std::mem::replace(&mut self.has_respawn, true) {
             report(character.set_respawn_position(character.state().position()));
@@ -138,15 +140,15 @@ impl Actor {
             self.distortion = (distortion.is_finite() && !is_plain).then_some(distortion);
             report(character.face_along(-back.to_sim()));
         }
-        (self.seen, self.shown) = (now, None);
+        (self.seen, self.shown, self.has_plain_parent) = (now, None, has_plain_parent(&self.node));
     }
 
     /// What to write to the node, if it does not show the character's state.
-    #[inline]
+    #[inline(always)]
     pub(super) fn placement(&mut self, character: &Character) -> Option<Placement> {
         let (feet, yaw) = (character.state().position() + self.glide, character.state().facing());
         let teleported = std::mem::replace(&mut self.teleports, character.teleport_count()) != self.teleports;
-        if self.shown.replace((feet, yaw)) == Some((feet, yaw)) && !teleported {
+        if matches!(self.shown.replace((feet, yaw)), Some(shown) if shown == (feet, yaw)) && !teleported {
             return None;
         }
         if self.upright.0 != yaw {
@@ -155,8 +157,19 @@ impl Actor {
         let solid = Transform3D::new(self.upright.1, feet.to_engine());
         let drawn = self.distortion.map_or(solid, |own| Transform3D::new(solid.basis * own, solid.origin));
         let cut = teleported | std::mem::take(&mut self.cut);
-        Some(Placement { node: self.handle, drawn, solid, cut, near_rigid_body: self.kinematic_for > Some(0) })
+        Some(Placement {
+            node: self.handle,
+            drawn,
+            solid,
+            cut,
+            near_rigid_body: self.kinematic_for > Some(0),
+            exact: self.has_plain_parent,
+        })
     }
+}
+
+fn has_plain_parent(node: &Gd<PlatformerCharacter>) -> bool {
+    parent_transform(&node.clone().upcast()) == Transform3D::IDENTITY && !node.is_scale_disabled()
 }
 
 fn report(result: Result<(), impl std::fmt::Display>) {

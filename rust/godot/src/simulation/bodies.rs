@@ -16,6 +16,8 @@ pub(super) struct Placement {
     /// It did not travel there.
     pub cut: bool,
     pub near_rigid_body: bool,
+    /// Its parent is not moved, so its global transform will be exactly `drawn`.
+    pub exact: bool,
 }
 
 /// A body node, which costs nothing to copy.
@@ -31,7 +33,7 @@ impl Handle {
         Self { id: node.instance_id(), object: alive(node), rid: node.get_rid() }
     }
 
-    #[inline]
+    #[inline(always)]
     fn object(&self) -> Option<sys::GDExtensionObjectPtr> {
         self.id.lookup_validity().then_some(self.object)
     }
@@ -61,23 +63,24 @@ impl Bodies {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn transform(&self, node: &Handle) -> Option<Transform3D> {
         node.object().map(|object| unsafe { self.get_transform.call(object, &[]) })
     }
 
     /// The global transform, the layers and the mask.
-    #[inline]
+    #[inline(always)]
     pub fn read(&self, node: &Handle) -> Option<(Transform3D, u32, u32)> {
         let object = node.object()?;
-        let [layers, mask] = [self.get_layers, self.get_mask].map(|get| unsafe { get.call::<i64>(object, &[]) } as u32);
-        Some((unsafe { self.get_transform.call(object, &[]) }, layers, mask))
+        let (layers, mask) =
+            unsafe { (self.get_layers.call::<i64>(object, &[]), self.get_mask.call::<i64>(object, &[])) };
+        Some((unsafe { self.get_transform.call(object, &[]) }, layers as u32, mask as u32))
     }
 
     /// Returns the node's global transform, which rounding under a parent makes a little different.
-    #[inline]
+    #[inline(always)]
     pub fn place(&self, placement: &Placement) -> Option<Transform3D> {
-        let Placement { node, drawn, solid, cut, near_rigid_body } = placement;
+        let Placement { node, drawn, solid, cut, near_rigid_body, exact } = placement;
         let object = node.object()?;
         if *cut && *near_rigid_body {
             // A kinematic body would sweep there, and throw the rigid bodies that it touches.
@@ -91,14 +94,14 @@ impl Bodies {
         if *cut && let Ok(mut node) = Gd::<Node>::try_from_instance_id(node.id) {
             node.reset_physics_interpolation();
         }
-        self.transform(node)
+        if *exact { Some(*drawn) } else { self.transform(node) }
     }
 
     pub fn set_mode(&self, node: &Handle, mode: BodyMode) {
         self.server.clone().body_set_mode(node.rid, mode);
     }
 
-    #[inline]
+    #[inline(always)]
     fn tell_server(&self, node: &Handle, transform: &Transform3D) {
         let (rid, state, value) = (node.rid.to_u64(), i64::from(BodyState::TRANSFORM.ord()), transform.to_variant());
         let arguments = [pointer(&rid), pointer(&state), value.var_sys().cast()];

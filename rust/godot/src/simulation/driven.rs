@@ -45,3 +45,8 @@ impl Activity {
         self != Self::Running && (automatic || self != Self::Paused)
     }
 }
+
+pub(super) fn parent_transform(node: &Gd<Node3D>) -> Transform3D {
+    let parent = node.get_parent_node_3d().filter(|_| !node.is_set_as_top_level());
+    parent.map_or(Transform3D::IDENTITY, |parent| parent.get_global_transform())
+}

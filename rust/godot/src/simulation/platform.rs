@@ -8,9 +8,9 @@ use godot::prelude::*;
 
 use super::Simulation;
 use super::bodies::{Bodies, Handle, Placement};
-use super::driven::Activity;
+use super::driven::{Activity, parent_transform};
 use crate::checked;
-use crate::convert::{ToEngine, ToSim};
+use crate::convert::{ToEngine, ToSim, is_same};
 use crate::path_platform::PathPlatform;
 
 /// What a platform keeps while it is out of the tree.
@@ -34,11 +34,6 @@ pub struct Deck {
     waypoints: Vec<DVec3>,
     travel: Travel,
     shown: Option<DAffine3>,
-}
-
-fn parent_transform(node: &Gd<Node3D>) -> Transform3D {
-    let parent = node.get_parent_node_3d().filter(|_| !node.is_set_as_top_level());
-    parent.map_or(Transform3D::IDENTITY, |parent| parent.get_global_transform())
 }
 
 /// `home`, moved as its node has been moved from `from` to `to`.
@@ -69,7 +64,8 @@ impl Deck {
     /// If the game has moved the node or its parent, the path moves with it.
     #[inline]
     pub(super) fn read(&mut self, world: &mut World, bodies: &Bodies) {
-        let Some(now) = bodies.transform(&self.handle).filter(|now| *now != self.seen && now.is_finite()) else {
+        let Some(now) = bodies.transform(&self.handle).filter(|now| !is_same(now, &self.seen) && now.is_finite())
+        else {
             return;
         };
         let (from, to) = (self.local(), self.node.get_transform());
@@ -85,7 +81,7 @@ impl Deck {
     pub(super) fn placement(&mut self, pose: &DAffine3) -> Option<Placement> {
         (self.shown.replace(*pose) != Some(*pose)).then(|| {
             let drawn = pose.to_engine();
-            Placement { node: self.handle, drawn, solid: drawn, cut: false, near_rigid_body: false }
+            Placement { node: self.handle, drawn, solid: drawn, cut: false, near_rigid_body: false, exact: false }
         })
     }
 }

@@ -30,6 +30,7 @@ pub use shape::{Shape, ShapeError};
 pub use triangle::Triangle;
 
 use crate::Aabb;
+use crate::box_tree::leaves_touching;
 
 /// The least upward part of a normal for its face to count as facing up at all.
 pub(crate) const LEAST_UPWARD: f64 = 0.01;
@@ -199,7 +200,7 @@ impl Level {
         if tree.is_empty() {
             return;
         }
-        for key in tree.intersect_aabb(&region.for_tree()) {
+        for key in leaves_touching(tree, region.for_tree()) {
             let leaf = &self.leaves[key as usize];
             if leaf.bounds.intersects(region) {
                 visit(key, leaf);
