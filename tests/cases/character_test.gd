@@ -211,6 +211,12 @@ func test_it_keeps_moving_when_reparented_pooled_or_duplicated():
 	check_eq([copy.movement.speed, copy.get_shape_owners().size()], [3.0, 1])
 
 
+func test_it_stays_upright_when_told_to_look_up():
+	hero.look_at(Vector3(-3, 5, 0))
+	await ticks(1)
+	check_near(hero.rotation.distance_to(Vector3(0, PI / 2, 0)), 0, 1e-5)
+
+
 func test_a_scaled_character_stays_as_drawn():
 	hero.scale = Vector3.ONE * 2
 	hero.steer = Vector2.RIGHT

@@ -9,7 +9,7 @@ use godot::classes::notify::NodeNotification;
 use godot::prelude::*;
 
 use crate::actions::Action;
-use crate::checked::accessors;
+use crate::checked::{self, accessors};
 use crate::jump_input::button::Button;
 use crate::relay::{self, Heard, Wants};
 use crate::simulation::{Simulation, StepObserver};
@@ -225,9 +225,10 @@ impl ScriptedJump {
     fn edit(&mut self, change: impl FnOnce(&mut Hop)) {
         let old = self.hop;
         change(&mut self.hop);
-        // The arc is only drawn, so a number out of range harms nothing.
-        if let Err(fault) = self.hop.limit(&old) {
-            godot_warn!("ScriptedJump: {fault}");
+        match self.hop.limit(&old) {
+            // Clamping is what `hang` promises, so a game may lean on it.
+            Err(fault) if fault.name == "hang" && fault.given.is_finite() => godot_warn!("ScriptedJump: {fault}"),
+            result => _ = checked::report::<Self, _>(result),
         }
         self.update();
     }

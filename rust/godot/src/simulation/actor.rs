@@ -37,8 +37,8 @@ pub struct Actor {
     shown: Option<(DVec3, f64)>,
     /// The basis of the yaw that it was worked out for.
     upright: (f64, Basis),
-    /// The node's own scale and tilt, which are drawn and do not collide.
-    distortion: Option<Basis>,
+    /// The node's own scale, which is drawn and does not collide.
+    scale: Option<Vector3>,
     has_plain_parent: bool,
     teleports: u32,
     /// For how many more steps its body stays kinematic. None until it is first set.
@@ -70,7 +70,7 @@ impl Actor {
             movement_revision: None,
             shown: None,
             upright: (state.facing(), upright),
-            distortion: None,
+            scale: None,
             has_plain_parent: has_plain_parent(&node),
             teleports: character.teleport_count(),
             kinematic_for: None,
@@ -133,12 +133,10 @@ impl Actor {
             report(character.set_position(now.origin.to_sim()));
         }
         if now.basis != self.seen.basis {
-            let back = now.basis.col_c();
-            let yaw = back.x.atan2(back.z);
-            let distortion = Basis::from_axis_angle(Vector3::UP, -yaw) * now.basis;
-            let is_plain = (0..3).all(|row| distortion.rows[row].distance_to(Basis::IDENTITY.rows[row]) < 1e-4);
-            self.distortion = (distortion.is_finite() && !is_plain).then_some(distortion);
-            report(character.face_along(-back.to_sim()));
+            let [x, y, z] = now.basis.to_cols().map(Vector3::length);
+            let scale = Vector3::new(x.copysign(now.basis.determinant()), y, z);
+            self.scale = (scale.is_finite() && scale.distance_to(Vector3::ONE) > 1e-4).then_some(scale);
+            report(character.face_along(-now.basis.col_c().to_sim()));
         }
         (self.seen, self.shown, self.has_plain_parent) = (now, None, has_plain_parent(&self.node));
     }
@@ -155,7 +153,7 @@ impl Actor {
             self.upright = (yaw, Basis::from_axis_angle(Vector3::UP, yaw as f32));
         }
         let solid = Transform3D::new(self.upright.1, feet.to_engine());
-        let drawn = self.distortion.map_or(solid, |own| Transform3D::new(solid.basis * own, solid.origin));
+        let drawn = self.scale.map_or(solid, |scale| solid.scaled_local(scale));
         let cut = teleported | std::mem::take(&mut self.cut);
         Some(Placement {
             node: self.handle,
