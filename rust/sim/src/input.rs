@@ -47,9 +47,4 @@ impl StepInput {
     pub fn without_presses(self) -> Self {
         Self { jump: false, dash: false, drop: false, ..self }
     }
-
-    /// This input, with the presses of `other` as well as its own.
-    pub fn with_presses_of(self, other: Self) -> Self {
-        Self { jump: self.jump | other.jump, dash: self.dash | other.dash, drop: self.drop | other.drop, ..self }
-    }
 }

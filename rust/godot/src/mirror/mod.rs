@@ -40,6 +40,7 @@ use godot::prelude::*;
 use census::{Census, PartKey};
 use nearby::{FEW_REGIONS, Neighbourhood};
 use news::Newsroom;
+pub use physics::quietly;
 use physics::{Physics, creation_count};
 use probe::Found;
 use shape_data::ShapeData;

@@ -1,11 +1,12 @@
 //! Collision exceptions. Godot tells nobody when they change and reading them is slow, so characters take turns.
 
 use foothold_sim::level::BodyId;
-use godot::classes::{Engine, PhysicsBody3D, PhysicsServer3D};
+use godot::classes::{PhysicsBody3D, PhysicsServer3D};
 use godot::prelude::*;
 
 use super::{Actor, Simulation};
 use crate::convert::ToSim;
+use crate::mirror::quietly;
 
 /// How many characters have their exceptions read in each step, besides new ones.
 const TURNS: usize = 8;
@@ -29,14 +30,12 @@ impl Simulation {
             |index: usize, actor: &Actor| (index + count - first % count) % count < TURNS || actor.exceptions.is_none();
 
         // Godot logs an error for each freed body that is still in a list.
-        let mut engine = Engine::singleton();
-        let printing = engine.is_printing_error_messages();
-        engine.set_print_error_messages(false);
-        for (_, actor) in actors.iter_mut().enumerate().filter(|(index, actor)| is_due(*index, actor)) {
-            state.read_own(actor);
-            self.apply_exceptions(state, actor, seconds);
-        }
-        engine.set_print_error_messages(printing);
+        quietly(|| {
+            for (_, actor) in actors.iter_mut().enumerate().filter(|(index, actor)| is_due(*index, actor)) {
+                state.read_own(actor);
+                self.apply_exceptions(state, actor, seconds);
+            }
+        });
     }
 
     fn apply_exceptions(&self, state: &mut Exceptions, actor: &Actor, seconds: f64) {
