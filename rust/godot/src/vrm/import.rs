@@ -118,17 +118,20 @@ impl IEditorImportPlugin for FootholdVrmImporter {
         (self.kind == Kind::Clip).then(looped).into_iter().collect()
     }
 
+    /// Borrows nothing mutably, since the editor's scan asks about extensions from another thread meanwhile.
+    #[func(gd_self)]
     fn import(
-        &mut self,
+        this: Gd<Self>,
         source: GString,
         stem: GString,
         options: VarDictionary,
         _: Array<GString>,
         _: Array<GString>,
     ) -> Error {
-        let target = format!("{stem}.{}", self.get_save_extension());
+        let this = this.bind();
+        let target = format!("{stem}.{}", this.get_save_extension());
         let save =
             |resource| ResourceSaver::singleton().save_ex(&resource).path(&target).flags(SaverFlags::COMPRESS).done();
-        reported(&format!("import {source}"), self.read(&source, &options)).map_or(Error::ERR_PARSE_ERROR, save)
+        reported(&format!("import {source}"), this.read(&source, &options)).map_or(Error::ERR_PARSE_ERROR, save)
     }
 }
