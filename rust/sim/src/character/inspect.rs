@@ -24,7 +24,7 @@ impl Character {
         let (spine, within) = (self.spine(), self.build().radius + TOUCHING);
         let filter = Filter { mask: self.build().mask, exceptions: self.exceptions() };
         let mut touches = Vec::new();
-        level.pieces(&Aabb::around([spine.bottom, spine.top()]).grown(within), filter, |piece, _| {
+        level.pieces(&Aabb::around([spine.bottom, spine.top()]).grown(within), filter, &mut |piece, _| {
             let gap = piece.form.gap(&spine, within).filter(|_| piece.one_way.is_none());
             touches.extend(gap.map(|gap| Touch { point: gap.point, normal: gap.normal }));
         });

@@ -5,6 +5,7 @@ use glam::{DQuat, DVec3};
 use super::rig::Posture;
 use super::{Bone, Rig, Skeleton, Take};
 use crate::Pose;
+use crate::order::sort_by_number;
 
 /// In leg lengths. Hips or a foot that go less far than this stay in place.
 const LEAST_TRAVEL: f64 = 0.25;
@@ -127,7 +128,7 @@ fn planted_velocity(rig: &Rig, postures: &[Posture], seconds: f64) -> Option<DVe
         }
     }
     speeds.retain(|speed| speed.is_finite() && *speed > 0.0);
-    speeds.sort_by(f64::total_cmp);
+    sort_by_number(&mut speeds, |&speed| speed);
     speeds.get(speeds.len() / 2).map(|speed| DVec3::Z * speed)
 }
 

@@ -71,7 +71,7 @@ impl Level {
         for leg in 1..=legs as u32 {
             let shares = [f64::from(leg - 1) / legs, f64::from(leg) / legs];
             let region = Aabb::around(shares.map(|share| from + way * share)).grown(radius + HIT_GAP);
-            self.pieces(&region, filter, |piece, _| {
+            self.pieces(&region, filter, &mut |piece, _| {
                 if piece.body != BodyId::RIM
                     && meets(&piece)
                     && let Some((fraction, point, normal)) = first_touch(&piece.form, from, way, radius)

@@ -109,14 +109,16 @@ impl Level {
     }
 
     /// Every piece that touches `region`, where its body is now.
-    pub(crate) fn pieces(&self, region: &Aabb, filter: Filter, mut emit: impl FnMut(Piece, Aabb)) {
-        self.still_pieces(region, filter, &mut emit);
+    pub(crate) fn pieces(&self, region: &Aabb, filter: Filter, emit: &mut dyn FnMut(Piece, Aabb)) {
+        self.still_pieces(region, filter, &mut *emit);
         self.moving_pieces(region, filter, DVec3::ZERO, Some(0.0), emit);
     }
 
     /// Visits the convex pieces on the layers of `mask` that touch `region`, in no particular order.
     pub fn forms_in(&self, region: &Aabb, mask: u32, mut visit: impl FnMut(BodyId, Option<OneWay>, &Form)) {
-        self.pieces(region, Filter { mask, exceptions: &[] }, |piece, _| visit(piece.body, piece.one_way, &piece.form));
+        self.pieces(region, Filter { mask, exceptions: &[] }, &mut |piece, _| {
+            visit(piece.body, piece.one_way, &piece.form)
+        });
     }
 
     /// What the collider `leaf` does to `feet` in this step, and where it has taken the point `contact`.

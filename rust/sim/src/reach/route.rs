@@ -10,6 +10,7 @@ use super::map::{Leap, Map};
 use super::pilot::Pilot;
 use super::search::{AMPLE_ROOM, Effort, Trial, styles};
 use super::stage::{Live, Stage, flight_room};
+use crate::order::sort_by_number;
 use crate::{Aabb, Character, CharacterState, MOST_DISTANCE};
 
 /// How far, in metres, a point may be beside its floor or sunk into it.
@@ -101,7 +102,7 @@ impl Map {
                 floor.point.xz().distance(point.xz()) * 4.0 + above.max(above * -3.0)
             };
             let mut floors = stage.floors(&around);
-            floors.sort_by(|a, b| miss(a).total_cmp(&miss(b)));
+            sort_by_number(&mut floors, miss);
             // Only the nearest floor counts, or a point on a shelf too low to stand on would mean the ground under it.
             let Some(nearest) = floors.first().map(|floor| floor.point.y) else { continue };
             return floors.iter().filter(|floor| (floor.point.y - nearest).abs() <= NEAR).take(4).find_map(|floor| {
@@ -122,7 +123,7 @@ impl Map {
                 .filter(|&spot| self.place(spot).deck == place.deck)
                 .map(|spot| (((self.place(spot).at - place.at) * DVec3::new(1.0, 2.0, 1.0)).length(), spot))
                 .collect();
-        spots.sort_by(|a, b| a.0.total_cmp(&b.0));
+        sort_by_number(&mut spots, |spot| spot.0);
         spots.truncate(count);
         spots
     }
@@ -140,7 +141,7 @@ impl Map {
             [(CLOSE_SPOTS, self.chart.options.cell_size, false), (FAR_SPOTS.0, FAR_SPOTS.1, true)]
         {
             let mut near: Vec<_> = places.iter().flat_map(|&place| self.spots_near(place, radius, count)).collect();
-            near.sort_by(|a, b| a.0.total_cmp(&b.0));
+            sort_by_number(&mut near, |it| it.0);
             let ends = near.iter().map(|&(_, spot)| self.place(spot)).chain([places[0]]);
             let ends = Aabb::around(ends.map(|place| layout.position(live.world, place)));
             let mut region = if far { flight_room(character, ends) } else { ends.grown(1.0) };

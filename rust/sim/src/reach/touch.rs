@@ -8,6 +8,7 @@ use super::range::HIGHEST;
 use super::search::{Effort, Trial, styles, varied};
 use super::stage::{Live, Moment, flight_room};
 use crate::level::{BodyId, Shape};
+use crate::order::sort_by_number;
 use crate::{Aabb, Character, MOST_DISTANCE};
 
 /// How many starts are tried, and how many metres apart they are.
@@ -84,7 +85,7 @@ impl Map {
                 }
             }
         }
-        starts.sort_by(|a, b| a.0.total_cmp(&b.0));
+        sort_by_number(&mut starts, |start| start.0);
 
         varied(&starts, STARTS.0, STARTS.1, |start| [start.3; 2]).into_iter().any(|(_, spot, delay, start, aim)| {
             let target = Place { at: middle.at + aim, deck };

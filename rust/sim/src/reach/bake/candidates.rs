@@ -4,6 +4,7 @@ use glam::{DAffine3, DVec2, DVec3, Vec3Swizzles};
 
 use super::leaps::Scout;
 use crate::Aabb;
+use crate::order::sort_by_number;
 use crate::reach::graph::{Graph, Patch};
 use crate::reach::range::HIGHEST;
 use crate::reach::search::{Effort, varied};
@@ -66,7 +67,7 @@ impl Scout<'_> {
                 moments.push((self.score(distance.max(1.0), rise) + from.center().distance(to.center()) * 0.01, delay));
             }
         }
-        moments.sort_by(|a, b| a.0.total_cmp(&b.0));
+        sort_by_number(&mut moments, |moment| moment.0);
         let count = if effort == Effort::Quick { 2 } else { 6 };
         let moments = varied(&moments, count, LEAD_SECONDS, |moment| [DVec3::X * moment.1; 2]);
         moments.iter().map(|&(_, delay)| self.pairs(a, b, carriages(delay), delay, effort)).collect()
@@ -100,7 +101,7 @@ impl Scout<'_> {
                 pairs.push(Candidate { from, to, delay, ends: [start, end], score });
             }
         }
-        pairs.sort_by(|a, b| a.score.total_cmp(&b.score));
+        sort_by_number(&mut pairs, |pair| pair.score);
         pairs
     }
 

@@ -5,6 +5,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU32, AtomicUsize};
 
 use super::BakeError;
+use crate::order::sort_by_number;
 
 /// How far a bake has come, and the way to stop it from another thread.
 #[derive(Debug, Default)]
@@ -63,7 +64,7 @@ impl Workers<'_> {
             }
             answers
         });
-        answers.sort_unstable_by_key(|answer| answer.0);
+        sort_by_number(&mut answers, |answer| answer.0 as f64);
         match self.progress.is_cancelled() {
             true => Err(BakeError::Cancelled),
             false => Ok(answers.into_iter().map(|answer| answer.1).collect()),

@@ -5,6 +5,7 @@ use glam::{DAffine3, DVec3, Vec3Swizzles};
 use super::Turn;
 use crate::Aabb;
 use crate::level::{Body, BodyId, Level, Shape};
+use crate::order::sort_by_number;
 
 /// One that moves faster than this, in m/s, and is farther than this, in metres, will be gone in time.
 const PASSING: (f64, f64) = (1.0, 1.5);
@@ -52,6 +53,6 @@ pub(super) fn add_others(turn: &Turn, region: &Aabb, level: &mut Level) -> Vec<O
             });
         }
     }
-    others.sort_by(|a, b| a.feet.distance(feet).total_cmp(&b.feet.distance(feet)));
+    sort_by_number(&mut others, |other| other.feet.distance(feet));
     others
 }
