@@ -39,9 +39,39 @@ pub(crate) struct Crowd {
     farthest: f64,
     /// Every layer that a member is on.
     pub layers: u32,
+    /// Every member is as it is now, but for those in `changed`.
+    is_current: bool,
+    changed: Vec<usize>,
 }
 
 impl Crowd {
+    /// Notes that any member may have changed, come or gone.
+    pub fn expire(&mut self) {
+        self.is_current = false;
+    }
+
+    /// Notes that one member may have changed.
+    #[inline]
+    pub fn expire_member(&mut self, index: usize) {
+        if self.is_current && self.changed.last() != Some(&index) {
+            self.changed.push(index);
+            self.is_current = self.changed.len() <= self.members.len();
+        }
+    }
+
+    /// Brings `count` members up to date, at a cost that follows how many have changed.
+    pub fn refresh(&mut self, count: usize, member_at: impl Fn(usize) -> Member) {
+        if !std::mem::replace(&mut self.is_current, true) {
+            self.changed.clear();
+            self.rebuild((0..count).map(&member_at));
+        }
+        while let Some(index) = self.changed.pop() {
+            let member = member_at(index);
+            (self.widest, self.layers) = (self.widest.max(member.radius), self.layers | member.layers);
+            self.update(index, member);
+        }
+    }
+
     pub fn rebuild(&mut self, members: impl Iterator<Item = Member>) {
         self.members.clear();
         self.members.extend(members);

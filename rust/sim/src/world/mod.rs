@@ -36,8 +36,6 @@ pub struct World {
     crowd: Crowd,
     /// Characters that stand on others, lowest first.
     riders: Vec<usize>,
-    /// The crowd holds every character where it is.
-    crowd_is_current: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -87,7 +85,7 @@ impl World {
     /// Adds a character under `id`, and returns the one that had it.
     pub fn insert(&mut self, id: CharacterId, mut character: Character) -> Option<Character> {
         character.enter_level();
-        self.crowd_is_current = false;
+        self.crowd.expire();
         match self.slots.binary_search_by_key(&id, |slot| slot.id) {
             Ok(index) => Some(std::mem::replace(&mut self.slots[index].character, character)),
             Err(index) => {
@@ -99,7 +97,7 @@ impl World {
 
     pub fn remove(&mut self, id: CharacterId) -> Option<Character> {
         self.stop_route(id);
-        self.crowd_is_current = false;
+        self.crowd.expire();
         Some(self.slots.remove(self.index_of(id)?).character)
     }
 
@@ -111,7 +109,7 @@ impl World {
     #[inline]
     pub fn character_mut(&mut self, id: CharacterId) -> Option<&mut Character> {
         let index = self.index_of(id)?;
-        self.crowd_is_current = false;
+        self.crowd.expire_member(index);
         Some(&mut self.slots[index].character)
     }
 
@@ -121,7 +119,7 @@ impl World {
     }
 
     pub fn characters_mut(&mut self) -> impl ExactSizeIterator<Item = (CharacterId, &mut Character)> {
-        self.crowd_is_current = false;
+        self.crowd.expire();
         self.slots.iter_mut().map(|slot| (slot.id, &mut slot.character))
     }
 
@@ -169,7 +167,7 @@ impl World {
         }
         self.report_routes();
         self.level.finish_step();
-        self.crowd_is_current = false;
+        self.crowd.expire();
     }
 
     /// Moves one character now, by a game's own velocity, in place of the next step's walk and gravity.
@@ -181,9 +179,8 @@ impl World {
         seconds: f64,
     ) -> Result<(), BadVector> {
         let Some(index) = self.index_of(id) else { return Ok(()) };
-        if !std::mem::replace(&mut self.crowd_is_current, true) {
-            self.crowd.rebuild(self.slots.iter().map(|slot| slot.character.as_member(slot.id, DVec3::ZERO)));
-        }
+        let member_at = |index: usize| self.slots[index].character.as_member(self.slots[index].id, DVec3::ZERO);
+        self.crowd.refresh(self.slots.len(), member_at);
         let surroundings = Surroundings { level: &self.level, gravity: self.rules.gravity, seconds };
         let character = &mut self.slots[index].character;
         character.move_among(surroundings, Some((&self.crowd, index)), velocity, drop_through)?;
@@ -191,8 +188,9 @@ impl World {
         Ok(())
     }
 
+    /// A character's place in [`characters`](Self::characters).
     #[inline]
-    fn index_of(&self, id: CharacterId) -> Option<usize> {
+    pub fn index_of(&self, id: CharacterId) -> Option<usize> {
         // Ids are usually dense.
         let guess = usize::try_from(id.0).ok().filter(|&index| self.slots.get(index).is_some_and(|slot| slot.id == id));
         guess.or_else(|| self.slots.binary_search_by_key(&id, |slot| slot.id).ok())

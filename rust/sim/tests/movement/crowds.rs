@@ -76,3 +76,23 @@ fn a_wall_pushes_a_row_along() {
     assert_near(feet_of(&scene, last).x, 3.1 + 5.0 * RADIUS, 0.07, "the last");
     assert_eq!(scene.count(|event| *event == Event::Crushed), 0);
 }
+
+#[test]
+fn a_game_that_moves_it_meets_others_as_they_are_now() {
+    let mut scene = Scene::flat();
+    let others = [10.0, 20.0, 30.0].map(|z| spawn(&mut scene, DVec3::Z * z));
+    scene.run(2);
+    let dash = |scene: &mut Scene| {
+        scene.character().teleport(DVec3::ZERO).unwrap();
+        scene.world.move_character(scene.hero, DVec3::X * 10.0, false, 1.0).unwrap();
+        scene.feet().x
+    };
+    assert_near(dash(&mut scene), 10.0, 1e-6, "with nobody in the way");
+    scene.world.character_mut(others[1]).unwrap().teleport(DVec3::X * 8.0).unwrap();
+    assert_near(dash(&mut scene), 8.0 - 2.0 * RADIUS, 1e-3, "once one has been put there");
+    let wide = Build { radius: 3.0, height: 6.0, ..Build::default() };
+    scene.world.character_mut(others[1]).unwrap().set_build(wide).unwrap();
+    assert_near(dash(&mut scene), 8.0 - (3.35_f64.powi(2) - 1.55_f64.powi(2)).sqrt(), 0.01, "once it has grown");
+    scene.world.remove(others[1]);
+    assert_near(dash(&mut scene), 10.0, 1e-6, "once it has gone");
+}
