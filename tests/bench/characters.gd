@@ -5,7 +5,7 @@ extends "stopwatch.gd"
 
 const COUNT := 200
 const LEVELS: Array[String] = [
-	"boxes", "terrain", "grid_map", "hulls", "height_map", "dense_mesh", "stairs", "platforms"
+	"boxes", "terrain", "grid_map", "hulls", "height_map", "dense_mesh", "stairs", "platforms", "crates"
 ]
 
 
@@ -15,10 +15,12 @@ func rows() -> Dictionary:
 		all[level] = _against_stock.bind(level, COUNT, {})
 	all["crowd"] = _against_stock.bind("boxes", COUNT, {solid = true})
 	all["scripted"] = _against_stock.bind("boxes", COUNT, {scripted = true})
+	all["moved"] = _against_stock.bind("boxes", COUNT, {moved = true})
 	all["lone"] = _against_stock.bind("boxes", 1, {})
 	all.merge({standing = _standing, many = _many})
 	all.merge({far_boxes = _far.bind("boxes"), far_triangles = _far.bind("terrain")})
-	all.merge({rewind = _rewind, load_boxes = _load_boxes, far_mesh_edit = _far_mesh_edit, far_cell_edit = _far_cell_edit})
+	all.merge({rewind = _rewind, spawn = _spawn, load_boxes = _load_boxes, load_boxes_in_play = _load_boxes_in_play})
+	all.merge({far_mesh_edit = _far_mesh_edit, far_cell_edit = _far_cell_edit})
 	for side in [224, 708]:
 		all["load_%dk_triangles" % (side * side / 500)] = _load_mesh.bind(side)
 	return all
@@ -77,6 +79,28 @@ func _rewind() -> Array:
 	return [rewinding, stepping, "two steps"]
 
 
+## Adding a character, its first two ticks, and freeing it.
+func _spawn() -> Array:
+	var level := add_level("boxes")
+	var costs := []
+	for stock in [false, true]:
+		# One stays, so that the level is mirrored only once.
+		var keeper := runners(level, 1, {stock = stock, standing = true})
+		var times := []
+		for turn in 9:
+			await ticks(2)
+			var start := Time.get_ticks_usec()
+			var field := runners(level, COUNT, {stock = stock})
+			await ticks(2)
+			field.free()
+			times.append(float(Time.get_ticks_usec() - start) / COUNT)
+		times.sort()
+		costs.append(times[4])
+		keeper.free()
+	level.free()
+	return costs + ["CharacterBody3D on Jolt"]
+
+
 ## The time that the first character adds to a level's first ticks, and the time that Godot took to build it.
 func _load(build: Callable) -> Array:
 	var start := Time.get_ticks_usec()
@@ -93,6 +117,23 @@ func _load(build: Callable) -> Array:
 
 func _load_boxes() -> Array:
 	return await _load(add_level.bind("boxes", [320]))
+
+
+## What a character that is already there adds to building a level, and the time to build it with none.
+func _load_boxes_in_play() -> Array:
+	var home := add_level("flat")
+	var costs := []
+	for count in [0, 1]:
+		var field := runners(home, count, {standing = true})
+		await ticks(30)
+		var start := Time.get_ticks_usec()
+		var level := add_level("boxes", [320])
+		await ticks(2)
+		costs.append(float(Time.get_ticks_usec() - start))
+		level.free()
+		field.free()
+	home.free()
+	return [costs[1] - costs[0], costs[0], "Godot building the colliders"]
 
 
 func _load_mesh(side: int) -> Array:

@@ -116,6 +116,14 @@ static func stairs(root: Node) -> void:
 			solid(root, cuboid(Vector3(width, 0.2, width)), at(Vector3(cell.x, 0.1 + step * 0.2, cell.z), cell.y))
 
 
+## 256 crates that the characters run into.
+static func crates(root: Node) -> void:
+	flat(root)
+	var crate := cuboid(Vector3.ONE)
+	for cell in cells(64, 4):
+		solid(root, crate, at(Vector3(cell.x, 0.5, cell.z), cell.y * 40), RigidBody3D.new())
+
+
 ## 324 decks that a script moves, among which the characters run.
 static func platforms(root: Node) -> void:
 	flat(root)

@@ -10,6 +10,8 @@ var solid := false
 var standing := false
 ## A script reads and steers each one on every tick, as an NPC's would.
 var scripted := false
+## A script gives each its velocity, with `move_character`.
+var moved := false
 var bodies: Array
 var _ways := PackedVector2Array()
 var _homes := PackedVector2Array()
@@ -28,6 +30,9 @@ func spawn(count: int) -> void:
 			holder.shape = capsule
 			holder.position.y = 0.9
 			body.add_child(holder)
+		else:
+			# The peer pushes no crates, and Jolt's time to move them is not a character's.
+			body.movement.push_force = 0
 		_homes.append((Vector2(i % row, floorf(float(i) / row)) - Vector2.ONE * floorf(row / 2.0)) * 4)
 		body.position = Vector3(_homes[i].x, 2.5, _homes[i].y)
 		body.collision_layer = 1 if solid else 2
@@ -45,6 +50,11 @@ func _physics_process(delta: float) -> void:
 			var rise := 0.0 if body.is_on_floor() else -9.8 * delta
 			body.velocity = Vector3(_ways[i].x * SPEED, body.velocity.y + rise, _ways[i].y * SPEED)
 			body.move_and_slide()
+	elif moved:
+		for i in bodies.size():
+			var body: PlatformerCharacter = bodies[i]
+			var rise := 0.0 if body.is_on_floor() else -9.8 * delta
+			body.move_character(Vector3(_ways[i].x * SPEED, body.velocity.y + rise, _ways[i].y * SPEED))
 	elif scripted:
 		for i in bodies.size():
 			var body: PlatformerCharacter = bodies[i]
@@ -61,7 +71,7 @@ func _decide() -> void:
 		if not stock:
 			bodies[i].steer = _ways[i]
 	for i in range(_tick % 200, bodies.size(), 200):
-		if not stock:
+		if not stock and not moved:
 			bodies[i].jump()
 		elif bodies[i].is_on_floor():
 			bodies[i].velocity.y = 4.85

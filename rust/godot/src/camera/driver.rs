@@ -164,10 +164,10 @@ pub fn start(mut camera: RiggedCamera) {
 
 fn hear(mut camera: RiggedCamera, heard: Heard) {
     if let Heard::Frame(dt) = heard {
-        switching::watch_area(camera.clone());
+        switching::watch_area(&mut camera);
         return advance(camera, dt);
     }
-    let node = camera.clone().into_gd();
+    let node = Gd::clone(&camera);
     let mut camera = camera.dyn_bind_mut();
     let driver = camera.driver_mut();
     match heard {
@@ -194,7 +194,7 @@ fn advance(mut camera: RiggedCamera, dt: f64) {
     if let Some(source) = source.filter(|source| source.is_inside_tree() && source.can_process()) {
         advance(source, dt);
     }
-    let mut node = camera.clone().into_gd();
+    let mut node = Gd::clone(&camera);
     let (pose, finished) = {
         let mut camera = camera.dyn_bind_mut();
         let driver = camera.driver_mut();

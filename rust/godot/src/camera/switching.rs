@@ -3,6 +3,7 @@
 use foothold_sim::camera::{Blend, View};
 use foothold_sim::glam::DVec3;
 use godot::classes::{Area3D, Camera3D};
+use godot::obj::Gd;
 
 use super::current::{CurrentCamera, Shot};
 use super::driver::RiggedCamera;
@@ -80,8 +81,8 @@ pub fn blend_in(mut camera: RiggedCamera, seconds: f64) {
 }
 
 /// Takes over when the target comes into the camera's area, and hands back when it leaves.
-pub fn watch_area(mut camera: RiggedCamera) {
-    let node = camera.clone().into_gd();
+pub fn watch_area(camera: &mut RiggedCamera) {
+    let node = Gd::clone(camera);
     let (inside, seconds, returns) = {
         let mut camera = camera.dyn_bind_mut();
         let driver = camera.driver_mut();
@@ -93,14 +94,14 @@ pub fn watch_area(mut camera: RiggedCamera) {
         (inside, driver.switching.blend_seconds, driver.switching.returns)
     };
     if inside && !camera.is_current() {
-        let current = current_instead_of(&camera);
+        let current = current_instead_of(camera);
         let mut way_back = current.rigged().map_or(Vec::new(), |it| it.dyn_bind().driver().switching.way_back.clone());
         way_back.retain(|earlier| {
             earlier.get().is_some_and(|earlier| earlier != node && Some(&earlier) != current.camera())
         });
         way_back.push(Weak::to(current.camera().cloned()));
         camera.dyn_bind_mut().driver_mut().switching.way_back = way_back;
-        blend_in(camera, seconds);
+        blend_in(camera.clone(), seconds);
     } else if !inside && returns && camera.is_current() {
         let way_back = camera.dyn_bind().driver().switching.way_back.clone();
         for earlier in way_back.iter().rev().filter_map(Weak::get).filter(|earlier| earlier.is_inside_tree()) {

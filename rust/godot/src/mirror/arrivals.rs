@@ -1,7 +1,7 @@
 //! Acting on the news.
 
 use foothold_sim::level::Level;
-use godot::classes::{CsgShape3D, GridMap, PhysicsBody3D};
+use godot::classes::{CsgShape3D, GridMap};
 use godot::prelude::*;
 
 use super::Mirror;
@@ -22,9 +22,12 @@ impl Mirror {
         }
         let mut stirred = false;
         for (&id, &event) in nodes.iter().filter(|(_, event)| **event != Event::Left) {
-            let node = Gd::<Node3D>::try_from_instance_id(id).ok();
-            if let Some(node) = node.filter(|node| self.census.physics.holds(node)) {
-                stirred |= self.take_node(node, event, level);
+            if let Some(source) = Source::of_body_id(id) {
+                self.take_body(source, event, level);
+            } else if let Ok(builder) = Gd::<Node3D>::try_from_instance_id(id)
+                && self.census.physics.holds(&builder)
+            {
+                stirred |= self.take_builder(builder, event, level);
             }
         }
         if all_built && self.census.physics.is_open {
@@ -41,15 +44,8 @@ impl Mirror {
         stirred | self.take_moves(level)
     }
 
-    fn take_node(&mut self, node: Gd<Node3D>, event: Event, level: &mut Level) -> bool {
-        let id = node.instance_id();
-        let builder = match node.try_cast::<PhysicsBody3D>() {
-            Ok(body) => {
-                self.take_body(body, event, level);
-                return false;
-            }
-            Err(builder) => builder,
-        };
+    fn take_builder(&mut self, builder: Gd<Node3D>, event: Event, level: &mut Level) -> bool {
+        let id = builder.instance_id();
         let unbuilt = event != Event::Reshaped && self.census.newsroom.news.borrow().unbuilt.contains(&id);
         match builder.clone().try_cast::<CsgShape3D>() {
             Ok(csg) if !csg.is_root_shape() || !csg.is_using_collision() => return false,
@@ -62,16 +58,21 @@ impl Mirror {
             }
             _ => {}
         }
-        self.census.watch(id, &[builder]);
+        self.census.watch(id, [builder]);
         true
     }
 
-    fn take_body(&mut self, body: Gd<PhysicsBody3D>, event: Event, level: &mut Level) {
+    fn take_body(&mut self, source: Source, event: Event, level: &mut Level) {
+        let (physics, Some(body)) = (&self.census.physics, source.body()) else { return };
         let rid = body.get_rid();
+        // A disabled body is in no space, and only its node knows its world.
+        if physics.get.space(rid) != physics.space && !physics.holds(body) {
+            return;
+        }
         match self.census.key_of(rid) {
             Some(key) if event == Event::Reshaped => self.census.reread(key, level),
-            _ if is_character(&body) => {}
-            _ => _ = self.census.adopt(rid, Source::of_body(body), level),
+            _ if is_character(body) => self.leave_out(rid, Some(body.instance_id())),
+            _ => _ = self.census.adopt(rid, source, level),
         }
     }
 

@@ -65,11 +65,11 @@ pub struct Census {
 }
 
 impl Census {
-    pub fn new(physics: Physics, newsroom: Newsroom) -> Self {
+    pub fn new(physics: Physics, tree: &Gd<SceneTree>) -> Self {
         Self {
             physics,
-            newsroom,
-            watchers: Watchers::new(),
+            newsroom: Newsroom::new(tree),
+            watchers: Watchers::new(tree),
             probe: Probe::new(),
             geometries: Geometries::default(),
             reports: Reports::default(),
@@ -153,7 +153,7 @@ impl Census {
             });
             let geometry = &mut self.geometries[part.geometry];
             if let Some(resource) = resource.filter(|_| !std::mem::replace(&mut geometry.followed, true)) {
-                self.newsroom.follow_shape(resource);
+                self.newsroom.follow_shape(resource, part.shape);
             }
             geometry.users.insert(key);
             if !part.flattened {
@@ -228,22 +228,22 @@ impl Census {
     fn watch_parts(&mut self, key: usize) {
         let solid = &self.solids[key];
         let Some(subject) = solid.source.carrier() else { return };
-        let node = Gd::<Node3D>::from_instance_id(subject);
-        let rides = |shape: &&Gd<Node3D>| shape.get_parent_node_3d().as_ref() == Some(&node);
+        let node = || Gd::<Node3D>::from_instance_id(subject);
+        let rides = |shape: &&Gd<Node3D>| shape.get_parent_node_3d().is_some_and(|it| it.instance_id() == subject);
         let hosts = match solid.source.body() {
             Some(_) => {
-                solid.parts.iter().map(|part| part.node.as_ref().filter(rides).unwrap_or(&node).clone()).collect()
+                solid.parts.iter().map(|part| part.node.as_ref().filter(rides).map_or_else(node, Gd::clone)).collect()
             }
-            None => vec![node.clone()],
+            None => vec![node()],
         };
-        self.watch(subject, &hosts);
+        self.watch(subject, hosts);
     }
 
     /// From now on, moves of `hosts` and no others are news of `subject`.
-    pub fn watch(&mut self, subject: InstanceId, hosts: &[Gd<Node3D>]) {
+    pub fn watch(&mut self, subject: InstanceId, hosts: impl IntoIterator<Item = Gd<Node3D>>) {
         let watches = &mut self.carriers.entry(subject).or_default().watches;
         let mut old = std::mem::take(watches);
-        for host in hosts.iter().filter(|_| !self.in_editor) {
+        for host in hosts.into_iter().filter(|_| !self.in_editor) {
             let id = host.instance_id();
             let kept = old.remove(&id).or_else(|| watches.remove(&id)).filter(Watch::is_alive);
             match kept.or_else(|| self.watchers.watch(host, subject)) {

@@ -154,7 +154,7 @@ impl Census {
         if still && self.follow(key, level) {
             let solid = &self.solids[key];
             let differs = (0..solid.parts.len()).any(|part| solid.part_differs(part, &self.physics));
-            if differs || solid.parts.iter().any(|part| solid.is_flattened(part) != part.flattened) {
+            if differs || solid.parts.iter().any(|part| solid.is_flattened(part, &self.physics) != part.flattened) {
                 self.reread(key, level);
             }
         }
@@ -180,7 +180,7 @@ impl Census {
             let sample = sample.map(|point| pose.transform_point3(point));
             enabled = self.probe.is_enabled(&mut self.physics, solid.rid, at.part, sample);
         }
-        if enabled != part.enabled || solid.is_flattened(part) != part.flattened {
+        if enabled != part.enabled || solid.is_flattened(part, &self.physics) != part.flattened {
             solid.parts[at.part].enabled = enabled;
             self.reread(at.solid, level);
         }

@@ -17,6 +17,7 @@ pub struct Getters {
     linear_velocity: Method,
     angular_velocity: Method,
     owner_disabled: Method,
+    owner_transform: Method,
 }
 
 // SAFETY, for each call below: the object's type is that of the method's class, and the hash pins the other types.
@@ -33,6 +34,7 @@ impl Getters {
             linear_velocity: Method::find("StaticBody3D", "get_constant_linear_velocity", 3360562783),
             angular_velocity: Method::find("StaticBody3D", "get_constant_angular_velocity", 3360562783),
             owner_disabled: Method::find("CollisionObject3D", "is_shape_owner_disabled", 1116898809),
+            owner_transform: Method::find("CollisionObject3D", "shape_owner_get_transform", 1965739696),
         }
     }
 
@@ -60,10 +62,17 @@ impl Getters {
         unsafe { self.global_transform.call(alive(node), &[]) }
     }
 
-    /// The constant linear and angular velocities.
-    pub fn conveyor(&self, body: &Gd<StaticBody3D>) -> [Vector3; 2] {
+    /// The global transform, and the constant linear and angular velocities.
+    pub fn transform_and_conveyor(&self, body: &Gd<StaticBody3D>) -> (Transform3D, Vector3, Vector3) {
         let body = alive(body);
-        unsafe { [self.linear_velocity.call(body, &[]), self.angular_velocity.call(body, &[])] }
+        unsafe {
+            let transform = self.global_transform.call(body, &[]);
+            (transform, self.linear_velocity.call(body, &[]), self.angular_velocity.call(body, &[]))
+        }
+    }
+
+    pub fn owner_transform(&self, body: &Gd<impl Inherits<CollisionObject3D>>, owner: u32) -> Transform3D {
+        unsafe { self.owner_transform.call(alive(body), &[owner.into()]) }
     }
 
     pub fn is_owner_disabled(&self, body: &Gd<impl Inherits<CollisionObject3D>>, owner: u32) -> bool {

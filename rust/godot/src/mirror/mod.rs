@@ -34,12 +34,12 @@ use std::collections::BTreeMap;
 
 use foothold_sim::Aabb;
 use foothold_sim::level::{BodyId, Level, Shape};
-use godot::classes::{Shape3D, World3D};
+use godot::classes::{PhysicsBody3D, Shape3D, World3D};
 use godot::prelude::*;
 
 use census::{Census, PartKey};
 use nearby::{FEW_REGIONS, Neighbourhood};
-use news::Newsroom;
+
 pub use physics::quietly;
 use physics::{Physics, creation_count};
 use probe::Found;
@@ -48,6 +48,8 @@ pub use watcher::set_watcher_class;
 
 /// The most ticks between two looks at something nearby that is not looked at on every tick.
 const LONGEST_WAIT: u64 = 10;
+/// The least room round a region, in metres, that is in the level for a character who is pushed out of it.
+const PUSH_ROOM: f64 = 0.5;
 /// Audits a tick that are made ahead of time while there are few regions.
 const SPARE_AUDITS: usize = 16;
 /// Solids anywhere that are read in turn on each tick, which clears out freed bodies that had no node.
@@ -86,7 +88,7 @@ pub struct Mirror {
 impl Mirror {
     pub fn new(world: &Gd<World3D>, tree: &Gd<SceneTree>) -> Self {
         Self {
-            census: Census::new(Physics::new(world), Newsroom::new(tree)),
+            census: Census::new(Physics::new(world), tree),
             neighbourhoods: Vec::new(),
             listed: Vec::new(),
             strangers: BTreeMap::new(),
@@ -105,23 +107,25 @@ impl Mirror {
     }
 
     /// Makes all of `level` that touches `regions` current for a step. It is fastest if they keep their order.
-    pub fn sync(&mut self, level: &mut Level, regions: &[Aabb]) {
+    /// What lies up to `beyond` metres outside them is in the level too, and is checked in its turn.
+    pub fn sync(&mut self, level: &mut Level, regions: &[Aabb], beyond: f64) {
+        let beyond = beyond.max(PUSH_ROOM);
         let spare_audits = if regions.len() <= FEW_REGIONS { SPARE_AUDITS } else { 0 };
         self.begin(spare_audits, level);
         let turns = if self.census.physics.starts_tick() { FAR_TURNS } else { FAR_TURNS_UNANNOUNCED };
         self.follow_far(turns, level);
         let stirred = self.census.physics.is_open && std::mem::take(&mut self.stirred);
-        self.search_regions(regions, stirred, level);
+        self.search_regions(regions, beyond, stirred, level);
         self.check_listed(stirred, level);
         self.census.spare_audits = [spare_audits; 2];
-        self.check_regions(regions, level);
+        self.check_regions(regions, beyond, level);
         self.census.tick += 1;
     }
 
-    /// Makes all of `level` that touches `region` current between two steps.
-    pub fn sync_region(&mut self, level: &mut Level, region: &Aabb) {
+    /// The same for one region, between two steps.
+    pub fn sync_region(&mut self, level: &mut Level, region: &Aabb, beyond: f64) {
         self.begin(0, level);
-        self.check_region(region, level);
+        self.check_region(region, beyond, level);
     }
 
     /// Makes the whole of `level` current, at a cost that follows its size.
@@ -141,6 +145,11 @@ impl Mirror {
     /// The node that a body belongs to, as a ray would name it.
     pub fn node_of(&self, body: BodyId) -> Option<Gd<Node3D>> {
         self.census.solids[*self.census.by_id.get(&body)?].source.node()
+    }
+
+    /// The same, if it is a body node. It may be used only straight after a sync.
+    pub fn body_node_of(&self, body: BodyId) -> Option<&Gd<PhysicsBody3D>> {
+        self.census.solids[*self.census.by_id.get(&body)?].source.body()
     }
 
     /// The simulation's form of a shape resource.

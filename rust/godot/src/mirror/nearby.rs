@@ -6,7 +6,7 @@ use foothold_sim::level::Level;
 use super::census::PartKey;
 use super::{LONGEST_WAIT, Mirror};
 
-/// Room round a region, in metres: enough for a run between two searches.
+/// Room round what must be in the level, in metres: enough for a run between two searches.
 const MARGIN: f64 = 1.0;
 /// Up to this many regions are each searched on every tick; more take turns.
 pub const FEW_REGIONS: usize = 8;
@@ -23,15 +23,18 @@ impl Mirror {
     }
 
     /// Moves each neighbourhood along with its region, and searches those whose turn it is.
-    pub(super) fn search_regions(&mut self, regions: &[Aabb], stirred: bool, level: &mut Level) {
+    pub(super) fn search_regions(&mut self, regions: &[Aabb], beyond: f64, stirred: bool, level: &mut Level) {
         self.neighbourhoods.resize_with(regions.len(), || Neighbourhood { bounds: Aabb::EMPTY, parts: Vec::new() });
         let period = if stirred { 1 } else { regions.len().div_ceil(FEW_REGIONS).clamp(1, LONGEST_WAIT as usize) };
         let mut due = self.census.tick as usize % period;
         for (index, region) in regions.iter().enumerate() {
-            if index == due || !self.neighbourhoods[index].bounds.contains(region) {
-                let bounds = region.grown(MARGIN);
-                self.neighbourhoods[index].bounds = bounds;
-                self.gather(index);
+            let before = &mut self.neighbourhoods[index].bounds;
+            if index == due || !before.contains(&region.grown(beyond)) {
+                let bounds = region.grown(beyond + MARGIN);
+                if std::mem::replace(before, bounds) != bounds || bounds.intersects(&self.census.reindexed) {
+                    self.gather(index);
+                }
+                self.keep(index, level);
                 self.search(&bounds, level);
             }
             if index == due {
@@ -44,19 +47,29 @@ impl Mirror {
         let Neighbourhood { bounds, parts } = &mut self.neighbourhoods[index];
         parts.clear();
         self.census.index.visit(bounds, |bounds, key| parts.push((*bounds, *key)));
-        for part in 0..parts.len() {
-            self.list(self.neighbourhoods[index].parts[part].1.solid);
+    }
+
+    /// Lists what a neighbourhood holds, and puts it in the level.
+    fn keep(&mut self, index: usize, level: &mut Level) {
+        for part in 0..self.neighbourhoods[index].parts.len() {
+            let key = self.neighbourhoods[index].parts[part].1;
+            let Some(is_loaded) = self.census.solids.get(key.solid).map(|solid| solid.loaded) else { continue };
+            self.list(key.solid);
+            if !is_loaded {
+                self.census.touch(key, level);
+            }
         }
     }
 
     /// Checks and loads every part that touches a region, over again while that moves any in the index.
-    pub(super) fn check_regions(&mut self, regions: &[Aabb], level: &mut Level) {
-        let reach = regions.iter().fold(Aabb::EMPTY, |reach, region| reach.union(region));
+    pub(super) fn check_regions(&mut self, regions: &[Aabb], beyond: f64, level: &mut Level) {
+        let reach = regions.iter().fold(Aabb::EMPTY, |reach, region| reach.union(region)).grown(beyond);
         loop {
             let reindexed = std::mem::replace(&mut self.census.reindexed, Aabb::EMPTY);
             for (index, region) in regions.iter().enumerate() {
                 if self.neighbourhoods[index].bounds.intersects(&reindexed) {
                     self.gather(index);
+                    self.keep(index, level);
                 }
                 for (_, key) in self.neighbourhoods[index].parts.iter().filter(|(bounds, _)| bounds.intersects(region))
                 {
@@ -71,21 +84,26 @@ impl Mirror {
     }
 
     /// The same for a region that has no neighbourhood of its own.
-    pub(super) fn check_region(&mut self, region: &Aabb, level: &mut Level) {
+    pub(super) fn check_region(&mut self, region: &Aabb, beyond: f64, level: &mut Level) {
+        let wider = region.grown(beyond);
         // Characters that move themselves ask in the order of their neighbourhoods.
         let (first, count) = (self.next_neighbourhood, self.neighbourhoods.len());
         let mut in_turn = (first..first + count).map(|index| index % count);
-        let searched = in_turn.find(|&index| self.neighbourhoods[index].bounds.contains(region));
+        let searched = in_turn.find(|&index| self.neighbourhoods[index].bounds.contains(&wider));
         self.next_neighbourhood = searched.unwrap_or(first);
         if self.stirred || searched.is_none() {
-            self.search(region, level);
+            self.search(&wider, level);
         }
         let mut reindexed = self.census.reindexed;
         loop {
             self.census.reindexed = Aabb::EMPTY;
-            self.census.index.visit(region, |_, key| self.parts.push(*key));
+            self.census.index.visit(&wider, |bounds, key| {
+                if bounds.intersects(region) || !self.census.solids[key.solid].loaded {
+                    self.parts.push(*key);
+                }
+            });
             self.parts.drain(..).for_each(|key| self.census.touch(key, level));
-            self.census.touch_awake(region, level);
+            self.census.touch_awake(&wider, level);
             if self.census.reindexed == Aabb::EMPTY {
                 break self.census.reindexed = reindexed;
             }

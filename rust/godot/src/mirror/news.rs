@@ -2,7 +2,7 @@
 
 use std::cell::RefCell;
 use std::collections::btree_map::Entry;
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::rc::Rc;
 
 use godot::classes::object::ConnectFlags;
@@ -26,6 +26,8 @@ pub struct News {
     pub edited_shapes: BTreeSet<Rid>,
     /// GridMaps and CSG nodes that are so new that Godot may not have made their colliders.
     pub unbuilt: BTreeSet<InstanceId>,
+    /// By class. Every node that a game adds is looked up here, which is quicker than trying five casts.
+    roles: HashMap<GString, Option<Role>>,
 }
 
 /// Internal. Takes deferred calls for Foothold.
@@ -35,42 +37,48 @@ pub struct FootholdListener {
     news: Rc<RefCell<News>>,
 }
 
+#[derive(Clone, Copy, PartialEq)]
 enum Role {
     Body,
     /// A GridMap or CSG node, which makes its bodies on the server.
     Builder,
-    ShapeOf(InstanceId),
-}
-
-fn role_of(node: &Gd<Node>) -> Option<Role> {
-    let node = node.clone().try_cast::<Node3D>().ok()?;
-    match_class! { node,
-        _ @ PhysicsBody3D => Some(Role::Body),
-        shape @ CollisionShape3D => shape.get_parent().map(|body| Role::ShapeOf(body.instance_id())),
-        shape @ CollisionPolygon3D => shape.get_parent().map(|body| Role::ShapeOf(body.instance_id())),
-        _ @ GridMap => Some(Role::Builder),
-        _ @ CsgShape3D => Some(Role::Builder),
-        _ => None,
-    }
+    Shape,
 }
 
 impl News {
+    fn role_of(&mut self, node: &Gd<Node>) -> Option<Role> {
+        *self.roles.entry(node.get_class()).or_insert_with(|| {
+            match_class! { node.clone(),
+                _ @ PhysicsBody3D => Some(Role::Body),
+                _ @ CollisionShape3D => Some(Role::Shape),
+                _ @ CollisionPolygon3D => Some(Role::Shape),
+                _ @ GridMap => Some(Role::Builder),
+                _ @ CsgShape3D => Some(Role::Builder),
+                _ => None,
+            }
+        })
+    }
+
     fn take_added(&mut self, node: &Gd<Node>, on_built: &Callable) {
-        let Some(role) = role_of(node) else { return };
-        if let Role::ShapeOf(body) = role {
-            return self.take_reshaped(body);
+        match self.role_of(node) {
+            Some(Role::Shape) => self.take_reshaped(node),
+            Some(role) => self.take_arrived(node, role, on_built),
+            None => {}
         }
+    }
+
+    fn take_arrived(&mut self, node: &Gd<Node>, role: Role, on_built: &Callable) {
         let id = node.instance_id();
         self.nodes.entry(id).and_modify(|event| *event = Event::Returned).or_insert(Event::Arrived);
-        if matches!(role, Role::Builder) && self.unbuilt.insert(id) && self.unbuilt.len() == 1 {
+        if role == Role::Builder && self.unbuilt.insert(id) && self.unbuilt.len() == 1 {
             // They build in deferred calls, so they are done when ours comes.
             on_built.call_deferred(&[]);
         }
     }
 
     fn take_removed(&mut self, node: &Gd<Node>) {
-        match role_of(node) {
-            Some(Role::ShapeOf(body)) => self.take_reshaped(body),
+        match self.role_of(node) {
+            Some(Role::Shape) => self.take_reshaped(node),
             // Forgetting those that came and went unseen keeps the list short while nothing steps.
             Some(_) => match self.nodes.entry(node.instance_id()) {
                 Entry::Occupied(entry) if *entry.get() == Event::Arrived => _ = entry.remove(),
@@ -80,11 +88,12 @@ impl News {
         }
     }
 
-    fn take_reshaped(&mut self, body: InstanceId) {
-        if let Entry::Vacant(entry) = self.nodes.entry(body)
-            && Gd::<PhysicsBody3D>::try_from_instance_id(body).is_ok()
+    fn take_reshaped(&mut self, shape: &Gd<Node>) {
+        if let Some(body) = shape.get_parent()
+            && !self.nodes.contains_key(&body.instance_id())
+            && self.role_of(&body) == Some(Role::Body)
         {
-            entry.insert(Event::Reshaped);
+            self.nodes.insert(body.instance_id(), Event::Reshaped);
         }
     }
 }
@@ -134,9 +143,10 @@ impl Newsroom {
         while let Some(node) = nodes.pop() {
             let count = node.get_child_count_ex().include_internal(true).done();
             nodes.extend((0..count).filter_map(|index| node.get_child_ex(index).include_internal(true).done()));
+            let news = &mut *news.borrow_mut();
             // Those that are still on their way in announce themselves.
-            if node.is_inside_tree() {
-                news.borrow_mut().take_added(&node, &on_built);
+            if let Some(role) = news.role_of(&node).filter(|&role| role != Role::Shape && node.is_inside_tree()) {
+                news.take_arrived(&node, role, &on_built);
             }
         }
         Self {
@@ -147,11 +157,9 @@ impl Newsroom {
         }
     }
 
-    pub fn follow_shape(&self, mut shape: Gd<Shape3D>) {
-        let callable = self.on_shape_edited.bind(vslice![shape.get_rid()]);
-        if !shape.is_connected(&self.changed, &callable) {
-            // Deferred, since games edit shapes on other threads.
-            shape.connect_flags(&self.changed, &callable, ConnectFlags::DEFERRED);
-        }
+    pub fn follow_shape(&self, mut shape: Gd<Shape3D>, rid: Rid) {
+        // Deferred, since games edit shapes on other threads. Counted, so that following one twice is no error.
+        let flags = ConnectFlags::DEFERRED | ConnectFlags::REFERENCE_COUNTED;
+        shape.connect_flags(&self.changed, &self.on_shape_edited.bind(vslice![rid]), flags);
     }
 }

@@ -66,7 +66,7 @@ impl Physics {
         self.state.as_mut().filter(|_| self.is_open)
     }
 
-    pub fn holds(&self, node: &Gd<Node3D>) -> bool {
+    pub fn holds(&self, node: &Node3D) -> bool {
         node.is_inside_tree() && node.get_world_3d().as_ref() == Some(&self.world)
     }
 

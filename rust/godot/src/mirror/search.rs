@@ -75,10 +75,14 @@ impl Mirror {
         };
         match key {
             Some(key) => self.list(key),
-            None => {
-                self.strangers.insert(rid, object.map(|object| object.instance_id()));
-                self.census.probe.exclude(rid);
-            }
+            None => self.leave_out(rid, object.map(|object| object.instance_id())),
+        }
+    }
+
+    /// Leaves what is not ours to mirror out of searches.
+    pub(super) fn leave_out(&mut self, rid: Rid, object: Option<InstanceId>) {
+        if self.strangers.insert(rid, object).is_none() {
+            self.census.probe.exclude(rid);
         }
     }
 

@@ -3,7 +3,7 @@
 use foothold_sim::Aabb;
 use foothold_sim::glam::DAffine3;
 use foothold_sim::level::{Body, BodyId, Collider, OneWay, is_usable_pose};
-use godot::classes::{GridMap, PhysicsBody3D, Shape3D};
+use godot::classes::{CollisionObject3D, GridMap, PhysicsBody3D, Shape3D};
 use godot::prelude::*;
 
 use super::geometry::{Geometries, Geometry};
@@ -107,7 +107,7 @@ impl Solid {
     pub fn new(rid: Rid, source: Source) -> Self {
         Self {
             rid,
-            pinned: source.body().is_some_and(|body| body.is_class("PathPlatform")),
+            pinned: source.body().is_some_and(|body| body.get_class() == "PathPlatform"),
             source,
             status: Status::default(),
             makeup: Makeup::default(),
@@ -166,16 +166,18 @@ impl Solid {
             }
             return parts;
         };
-        for owner in body.get_shape_owners().as_slice().iter().map(|&owner| owner as u32) {
-            let node = body.shape_owner_get_owner(owner).and_then(|node| node.try_cast::<Node3D>().ok());
-            for shape in 0..body.shape_owner_get_shape_count(owner) {
-                let index = body.shape_owner_get_shape_index(owner, shape) as usize;
+        let owners: &CollisionObject3D = body;
+        for owner in owners.get_shape_owners().as_slice().iter().map(|&owner| owner as u32) {
+            let node = owners.shape_owner_get_owner(owner).and_then(|node| node.try_cast::<Node3D>().ok());
+            for shape in 0..owners.shape_owner_get_shape_count(owner) {
+                let index = owners.shape_owner_get_shape_index(owner, shape) as usize;
                 let Some((part, resource)) = parts.get_mut(index) else { continue };
-                *resource = body.shape_owner_get_shape(owner, shape).filter(|shape| shape.get_rid() == part.shape);
+                *resource = owners.shape_owner_get_shape(owner, shape).filter(|shape| shape.get_rid() == part.shape);
                 part.owner = Some(owner);
                 part.enabled = !physics.get.is_owner_disabled(body, owner);
-                part.flattened = self.is_flattened(part);
-                part.one_way_node = node.clone().and_then(|node| node.try_cast().ok());
+                part.flattened = self.is_flattened(part, physics);
+                part.one_way_node =
+                    node.as_ref().filter(|it| it.get_class() == "OneWayShape3D").map(|it| it.clone().cast());
                 part.one_way = part.one_way_node.as_ref().and_then(|node| node.bind().rule());
                 part.node = node.clone();
             }
@@ -184,8 +186,8 @@ impl Solid {
     }
 
     /// Jolt replaces a flat transform by the identity, so the owner's is looked at too.
-    pub fn is_flattened(&self, part: &Part) -> bool {
-        let asked = self.source.body().zip(part.owner).map(|(body, owner)| body.shape_owner_get_transform(owner));
+    pub fn is_flattened(&self, part: &Part, physics: &Physics) -> bool {
+        let asked = self.source.body().zip(part.owner).map(|(body, owner)| physics.get.owner_transform(body, owner));
         asked.into_iter().chain([part.transform]).any(|transform| !is_usable_pose(&transform.to_sim()))
     }
 

@@ -45,12 +45,17 @@ pub struct Reading {
 }
 
 pub fn is_character(object: &Object) -> bool {
-    object.is_class("PlatformerCharacter")
+    object.get_class() == "PlatformerCharacter"
 }
 
 impl Source {
-    pub fn of_body(body: Gd<PhysicsBody3D>) -> Self {
+    fn of_body(body: Gd<PhysicsBody3D>) -> Self {
         Self::Body(body.clone(), body.try_cast().ok())
+    }
+
+    /// None unless `id` is that of a body node.
+    pub fn of_body_id(id: InstanceId) -> Option<Self> {
+        Gd::try_from_instance_id(id).ok().map(Self::of_body)
     }
 
     /// The source of a body that a query has found.
@@ -100,10 +105,10 @@ impl Source {
         let mut status = Status::default();
         let mut makeup = Makeup::default();
         let transform = match self {
-            Self::Body(body, Some(fixed)) => {
-                let [velocity, spin] = physics.get.conveyor(fixed);
+            Self::Body(_, Some(fixed)) => {
+                let (transform, velocity, spin) = physics.get.transform_and_conveyor(fixed);
                 (status.surface_velocity, status.surface_spin) = (velocity.to_sim(), spin.to_sim());
-                physics.get.global_transform(body)
+                transform
             }
             Self::Body(body, None) => {
                 status.loose = is_loose(physics.server.body_get_mode(rid));

@@ -33,7 +33,7 @@ impl FootholdLevelView {
         let centers = centers.as_slice().iter().map(|&center| center.to_sim());
         self.regions.extend(centers.map(|center| Aabb::new(center - half, center + half)));
         self.level.finish_step();
-        self.mirror.sync(&mut self.level, &self.regions);
+        self.mirror.sync(&mut self.level, &self.regions, 0.0);
     }
 
     /// Brings the whole level up to date, as a bake does.

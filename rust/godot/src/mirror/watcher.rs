@@ -1,7 +1,6 @@
 //! `FootholdWatcher`: an internal node that tells when its parent moves.
 //!
-//! It is registered by hand. A gdext class makes two system calls for each notification, which was a third of the cost
-//! of a level of moving platforms, and made a level slower to mirror than to build.
+//! It is registered by hand: there is one for each shape in a level, and a gdext class is much dearer to make.
 
 use std::ffi::c_void;
 use std::sync::atomic::{AtomicU64, Ordering};
@@ -67,11 +66,12 @@ pub fn set_watcher_class(registered: bool) {
 pub struct Watchers {
     moves: Arc<Mutex<Moves>>,
     name: StringName,
+    tree: Gd<SceneTree>,
 }
 
 impl Watchers {
-    pub fn new() -> Self {
-        Self { moves: Arc::default(), name: CLASS_NAME.into() }
+    pub fn new(tree: &Gd<SceneTree>) -> Self {
+        Self { moves: Arc::default(), name: CLASS_NAME.into(), tree: tree.clone() }
     }
 
     /// Swaps an empty list for the subjects that have moved since the last call.
@@ -83,7 +83,7 @@ impl Watchers {
     }
 
     /// Reports `subject` as moved whenever `host` moves. None while `host` cannot take a child.
-    pub fn watch(&self, host: &Gd<Node3D>, subject: InstanceId) -> Option<Watch> {
+    pub fn watch(&mut self, mut host: Gd<Node3D>, subject: InstanceId) -> Option<Watch> {
         if !host.is_node_ready() {
             return None;
         }
@@ -99,11 +99,13 @@ impl Watchers {
         }
         node.set_name(&self.name);
         // The game's handlers must neither see the watcher nor run in the middle of a step.
-        let mut speakers: [Gd<Object>; 2] = [host.clone().upcast(), host.get_tree().upcast()];
-        let blocked = speakers.each_ref().map(|speaker| speaker.is_blocking_signals());
-        speakers.iter_mut().for_each(|speaker| speaker.set_block_signals(true));
-        host.clone().add_child_ex(&node).internal(InternalMode::BACK).done();
-        speakers.iter_mut().zip(blocked).for_each(|(speaker, blocked)| speaker.set_block_signals(blocked));
+        let (tree, host): (&mut Object, &mut Node) = (&mut self.tree, &mut host);
+        let blocked = (tree.is_blocking_signals(), host.is_blocking_signals());
+        tree.set_block_signals(true);
+        host.set_block_signals(true);
+        host.add_child_ex(&node).internal(InternalMode::BACK).done();
+        tree.set_block_signals(blocked.0);
+        host.set_block_signals(blocked.1);
         node.set_notify_transform(true);
         Some(Watch(node))
     }

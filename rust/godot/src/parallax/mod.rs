@@ -60,9 +60,12 @@ node_class! {
 
 impl ParallaxLayer3D {
     fn frame(mut this: Gd<Self>) {
-        this.bind_mut().update();
+        let is_plain = {
+            let mut layer = this.bind_mut();
+            layer.update();
+            layer.view.rigged().is_none() && layer.view.camera().is_some()
+        };
         // Tweens run after every `_process`, in the order they were made, and one may be moving a plain camera.
-        let is_plain = this.bind().view.rigged().is_none() && this.bind().view.camera().is_some();
         if is_plain {
             let again = this.linked_callable("update", {
                 let mut this = this.clone();
@@ -75,7 +78,7 @@ impl ParallaxLayer3D {
     }
 
     fn update(&mut self) {
-        let mut node = self.to_gd().upcast::<Node3D>();
+        let mut node = self.base().clone();
         self.view.refresh(&node, None);
         let Some((camera, shot)) = self.view.camera().cloned().zip(self.view.shot(|_| 0.0)) else { return };
         if std::mem::replace(&mut self.texel_grid, shot.texels_per_meter) != shot.texels_per_meter {

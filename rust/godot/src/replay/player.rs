@@ -201,12 +201,12 @@ impl Show {
 }
 
 impl Director for Show {
-    fn direct(&self, _simulation: &Simulation) {
+    fn direct(&self, simulation: &Simulation) {
         let (speed, rewinds) = match self.node.bind() {
             player if player.holds || !self.node.can_process() => return,
             player => (player.rate, player.rewinds),
         };
-        self.owed.set(self.owed.get() + speed * Simulation::tick_seconds().1);
+        self.owed.set(self.owed.get() + speed * simulation.tick_seconds().1);
         for _ in 0..MOST_STEPS {
             let Some(seconds) = self.next_seconds().filter(|seconds| *seconds <= self.owed.get() + 1e-9) else { break };
             self.owed.set(self.owed.get() - seconds);

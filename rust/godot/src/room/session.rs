@@ -215,8 +215,8 @@ impl Session {
 }
 
 impl Director for Session {
-    fn direct(&self, _simulation: &Simulation) {
-        let Err(reason) = self.tick(Simulation::tick_seconds().0) else { return };
+    fn direct(&self, simulation: &Simulation) {
+        let Err(reason) = self.tick(simulation.tick_seconds().0) else { return };
         if self.is_over.get() {
             return;
         }

@@ -12,6 +12,7 @@ use super::Simulation;
 /// in the order that they were made: so a deferred call makes a tween that steps.
 pub(super) struct Clock {
     tree: Gd<SceneTree>,
+    engine: Gd<Engine>,
     on_physics_frame: Callable,
 }
 
@@ -29,7 +30,7 @@ impl Clock {
         let tick = calling("foothold_tick", simulation, Simulation::tick);
         let schedule = calling("foothold_schedule", simulation, move |simulation| {
             // A tween never runs while time stands still.
-            if Engine::singleton().get_time_scale() > 0.0
+            if simulation.clock.engine.get_time_scale() > 0.0
                 && let Some(mut tween) = simulation.clock.tree.clone().create_tween()
             {
                 tween.set_process_mode(TweenProcessMode::PHYSICS);
@@ -39,7 +40,7 @@ impl Clock {
         });
         let on_physics_frame = calling("foothold_physics_frame", simulation, move |_| schedule.call_deferred(&[]));
         tree.connect("physics_frame", &on_physics_frame);
-        Self { tree, on_physics_frame }
+        Self { tree, engine: Engine::singleton(), on_physics_frame }
     }
 
     pub fn is_paused(&self) -> bool {
@@ -47,13 +48,17 @@ impl Clock {
     }
 
     /// The length of a step by hand.
-    pub fn tick_seconds() -> f64 {
-        1.0 / f64::from(Engine::singleton().get_physics_ticks_per_second())
+    pub fn tick_seconds(&self) -> f64 {
+        1.0 / f64::from(self.engine.get_physics_ticks_per_second())
     }
 
     /// The length of an automatic step.
-    pub fn scaled_seconds() -> f64 {
-        Self::tick_seconds() * Engine::singleton().get_time_scale()
+    pub fn scaled_seconds(&self) -> f64 {
+        self.tick_seconds() * self.engine.get_time_scale()
+    }
+
+    pub fn physics_frame(&self) -> u64 {
+        self.engine.get_physics_frames()
     }
 }
 

@@ -5,7 +5,6 @@ use std::rc::{Rc, Weak};
 use foothold_sim::{Direction, Outcome, Snapshot, Stage, StateError, World};
 
 use super::Simulation;
-use super::clock::Clock;
 
 /// Steps a simulation in place of its clock and of the game.
 pub trait Director {
@@ -36,8 +35,8 @@ impl Simulation {
     }
 
     /// The length of a physics tick, and that times the time scale.
-    pub fn tick_seconds() -> (f64, f64) {
-        (Clock::tick_seconds(), Clock::scaled_seconds())
+    pub fn tick_seconds(&self) -> (f64, f64) {
+        (self.clock.tick_seconds(), self.clock.scaled_seconds())
     }
 }
 

@@ -46,8 +46,8 @@ impl Simulation {
         state.near.sort_unstable();
         state.near.dedup();
         let excepts_it = |&body: &BodyId| {
-            let body = mirror.node_of(body).and_then(|node| node.try_cast::<PhysicsBody3D>().ok());
-            body.is_some_and(|mut body| listed(&mut body).any(|other| other.get_rid() == actor.handle.rid))
+            let node = mirror.body_node_of(body);
+            node.is_some_and(|node| listed(&mut node.clone()).any(|other| other.get_rid() == actor.handle.rid))
         };
         let other_of = |&(a, b): &(BodyId, BodyId)| (a == own).then_some(b).or((b == own).then_some(a));
         state.found.clear();
@@ -72,12 +72,12 @@ impl Exceptions {
         for (_, rid) in known.drain(..).filter(|(node, _)| !node.lookup_validity()) {
             PhysicsServer3D::singleton().body_remove_collision_exception(actor.handle.rid, rid);
         }
-        known.extend(listed(&mut actor.node.clone().upcast()).map(|body| (body.instance_id(), body.get_rid())));
+        known.extend(listed(actor.node.upcast_mut()).map(|body| (body.instance_id(), body.get_rid())));
         self.declared.extend(known.iter().map(|(_, rid)| (actor.handle.rid.to_sim(), rid.to_sim())));
     }
 }
 
-fn listed(body: &mut Gd<PhysicsBody3D>) -> impl Iterator<Item = Gd<PhysicsBody3D>> + use<> {
+fn listed(body: &mut PhysicsBody3D) -> impl Iterator<Item = Gd<PhysicsBody3D>> + use<> {
     // The typed array holds a null for each freed body.
     let bodies = body.get_collision_exceptions().upcast_any_array();
     (0..bodies.len()).filter_map(move |index| bodies.at(index).try_to().ok())

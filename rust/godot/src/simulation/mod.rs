@@ -184,6 +184,6 @@ impl Simulation {
     }
 
     fn actor_index(&self, id: CharacterId) -> Option<usize> {
-        self.actors.borrow().binary_search_by_key(&id, |actor| actor.id).ok()
+        self.world().index_of(id)
     }
 }

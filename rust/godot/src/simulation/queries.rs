@@ -2,7 +2,7 @@
 
 use foothold_sim::glam::DVec3;
 use foothold_sim::{Aabb, CharacterId};
-use godot::classes::{CollisionObject3D, CollisionShape3D, Engine, Shape3D};
+use godot::classes::{CollisionObject3D, CollisionShape3D, Shape3D};
 use godot::prelude::*;
 
 use super::Simulation;
@@ -16,7 +16,7 @@ const VIEW_FRAMES: u64 = 4;
 impl Simulation {
     /// The free share of a sphere's way through the level, which passes characters and one-way shapes.
     pub fn sweep_view(&self, from: DVec3, to: DVec3, radius: f64, mask: u32) -> f64 {
-        let (region, frame) = (Aabb::around([from, to]).grown(radius), Engine::singleton().get_physics_frames());
+        let (region, frame) = (Aabb::around([from, to]).grown(radius), self.clock.physics_frame());
         let mut views = self.views.borrow_mut();
         views.retain(|(_, used)| frame - used <= VIEW_FRAMES);
         match views.iter_mut().find(|(view, _)| view.contains(&region)) {
@@ -24,14 +24,14 @@ impl Simulation {
             None => {
                 let view = region.grown(VIEW_MARGIN);
                 views.push((view, frame));
-                self.mirror.borrow_mut().sync_region(&mut self.world_mut().level, &view);
+                self.mirror.borrow_mut().sync_region(&mut self.world_mut().level, &view, 0.0);
             }
         }
         self.world().level.sweep_sphere(from, to, radius, mask).map_or(1.0, |hit| hit.fraction)
     }
 
     pub(super) fn add_views(&self, regions: &mut Vec<Aabb>) {
-        let (mut views, frame) = (self.views.borrow_mut(), Engine::singleton().get_physics_frames());
+        let (mut views, frame) = (self.views.borrow_mut(), self.clock.physics_frame());
         views.retain(|(_, used)| frame - used <= VIEW_FRAMES);
         regions.extend(views.iter().map(|(view, _)| *view));
     }

@@ -4,15 +4,16 @@ use std::rc::Weak;
 
 use foothold_sim::glam::DVec3;
 use foothold_sim::{BadVector, CharacterId, Direction, Event, Outcome, Subject};
-use godot::classes::Engine;
 use godot::prelude::*;
 
-use super::clock::Clock;
 use super::shove::shove;
 use super::{Activity, Simulation};
 use crate::character::announce;
 use crate::convert::ToEngine;
 use crate::world::PlatformerWorld;
+
+/// How near a rigid body comes, in metres, before a character's body is made ready to meet it.
+const RIGID_BODY_ROOM: f64 = 0.5;
 
 /// Rust code that takes part in each step, re-simulated ones too. Nothing is borrowed while it runs.
 pub trait StepObserver {
@@ -37,13 +38,17 @@ impl Simulation {
     /// One step by hand, unless a replay or a room is taking them.
     pub fn step(&self) {
         if self.director().is_none() {
-            self.advance(Clock::tick_seconds(), false, None);
+            self.advance(self.clock.tick_seconds(), false, None);
         }
     }
 
     /// The length of the next step.
     pub fn step_seconds(&self) -> f64 {
-        if self.hosts.borrow().settings().auto_step.get() { Clock::scaled_seconds() } else { Clock::tick_seconds() }
+        if self.hosts.borrow().settings().auto_step.get() {
+            self.clock.scaled_seconds()
+        } else {
+            self.clock.tick_seconds()
+        }
     }
 
     pub fn is_resimulating(&self) -> bool {
@@ -62,7 +67,7 @@ impl Simulation {
 
     /// The end of a physics tick.
     pub(super) fn tick(&self) {
-        let frame = Some(Engine::singleton().get_physics_frames());
+        let frame = Some(self.clock.physics_frame());
         if self.frame.replace(frame) == frame {
             return;
         }
@@ -75,7 +80,7 @@ impl Simulation {
         let is_automatic = !is_directed && self.hosts.borrow().settings().auto_step.get();
         if is_automatic && (!self.clock.is_paused() || anyone_runs()) {
             self.forget_future();
-            self.advance(Clock::scaled_seconds(), true, None);
+            self.advance(self.clock.scaled_seconds(), true, None);
         } else {
             // Bodies that a script has moved still have to reach the physics server.
             self.read_scene();
@@ -148,6 +153,7 @@ impl Simulation {
     pub(super) fn prepare(&self, seconds: f64, automatic: bool, direction: Option<&Direction>) {
         let (world, regions) = (&mut *self.world_mut(), &mut *self.regions.borrow_mut());
         regions.clear();
+        let mut beyond = 0.0_f64;
         for actor in self.actors.borrow_mut().iter_mut() {
             world.set_paused(
                 actor.id,
@@ -155,7 +161,8 @@ impl Simulation {
             );
             if let Some(character) = world.character_mut(actor.id) {
                 actor.start(character);
-                regions.push(character.reach(seconds));
+                regions.push(character.sweep(seconds));
+                beyond = beyond.max(character.look_beyond());
             }
         }
         for deck in self.decks.borrow().iter() {
@@ -163,9 +170,10 @@ impl Simulation {
         }
         self.add_views(regions);
         let mirror = &mut *self.mirror.borrow_mut();
-        mirror.sync(&mut world.level, regions);
-        for (actor, reach) in self.actors.borrow_mut().iter_mut().zip(regions) {
-            actor.choose_body_mode(world.level.has_loose_body_in(reach), mirror.is_jolt(), &self.bodies);
+        mirror.sync(&mut world.level, regions, beyond);
+        for (actor, sweep) in self.actors.borrow_mut().iter_mut().zip(regions) {
+            let near_rigid_body = world.level.has_loose_body_in(&sweep.grown(RIGID_BODY_ROOM));
+            actor.choose_body_mode(near_rigid_body, mirror.is_jolt(), &self.bodies);
         }
     }
 
@@ -215,13 +223,13 @@ impl Simulation {
     /// Moves one character now, by a game's own velocity.
     pub fn move_actor(&self, id: CharacterId, velocity: DVec3, drop_through: bool) -> Result<(), BadVector> {
         let seconds = self.step_seconds();
-        let reach = self.with_actor(id, |actor, character| {
+        let velocity = foothold_sim::check_vector("velocity", velocity, foothold_sim::MOST_SPEED)?;
+        let (sweep, beyond) = self.with_actor(id, |actor, character| {
             actor.read(character, &self.bodies);
             actor.start(character);
-            character.bounds().grown(character.build().step_height).union(&character.reach(seconds))
+            (character.sweep_at(velocity + character.state().floor_velocity(), seconds), character.look_beyond())
         });
-        let velocity = foothold_sim::check_vector("velocity", velocity, foothold_sim::MOST_SPEED)?;
-        self.mirror.borrow_mut().sync_region(&mut self.world_mut().level, &reach.swept(velocity * seconds));
+        self.mirror.borrow_mut().sync_region(&mut self.world_mut().level, &sweep, beyond);
         self.world_mut().move_character(id, velocity, drop_through, seconds)?;
         self.show_actor(id);
         Ok(())

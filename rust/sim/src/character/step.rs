@@ -5,7 +5,7 @@ use glam::DVec3;
 use super::Character;
 use crate::crowd::{Crowd, Member};
 use crate::level::{Filter, Level, Motion, Spine};
-use crate::mover::{GroundKind, Mover, Obstacles};
+use crate::mover::{GroundKind, LOOK_ASIDE, Mover, Obstacles};
 use crate::moves::Step;
 use crate::pose::Cues;
 use crate::{Aabb, BadVector, CharacterId, Event, MOST_SPEED, StepInput, check_vector};
@@ -43,20 +43,41 @@ impl Character {
         self.step_among(surroundings, None);
     }
 
-    /// All that the next step of `seconds` may touch, barring a push or a long way out of an overlap.
+    /// All that the next step of `seconds` may look at, barring a push or a long way out of an overlap.
     #[inline]
     pub fn reach(&self, seconds: f64) -> Aabb {
-        let (stance, state) = (&self.stance, &self.state);
+        self.sweep(seconds).grown(self.look_beyond())
+    }
+
+    /// How far past its [`sweep`](Self::sweep) it may look, in metres, to tell a step's riser from a steep slope.
+    #[inline]
+    pub fn look_beyond(&self) -> f64 {
+        self.stance.step
+    }
+
+    /// The part of its [`reach`](Self::reach) that it may touch.
+    #[inline]
+    pub fn sweep(&self, seconds: f64) -> Aabb {
+        let state = &self.state;
         let is_idle = self.input == StepInput { buttons: self.input.buttons, ..StepInput::default() }
             && state.buffer_left() == 0.0;
         let travel = state.velocity() + state.floor_velocity();
         if is_idle && travel == DVec3::ZERO && state.is_on_floor() && !state.footing.stuck {
             return self.bounds().grown(IDLE_REACH);
         }
+        self.sweep_at(travel, seconds)
+    }
+
+    /// The same for a move at `travel`, in m/s.
+    #[inline]
+    pub fn sweep_at(&self, travel: DVec3, seconds: f64) -> Aabb {
+        let (stance, state) = (&self.stance, &self.state);
         let burst = self.movement.dash_speed.max(self.movement.wall_jump_speed).max(self.movement.speed);
         let way_out = if state.footing.placed || state.footing.stuck { WAY_OUT } else { 0.0 };
-        let aside = stance.radius + stance.step + burst * seconds + way_out;
-        let (feet, slack) = (state.position(), DVec3::new(aside, aside, aside));
+        let around = stance.radius + burst * seconds + self.movement.corner_correction + way_out;
+        // A steep face turns a fall aside.
+        let aside = around + LOOK_ASIDE + travel.y.abs() * seconds;
+        let (feet, slack) = (state.position(), DVec3::new(aside, around + stance.step, aside));
         Aabb::new(feet - slack, feet + slack + DVec3::Y * stance.height).swept(travel * seconds)
     }
 

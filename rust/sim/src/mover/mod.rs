@@ -15,7 +15,7 @@ use arrayvec::ArrayVec;
 use glam::{DVec2, DVec3, Vec3Swizzles};
 use serde::{Deserialize, Serialize};
 
-pub(crate) use nearby::Nearby;
+pub(crate) use nearby::{LOOK_ASIDE, Nearby};
 pub(crate) use planes::clip_velocity;
 
 use crate::crowd::Crowd;

@@ -9,7 +9,7 @@ use crate::level::{Owner, Piece};
 /// How far the feet may stray from the expected move, in metres, before the pieces are picked again.
 const STRAY: f64 = 0.03;
 /// How far past the capsule's side the mover looks, in metres.
-pub(super) const LOOK_ASIDE: f64 = 0.1;
+pub(crate) const LOOK_ASIDE: f64 = 0.1;
 /// Room round the kept pieces, in metres. More gathers less often, and has more to pick from at each step.
 const KEPT_MARGIN: f64 = 0.25;
 /// How many steps of the present move the kept pieces reach ahead, and the most that may be in metres.
