@@ -186,3 +186,27 @@ func test_an_area_sees_it_once_as_rigid_bodies_come_and_go():
 	hero.teleport(Vector3(-5, 0, 0))
 	await ticks(300)
 	check_eq(heard, [[[hero]], [[hero]]])
+
+
+func test_a_deck_that_a_default_tween_moves_is_left_at_its_speed_at_any_frame_rate():
+	# Frames come at 60 a second here.
+	for tick_rate in [25, 72, 120, 200]:
+		for way in ["frames", "synced frames", "synced ticks", "ticks"]:
+			Engine.physics_ticks_per_second = tick_rate
+			var deck := _deck(AnimatableBody3D.new())
+			deck.sync_to_physics = "synced" in way
+			var hero = character()
+			await ticks(3)
+			var tween := deck.create_tween()
+			tween.set_process_mode(Tween.TWEEN_PROCESS_IDLE if "frames" in way else Tween.TWEEN_PROCESS_PHYSICS)
+			tween.tween_property(deck, "position:x", 30, 10)
+			await ticks(20)
+			for tick in 12:
+				context = "%s, %d ticks a second, tick %d" % [way, tick_rate, tick]
+				await ticks()
+				check_near(hero.get_floor_velocity().x, 3.0, 1e-3)
+			hero.jump()
+			await seconds(0.9)
+			check_near(hero.position.x, deck.position.x, 0.15)
+			deck.free()
+			hero.free()

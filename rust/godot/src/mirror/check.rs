@@ -11,6 +11,7 @@ use super::LONGEST_WAIT;
 use super::census::{Census, PartKey};
 use super::solid::same_transform;
 use super::source::{Source, Status};
+use super::timing::Timing;
 use crate::convert::ToSim;
 
 /// Ticks without a move after which a solid goes back to being found through the index.
@@ -229,7 +230,7 @@ impl Census {
             }
             if self.solids.get(key).is_some_and(|solid| solid.moved + TICKS_TO_REST < self.tick) {
                 self.check_whole(key, level);
-                self.rest(key);
+                self.rest(key, level);
             }
         }
     }
@@ -255,10 +256,12 @@ impl Census {
         }
     }
 
-    fn rest(&mut self, key: usize) {
+    fn rest(&mut self, key: usize, level: &mut Level) {
         if let Some(index) = self.awake.iter().rposition(|&other| other == key) {
             self.awake.swap_remove(index);
             self.set_awake(key, false);
+            self.solids[key].moves.timing = Timing::Unknown;
+            level.set_move_seconds(self.solids[key].id(), None);
             self.reindex(key);
         }
     }

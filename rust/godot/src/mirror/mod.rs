@@ -25,6 +25,7 @@ mod search;
 mod shape_data;
 mod solid;
 mod source;
+mod timing;
 #[cfg(feature = "editor")]
 mod view;
 mod watcher;

@@ -10,6 +10,7 @@ use super::geometry::{Geometries, Geometry};
 use super::physics::Physics;
 use super::scale;
 use super::source::{Makeup, Source, Status};
+use super::timing::Moves;
 use crate::convert::ToSim;
 use crate::one_way::OneWayShape3D;
 
@@ -46,6 +47,7 @@ pub struct Solid {
     /// Where it was before the move of the tick `moved`.
     pub earlier_pose: DAffine3,
     pub moved: u64,
+    pub moves: Moves,
     pub parts: Vec<Part>,
     /// Round all its parts, in its own space.
     pub bounds: Aabb,
@@ -115,6 +117,7 @@ impl Solid {
             pose: DAffine3::IDENTITY,
             earlier_pose: DAffine3::IDENTITY,
             moved: 0,
+            moves: Moves::default(),
             parts: Vec::new(),
             bounds: Aabb::EMPTY,
             swept: Aabb::EMPTY,

@@ -1,5 +1,6 @@
 //! When the automatic step runs: last in each physics tick, after `_physics_process`, deferred calls and tweens.
 
+use std::cell::Cell;
 use std::rc::Weak;
 
 use godot::classes::Engine;
@@ -13,7 +14,9 @@ use super::Simulation;
 pub(super) struct Clock {
     tree: Gd<SceneTree>,
     engine: Gd<Engine>,
-    on_physics_frame: Callable,
+    connections: [(&'static str, Callable); 2],
+    /// The length of the frames since the last step.
+    frame_seconds: Cell<f64>,
 }
 
 fn calling(name: &'static str, simulation: &Weak<Simulation>, mut call: impl FnMut(&Simulation) + 'static) -> Callable {
@@ -38,9 +41,25 @@ impl Clock {
                 tween.tween_callback(&tick);
             }
         });
-        let on_physics_frame = calling("foothold_physics_frame", simulation, move |_| schedule.call_deferred(&[]));
-        tree.connect("physics_frame", &on_physics_frame);
-        Self { tree, engine: Engine::singleton(), on_physics_frame }
+        let on_physics_frame = calling("foothold_physics_frame", simulation, move |simulation| {
+            simulation.mirror.borrow_mut().start_tick();
+            schedule.call_deferred(&[]);
+        });
+        let root = tree.get_root();
+        let on_frame = calling("foothold_frame", simulation, move |simulation| {
+            let delta = root.as_ref().map_or(0.0, |root| root.get_process_delta_time());
+            simulation.clock.frame_seconds.update(|seconds| seconds + delta);
+        });
+        let connections = [("physics_frame", on_physics_frame), ("process_frame", on_frame)];
+        for (signal, handler) in &connections {
+            tree.connect(*signal, handler);
+        }
+        Self { tree, engine: Engine::singleton(), connections, frame_seconds: Cell::new(0.0) }
+    }
+
+    /// The length of the frames since the last call.
+    pub fn take_frame_seconds(&self) -> f64 {
+        self.frame_seconds.take()
     }
 
     pub fn is_paused(&self) -> bool {
@@ -64,8 +83,10 @@ impl Clock {
 
 impl Drop for Clock {
     fn drop(&mut self) {
-        if self.tree.is_instance_valid() && self.tree.is_connected("physics_frame", &self.on_physics_frame) {
-            self.tree.disconnect("physics_frame", &self.on_physics_frame);
+        for (signal, handler) in &self.connections {
+            if self.tree.is_instance_valid() && self.tree.is_connected(*signal, handler) {
+                self.tree.disconnect(*signal, handler);
+            }
         }
     }
 }

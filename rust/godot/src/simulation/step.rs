@@ -82,6 +82,10 @@ impl Simulation {
             self.forget_future();
             self.advance(self.clock.scaled_seconds(), true, None);
         } else {
+            if is_automatic {
+                // Frames that pass in a pause move nothing.
+                self.clock.take_frame_seconds();
+            }
             // Bodies that a script has moved still have to reach the physics server.
             self.read_scene();
             self.show();
@@ -107,6 +111,7 @@ impl Simulation {
 
         self.read_scene();
         self.prepare(seconds, automatic, direction);
+        self.mirror.borrow_mut().time_moves(&mut self.world_mut().level, seconds, self.clock.take_frame_seconds());
         self.read_exceptions(seconds);
         self.world_mut().step(seconds);
         if direction.is_some() {

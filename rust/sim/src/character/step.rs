@@ -151,6 +151,7 @@ impl Character {
             refusal: &mut self.refusal,
             cues: Cues::default(),
             carry: Motion::default(),
+            floor_has_gone: false,
         };
         step.ride();
         moves(&mut step);
@@ -165,6 +166,15 @@ impl Character {
         let ground = self.state.footing.ground;
         let mover = Mover::new(obstacles, &self.stance, &mut self.nearby, &mut self.state.footing, DVec3::ZERO);
         self.floor_body = ground.and_then(|ground| mover.body_at(&ground));
+    }
+
+    /// How far its floor will take it in the next step. A character under it is expected to keep its pace.
+    pub(crate) fn coming_carry(&self, level: &Level, seconds: f64) -> DVec3 {
+        if self.stands_on().is_some() {
+            return self.state.floor_velocity() * seconds;
+        }
+        let filter = Filter { mask: self.build.mask, exceptions: &self.exceptions };
+        Obstacles { level, filter, crowd: None, seconds: Some(seconds) }.coming_carry(&self.stance, &self.state.footing)
     }
 
     /// The character that it stands on.

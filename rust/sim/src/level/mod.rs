@@ -12,6 +12,7 @@ mod hull;
 mod mesh;
 mod piece;
 mod shape;
+mod tempo;
 mod triangle;
 mod triangle_tree;
 
@@ -27,6 +28,7 @@ pub use form::{Block, Form, Round};
 pub(crate) use form::{Gap, Rest, Spine};
 pub(crate) use piece::{Filter, Motion, Owner, Piece};
 pub use shape::{Shape, ShapeError};
+pub use tempo::Tempo;
 pub use triangle::Triangle;
 
 use crate::Aabb;
@@ -51,6 +53,8 @@ struct Entry {
     /// Steps since it moved, while it is in the moving tree.
     rested: Option<u32>,
     driven: bool,
+    /// Its last change of pose and the seconds that took, unless it moves step by step.
+    pace: Option<(DAffine3, f64)>,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -87,7 +91,8 @@ impl Level {
         let previous = old.map(|old| old.previous).filter(is_usable_pose).unwrap_or(body.pose);
         let awake = previous != body.pose || body.conveys();
         self.loose_bodies += usize::from(body.loose);
-        let key = self.entries.insert(Entry { id, body, previous, leaves: Vec::new(), rested: None, driven });
+        let key =
+            self.entries.insert(Entry { id, body, previous, leaves: Vec::new(), rested: None, driven, pace: None });
         self.by_id.insert(id, key);
         self.plant(key, awake);
     }
@@ -118,6 +123,15 @@ impl Level {
         if let Some(&key) = self.by_id.get(&id) {
             self.set_pose(key, pose);
             self.entries[key].previous = pose;
+        }
+    }
+
+    /// Says that a body's move for the next step took `seconds`, which decides the velocity that riders leave it with.
+    /// With zero it keeps the velocity that it had. With none, as at first, a move takes as long as its step.
+    pub fn set_move_seconds(&mut self, id: BodyId, seconds: Option<f64>) {
+        if let Some(&key) = self.by_id.get(&id).filter(|_| seconds != Some(0.0)) {
+            let entry = &mut self.entries[key];
+            entry.pace = seconds.map(|seconds| (entry.body.pose * entry.previous.inverse(), seconds));
         }
     }
 
@@ -182,6 +196,11 @@ impl Level {
                 self.replant(key, false);
             }
         }
+    }
+
+    /// Whether any body has moved lately, or conveys.
+    pub(crate) fn has_movers(&self) -> bool {
+        !self.awake.is_empty()
     }
 
     /// Counts changes to the still tree.

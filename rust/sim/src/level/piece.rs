@@ -50,14 +50,21 @@ pub(crate) struct Motion {
     pub conveyed: DVec3,
     /// About +Y, in radians.
     pub turn: f64,
+    /// What `shift` would be were its moves spread evenly over the steps.
+    pub even_shift: DVec3,
+}
+
+fn is_travel(shift: DVec3, seconds: f64) -> bool {
+    shift.length() <= TELEPORT_SPEED * seconds * (1.0 + 1e-4)
 }
 
 impl Entry {
     /// The change of pose in this step, unless there was none or it took `at` too far.
     fn change(&self, at: DVec3, seconds: f64) -> Option<DAffine3> {
+        let seconds = self.pace.map_or(seconds, |(_, own)| own.max(seconds));
         (self.previous != self.body.pose)
             .then(|| self.body.pose * self.previous.inverse())
-            .filter(|change| change.transform_point3(at).distance(at) <= TELEPORT_SPEED * seconds * (1.0 + 1e-4))
+            .filter(|change| is_travel(change.transform_point3(at) - at, seconds))
     }
 }
 
@@ -133,9 +140,11 @@ impl Level {
             motion.shift = change.transform_point3(feet) - feet;
             let (x, z) = (change.matrix3.x_axis.xz(), change.matrix3.z_axis.xz());
             motion.turn = if z.x == x.y { 0.0 } else { libm::atan2(z.x - x.y, x.x + z.y) };
-        } else if !body.conveys() {
+        } else if !body.conveys() && entry.pace.is_none() {
             return None;
         }
+        let paced = entry.pace.map(|(change, own)| (change.transform_point3(feet) - feet) * (seconds / own));
+        motion.even_shift = paced.filter(|&shift| is_travel(shift, seconds)).unwrap_or(motion.shift);
         motion.conveyed = body.surface_velocity * seconds;
         if body.surface_spin != DVec3::ZERO {
             let arm = feet - body.pose.translation;

@@ -3,6 +3,7 @@
 //! Every move is cut into strides of half a radius, so nothing is passed through. Each stride tries its goal, pushes out
 //! of the deepest contact, and looks again. A seam's edge is never deeper than the face beside it, so it never snags.
 
+mod carry;
 mod contact;
 mod fly;
 mod nearby;
@@ -173,6 +174,8 @@ pub(crate) struct Shove {
 pub(crate) struct Touches {
     /// The horizontal normals of fixed walls.
     pub walls: ArrayVec<DVec2, 4>,
+    /// One of them moves, or is a character.
+    pub wall_may_recede: bool,
     pub shove: Option<Shove>,
     pub ceiling: Option<BodyId>,
     pub floor: Option<BodyId>,
@@ -220,6 +223,11 @@ impl<'a> Mover<'a> {
 
     pub fn is_in_step(&self) -> bool {
         self.obstacles.seconds.is_some()
+    }
+
+    /// Whether what the feet stood on is no longer there.
+    pub fn has_lost_ground(&self) -> bool {
+        self.footing.ground.is_some_and(|ground| self.body_at(&ground).is_none())
     }
 
     /// What the feet touch at `ground`.

@@ -5,6 +5,7 @@ use glam::{DVec2, DVec3, Vec3Swizzles};
 
 use super::contact::{Contact, Probe};
 use super::{MOST_PUSHES, Mover, OVERLAP, Shove, at_height};
+use crate::level::Owner;
 
 /// How far behind a plane, in metres, a point may lie from rounding alone.
 const ROUNDING: f64 = 1e-9;
@@ -64,9 +65,9 @@ fn nearest_admitted(goal: DVec3, bounds: &[Bound]) -> Option<DVec3> {
     bounds.iter().all(|bound| bound.shortfall(best) <= OVERLAP * 0.5).then_some(best)
 }
 
-/// `velocity` without what it has into the walls with these normals.
+/// `velocity` with no more into the walls with these normals than `allowed` has.
 #[inline]
-pub(crate) fn clip_velocity(velocity: DVec2, walls: &[DVec2]) -> DVec2 {
+pub(crate) fn clip_velocity(velocity: DVec2, walls: &[DVec2], allowed: DVec2) -> DVec2 {
     if walls.is_empty() {
         return velocity;
     }
@@ -77,7 +78,7 @@ pub(crate) fn clip_velocity(velocity: DVec2, walls: &[DVec2]) -> DVec2 {
         return velocity.reject_from_normalized(walls[0]);
     }
     let bounds: ArrayVec<_, 4> =
-        walls.iter().map(|&wall| Bound { normal: at_height(wall, 0.0), offset: 0.0 }).collect();
+        walls.iter().map(|&wall| Bound { normal: at_height(wall, 0.0), offset: wall.dot(allowed).min(0.0) }).collect();
     nearest_admitted(at_height(velocity, 0.0), &bounds).map_or(DVec2::ZERO, |clipped| clipped.xz())
 }
 
@@ -141,6 +142,7 @@ impl Mover<'_> {
                     self.touches.walls.remove(0);
                 }
                 self.touches.walls.push(normal);
+                self.touches.wall_may_recede |= contact.moving || matches!(contact.owner, Owner::Character(_));
             }
         }
     }

@@ -7,9 +7,8 @@ use glam::{DVec3, Vec3Swizzles};
 use super::contact::{Contact, Probe};
 use super::planes::Planes;
 use super::walk::OVERHEAD;
-use super::{GroundKind, HEIGHT_SLACK, Mover, Stance};
+use super::{HEIGHT_SLACK, Mover, Stance};
 use crate::level::{Motion, Owner};
-use crate::order::rank_vectors;
 
 /// How many pieces one squeeze may give up on. Past that the feet stay where they are.
 const MOST_IGNORED: usize = 64;
@@ -52,8 +51,7 @@ impl Mover<'_> {
     fn ride_among_movers(&mut self) -> Motion {
         let from = self.footing.feet;
         let was_stuck = std::mem::take(&mut self.footing.stuck);
-        let mut carry = self.carrier().unwrap_or_default();
-        (carry.shift, carry.conveyed) = (self.stance.flatten(carry.shift), self.stance.flatten(carry.conveyed));
+        let carry = self.obstacles.carry(self.stance, self.footing, self.nearby.movers().iter());
 
         let relative = self.nearby.movers().iter().map(|piece| piece.shift.distance_squared(carry.shift));
         let (count, _) = self.stance.strides(relative.fold(carry.shift.length_squared(), f64::max).sqrt());
@@ -75,28 +73,6 @@ impl Mover<'_> {
             });
         }
         carry
-    }
-
-    /// The motion of the body that the feet stood on. It is found by where they touched it, so a state names no body.
-    fn carrier(&self) -> Option<Motion> {
-        let (ground, seconds) = (self.footing.ground?, self.obstacles.seconds?);
-        let mut known = None;
-        let carriers = self.nearby.movers().iter().filter_map(|piece| match (piece.owner, ground.kind) {
-            (Owner::Character(id), GroundKind::Character(under)) => {
-                (id == under).then_some(Motion { shift: piece.shift, ..Motion::default() })
-            }
-            (Owner::Character(_), _) | (_, GroundKind::Character(_)) => None,
-            (Owner::Collider { leaf, .. }, _) => {
-                if known.is_none_or(|(known, _)| known != leaf) {
-                    known = Some((leaf, self.obstacles.level.motion(leaf, self.origin, ground.point, seconds)));
-                }
-                let (motion, contact) = known?.1?;
-                ground.is_on(piece, contact).then_some(motion)
-            }
-        });
-        carriers.max_by(|a, b| {
-            rank_vectors(a.shift, b.shift).then(rank_vectors(a.conveyed, b.conveyed)).then(a.turn.total_cmp(&b.turn))
-        })
     }
 
     /// Moves by `carry`, then out of every solid. Where there is no way out, it gives up on one piece at a time.

@@ -101,6 +101,8 @@ pub(crate) struct Step<'a> {
     pub cues: Cues,
     /// What the floor has done to it in this step.
     pub carry: Motion,
+    /// Its moving floor has vanished, and is left at the velocity that it had.
+    pub floor_has_gone: bool,
 }
 
 impl Step<'_> {
@@ -109,8 +111,12 @@ impl Step<'_> {
     pub fn ride(&mut self) {
         self.carry = self.mover.ride();
         if self.is_on_floor() && self.mover.is_in_step() {
-            let velocity = (self.carry.shift + self.carry.conveyed) * (1.0 / self.seconds);
-            self.state.floor_velocity = velocity.clamp(DVec3::splat(-MOST_SPEED), DVec3::splat(MOST_SPEED));
+            let velocity = (self.carry.even_shift + self.carry.conveyed) * (1.0 / self.seconds);
+            let has_stopped = velocity == DVec3::ZERO && self.state.floor_velocity != DVec3::ZERO;
+            self.floor_has_gone = has_stopped && self.mover.has_lost_ground();
+            if !self.floor_has_gone {
+                self.state.floor_velocity = velocity.clamp(DVec3::splat(-MOST_SPEED), DVec3::splat(MOST_SPEED));
+            }
             facing::turn_with_floor(self);
         }
         if self.mover.touches.crushed {
@@ -227,7 +233,7 @@ impl Step<'_> {
             self.mover.fly(way);
             corner::correct(self, from, way);
         }
-        self.meet_walls();
+        self.meet_walls(from);
         self.meet_ceiling();
         match (was_on_floor, self.is_on_floor()) {
             (true, false) => self.leave_floor(),
@@ -243,7 +249,7 @@ impl Step<'_> {
     }
 
     #[inline]
-    fn meet_walls(&mut self) {
+    fn meet_walls(&mut self, from: DVec3) {
         let (state, touches) = (&mut *self.state, &self.mover.touches);
         state.wall = touches.walls.first().copied().or(touches.shove.map(|shove| shove.normal));
         if let Some(shove) = touches.shove {
@@ -252,8 +258,11 @@ impl Step<'_> {
             self.events.push(Event::Shoved { body: shove.body, way: -shove.normal, speed, most_impulse });
         }
         if !touches.walls.is_empty() {
-            state.velocity = at_height(clip_velocity(state.velocity.xz(), &touches.walls), state.velocity.y);
-            state.inherited = clip_velocity(state.inherited, &touches.walls);
+            // Behind a wall that recedes it keeps the pace that it made, or it would stop and start.
+            let made = ((self.mover.footing.feet - from) - self.carry.conveyed).xz() * (1.0 / self.seconds);
+            let allowed = if touches.wall_may_recede { made } else { DVec2::ZERO };
+            state.velocity = at_height(clip_velocity(state.velocity.xz(), &touches.walls, allowed), state.velocity.y);
+            state.inherited = clip_velocity(state.inherited, &touches.walls, DVec2::ZERO);
         }
     }
 
@@ -272,6 +281,8 @@ impl Step<'_> {
         self.cues.on_floor = self.is_on_floor();
         if !self.cues.on_floor {
             self.state.air_time += self.seconds;
+        } else if self.floor_has_gone {
+            self.state.floor_velocity = DVec3::ZERO;
         }
         drop::pass_time(self);
         jump::pass_time(self);

@@ -202,11 +202,11 @@ impl World {
         let (layers, masks) = builds.fold((0, 0), |(layers, masks), build| (layers | build.layers, masks | build.mask));
         let meet = layers & masks != 0 && self.slots.len() > 1;
         if meet {
-            // Those yet to step are where their floor is expected to take them, so riders of one deck do not collide.
+            // Those yet to step are where their floor will take them, so riders of one deck do not collide.
             self.crowd.rebuild(self.slots.iter().map(|slot| {
-                let (state, mut member) = (slot.character.state(), slot.character.as_member(slot.id, DVec3::ZERO));
-                if state.is_on_floor() && !slot.paused {
-                    member.feet += state.floor_velocity() * seconds;
+                let mut member = slot.character.as_member(slot.id, DVec3::ZERO);
+                if !slot.paused {
+                    member.feet += slot.character.coming_carry(&self.level, seconds);
                 }
                 member
             }));

@@ -44,7 +44,7 @@ fn touching_riders_of_one_deck_keep_their_seats() {
     let deck = scene.block(dvec3(-4.0, -0.4, -4.0), dvec3(4.0, 0.0, 4.0));
     let ahead = spawn(&mut scene, DVec3::X * 0.71);
     scene.run(5);
-    scene.run_with(120, |scene, tick| scene.shift(deck, DVec3::X * (tick as f64 * 0.005).min(0.2)));
+    scene.run_with(120, |scene, tick| scene.shift(deck, DVec3::X * [0.3, 0.0, 0.05, -0.2][tick % 4]));
     let shift = scene.pose(deck).translation.x;
     assert_near(scene.feet().x, shift, 1e-6, "the one behind");
     assert_near(feet_of(&scene, ahead).x, shift + 0.71, 1e-6, "the one ahead");
@@ -95,4 +95,20 @@ fn a_game_that_moves_it_meets_others_as_they_are_now() {
     assert_near(dash(&mut scene), 8.0 - (3.35_f64.powi(2) - 1.55_f64.powi(2)).sqrt(), 0.01, "once it has grown");
     scene.world.remove(others[1]);
     assert_near(dash(&mut scene), 10.0, 1e-6, "once it has gone");
+}
+
+#[test]
+fn it_follows_a_slower_character_at_an_even_pace() {
+    for way in [1.0, -1.0] {
+        let mut scene = Scene::flat();
+        let other = spawn(&mut scene, DVec3::X);
+        // Characters step in order of id, so each way round is another case.
+        let (leader, follower) = if way > 0.0 { (other, scene.hero) } else { (scene.hero, other) };
+        scene.world.character_mut(leader).unwrap().input.set_steering(DVec2::X * way * 0.4);
+        scene.hero = follower;
+        scene.steer(DVec2::X * way);
+        scene.run(60);
+        let pace = scene.world.character(leader).unwrap().state().velocity().length();
+        scene.run(30).assert_steady(pace / 60.0, "behind it");
+    }
 }

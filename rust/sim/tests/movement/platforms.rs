@@ -1,3 +1,4 @@
+use foothold_sim::level::Tempo;
 use foothold_sim::path::{Path, Route, Travel};
 
 use crate::scene::*;
@@ -180,4 +181,55 @@ fn a_path_platform_carries_and_ignores_other_moves() {
     scene.world.add_platform(deck, Path::new(scene.pose(deck), &[DVec3::Y * 9.0], travel).unwrap());
     scene.run_with(60, |scene, _| scene.shift(deck, DVec3::X * 0.1));
     assert!(scene.feet().distance(dvec3(0.0, 2.0, -2.0)) < 1e-6, "{}", scene.feet());
+}
+
+#[test]
+fn a_deck_that_vanishes_leaves_its_velocity_and_one_that_stops_does_not() {
+    for (vanishes, speed) in [(true, 3.0), (false, 0.0)] {
+        let (mut scene, deck) = on_deck();
+        scene.run_with(10, |scene, _| scene.shift(deck, DVec3::X * 3.0 / 60.0));
+        if vanishes {
+            scene.world.level.remove(deck);
+        } else {
+            scene.input().jump = true;
+        }
+        scene.run(1);
+        assert_near(scene.run(30).moved().x, speed * 0.5, 1e-9, format_args!("vanishes {vanishes}"));
+    }
+}
+
+#[test]
+fn it_follows_a_receding_wall_at_the_walls_pace_and_stops_with_it() {
+    for speed in [0.5, 2.0, 4.0] {
+        let mut scene = Scene::flat();
+        let wall = scene.block(dvec3(1.0, 0.0, -5.0), dvec3(2.0, 3.0, 5.0));
+        let recede = |scene: &mut Scene, _| scene.shift(wall, DVec3::X * speed / 60.0);
+        scene.steer(DVec2::X);
+        scene.run_with(90, recede);
+        scene.run_with(30, recede).assert_steady(speed / 60.0, "behind the wall");
+        assert_near(scene.state().velocity().x, speed, 1e-6, "its velocity");
+        scene.run(1);
+        assert_eq!(scene.state().velocity(), DVec3::ZERO);
+    }
+}
+
+#[test]
+fn a_deck_that_moves_by_frames_is_left_at_its_true_velocity() {
+    let velocity = dvec3(3.0, 1.0, 0.0);
+    for (frame_rate, jump_tick) in
+        [20.0, 30.0, 50.0, 144.0].into_iter().flat_map(|rate| (20..26).map(move |tick| (rate, tick)))
+    {
+        let (mut scene, deck) = on_deck();
+        let clock = |tick: usize| (tick as f64 / 60.0 * frame_rate).floor() / frame_rate;
+        let mut tempo = Tempo::default();
+        let trace = scene.run_with(jump_tick + 1, |scene, tick| {
+            let (from, frames) = (scene.pose(deck), clock(tick + 1) - clock(tick));
+            scene.shift(deck, velocity * frames);
+            let seconds = tempo.seconds_of(&from, &scene.pose(deck), scene.seconds, frames);
+            scene.world.level.set_move_seconds(deck, seconds);
+            scene.input().jump = tick == jump_tick;
+        });
+        let (left_at, what) = (scene.state().floor_velocity(), format!("{frame_rate} fps, tick {jump_tick}"));
+        assert!(trace.airborne() == 1 && left_at.distance(velocity) < 1e-6, "{what}: {left_at}");
+    }
 }

@@ -1,0 +1,78 @@
+//! What the ground does to those who stand on it.
+
+use glam::DVec3;
+
+use super::{Footing, GroundKind, HEIGHT_SLACK, Obstacles, Stance};
+use crate::Aabb;
+use crate::level::{Motion, Owner, Piece};
+use crate::order::rank_vectors;
+
+impl Obstacles<'_> {
+    /// The motion of the one of `movers` that the feet stood on. It is found by where they touched it, so a state names
+    /// no body.
+    pub(super) fn carry<'a>(
+        &self,
+        stance: &Stance,
+        footing: &Footing,
+        movers: impl Iterator<Item = &'a Piece>,
+    ) -> Motion {
+        let mut carriers = Carriers::default();
+        movers.for_each(|piece| carriers.consider(self, footing, piece));
+        carriers.motion(stance)
+    }
+
+    /// How far the level will carry the feet in this step, worked out ahead of it.
+    pub fn coming_carry(&self, stance: &Stance, footing: &Footing) -> DVec3 {
+        let mut carriers = Carriers::default();
+        if let Some(ground) = footing.ground.filter(|_| self.level.has_movers()) {
+            // A turn moves the feet and the point under them by different amounts.
+            let region = Aabb::around([ground.point]).grown(stance.radius + HEIGHT_SLACK);
+            let consider = |piece, _| carriers.consider(self, footing, &piece);
+            self.level.moving_pieces(&region, self.filter, footing.feet, self.seconds, consider);
+        }
+        let motion = carriers.motion(stance);
+        motion.shift + motion.conveyed
+    }
+}
+
+/// Picks one of the pieces under the feet, whatever order they come in.
+#[derive(Default)]
+struct Carriers {
+    best: Option<Motion>,
+    /// The last collider, its motion and where it has taken the contact. A mesh has many pieces in a row.
+    known: Option<(u32, Option<(Motion, DVec3)>)>,
+}
+
+impl Carriers {
+    fn consider(&mut self, obstacles: &Obstacles, footing: &Footing, piece: &Piece) {
+        let motions = self.best.into_iter().chain(self.motion_of(obstacles, footing, piece));
+        self.best = motions.max_by(|a, b| {
+            (rank_vectors(a.shift, b.shift).then(rank_vectors(a.conveyed, b.conveyed)))
+                .then(a.turn.total_cmp(&b.turn))
+                .then(rank_vectors(a.even_shift, b.even_shift))
+        });
+    }
+
+    fn motion_of(&mut self, obstacles: &Obstacles, footing: &Footing, piece: &Piece) -> Option<Motion> {
+        let (ground, seconds) = (footing.ground?, obstacles.seconds?);
+        match (piece.owner, ground.kind) {
+            (Owner::Character(id), GroundKind::Character(under)) => {
+                (id == under).then_some(Motion { shift: piece.shift, even_shift: piece.shift, ..Motion::default() })
+            }
+            (Owner::Character(_), _) | (_, GroundKind::Character(_)) => None,
+            (Owner::Collider { leaf, .. }, _) => {
+                if self.known.is_none_or(|(known, _)| known != leaf) {
+                    self.known = Some((leaf, obstacles.level.motion(leaf, footing.feet, ground.point, seconds)));
+                }
+                let (motion, contact) = self.known?.1?;
+                ground.is_on(piece, contact).then_some(motion)
+            }
+        }
+    }
+
+    fn motion(&self, stance: &Stance) -> Motion {
+        let Motion { shift, conveyed, turn, even_shift } = self.best.unwrap_or_default();
+        let [shift, conveyed, even_shift] = [shift, conveyed, even_shift].map(|way| stance.flatten(way));
+        Motion { shift, conveyed, turn, even_shift }
+    }
+}
