@@ -36,6 +36,18 @@ func test_a_far_floor_arrives_under_the_last_of_a_crowd_by_the_next_tick():
 		body.free()
 
 
+func test_a_body_beside_one_of_a_crowd_is_given_a_wider_shape_by_the_next_tick():
+	var hero = await _hoverer_in_a_crowd()
+	# Bodies just out of its way are checked in turn, so each wait tries another turn.
+	for wait in 10:
+		var bodies := range(30).map(func(_index): return box(Vector3(5.3, -0.5, 0), Vector3(0.2, 1, 0.2)))
+		await _hover(hero, 12 + wait)
+		bodies[0].get_child(0).shape = _box_shape(Vector3(12, 1, 4))
+		await _check_lands(hero, 0.0)
+		for body in bodies:
+			body.free()
+
+
 func test_cells_csg_and_server_bodies_appear_under_a_crowd_by_the_next_tick():
 	var hero = await _hoverer_in_a_crowd()
 	var grid := _grid()

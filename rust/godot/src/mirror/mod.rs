@@ -75,7 +75,7 @@ pub struct Mirror {
     asked_shapes: RefCell<BTreeMap<Rid, (ShapeData, Option<Shape>)>>,
     next_listed: usize,
     next_far: BodyId,
-    next_neighbourhood: usize,
+
     creations: u64,
     /// Since the last step, bodies that only a search can find may have come near.
     stirred: bool,
@@ -97,7 +97,7 @@ impl Mirror {
             asked_shapes: RefCell::default(),
             next_listed: 0,
             next_far: BodyId(0),
-            next_neighbourhood: 0,
+
             creations: 0,
             stirred: false,
             moved: Vec::new(),
@@ -123,10 +123,16 @@ impl Mirror {
         self.census.tick += 1;
     }
 
-    /// The same for one region, between two steps.
-    pub fn sync_region(&mut self, level: &mut Level, region: &Aabb, beyond: f64) {
+    /// Makes all of `level` that touches `region` current between two steps.
+    pub fn sync_region(&mut self, level: &mut Level, region: &Aabb) {
         self.begin(0, level);
-        self.check_region(region, beyond, level);
+        self.check_region(region, 0.0, None, level);
+    }
+
+    /// [`sync`](Self::sync) between two steps, for the one region that was at `index` in the last.
+    pub fn sync_one(&mut self, level: &mut Level, index: usize, region: &Aabb, beyond: f64) {
+        self.begin(0, level);
+        self.check_region(region, beyond, Some(index), level);
     }
 
     /// Makes the whole of `level` current, at a cost that follows its size.

@@ -25,22 +25,28 @@ impl Mirror {
     /// Moves each neighbourhood along with its region, and searches those whose turn it is.
     pub(super) fn search_regions(&mut self, regions: &[Aabb], beyond: f64, stirred: bool, level: &mut Level) {
         self.neighbourhoods.resize_with(regions.len(), || Neighbourhood { bounds: Aabb::EMPTY, parts: Vec::new() });
-        let period = if stirred { 1 } else { regions.len().div_ceil(FEW_REGIONS).clamp(1, LONGEST_WAIT as usize) };
+        let period = regions.len().div_ceil(FEW_REGIONS).clamp(1, LONGEST_WAIT as usize);
         let mut due = self.census.tick as usize % period;
         for (index, region) in regions.iter().enumerate() {
-            let before = &mut self.neighbourhoods[index].bounds;
-            if index == due || !before.contains(&region.grown(beyond)) {
-                let bounds = region.grown(beyond + MARGIN);
-                if std::mem::replace(before, bounds) != bounds || bounds.intersects(&self.census.reindexed) {
-                    self.gather(index);
-                }
-                self.keep(index, level);
+            let bounds = self.neighbourhoods[index].bounds;
+            if index == due || !bounds.contains(&region.grown(beyond)) {
+                self.move_neighbourhood(index, region.grown(beyond + MARGIN), level);
+            } else if stirred {
                 self.search(&bounds, level);
             }
             if index == due {
                 due += period;
             }
         }
+    }
+
+    fn move_neighbourhood(&mut self, index: usize, bounds: Aabb, level: &mut Level) {
+        let before = std::mem::replace(&mut self.neighbourhoods[index].bounds, bounds);
+        if before != bounds || bounds.intersects(&self.census.reindexed) {
+            self.gather(index);
+        }
+        self.keep(index, level);
+        self.search(&bounds, level);
     }
 
     fn gather(&mut self, index: usize) {
@@ -83,15 +89,11 @@ impl Mirror {
         }
     }
 
-    /// The same for a region that has no neighbourhood of its own.
-    pub(super) fn check_region(&mut self, region: &Aabb, beyond: f64, level: &mut Level) {
+    /// The same between steps, for a region that may be within the neighbourhood `own`, or else any.
+    pub(super) fn check_region(&mut self, region: &Aabb, beyond: f64, own: Option<usize>, level: &mut Level) {
         let wider = region.grown(beyond);
-        // Characters that move themselves ask in the order of their neighbourhoods.
-        let (first, count) = (self.next_neighbourhood, self.neighbourhoods.len());
-        let mut in_turn = (first..first + count).map(|index| index % count);
-        let searched = in_turn.find(|&index| self.neighbourhoods[index].bounds.contains(&wider));
-        self.next_neighbourhood = searched.unwrap_or(first);
-        if self.stirred || searched.is_none() {
+        let candidates = own.map_or(Some(&self.neighbourhoods[..]), |own| self.neighbourhoods.get(own..=own));
+        if self.stirred || !candidates.unwrap_or_default().iter().any(|it| it.bounds.contains(&wider)) {
             self.search(&wider, level);
         }
         let mut reindexed = self.census.reindexed;

@@ -119,22 +119,21 @@ impl Mirror {
         if self.is_crowded() { TICKS_LISTED_IN_A_CROWD } else { TICKS_LISTED }
     }
 
-    /// Checks the listed solids: in a crowd only a share of them, except after the servers have made something.
+    /// Checks the listed solids: in a crowd only a share of them, and any that the servers may just have remade.
     pub(super) fn check_listed(&mut self, stirred: bool, level: &mut Level) {
         let count = self.listed.len();
-        let turns = if self.is_crowded() && !stirred { count.div_ceil(LONGEST_WAIT as usize) } else { count };
-        let census = &mut self.census;
-        for _ in 0..turns {
-            self.next_listed = (self.next_listed + 1) % count;
-            let key = self.listed[self.next_listed].0;
+        let turns = if self.is_crowded() { count.div_ceil(LONGEST_WAIT as usize) } else { count };
+        for turn in 0..if stirred { count } else { turns } {
+            let (census, key) = (&mut self.census, self.listed[(self.next_listed + turn) % count].0);
             let Some(solid) = census.solids.get(key) else { continue };
             // Moving a cell can leave an octant with as many shapes as before.
             if stirred && matches!(solid.source, Source::Octant(_)) && solid.wanted + LONGEST_WAIT >= census.tick {
                 census.check_whole(key, level);
-            } else {
+            } else if turn < turns || solid.may_have_new_shapes(&census.physics) {
                 census.check_in_turn(key, level);
             }
         }
+        self.next_listed = (self.next_listed + turns) % count.max(1);
         if self.census.tick.is_multiple_of(self.ticks_listed()) {
             self.relist();
         }

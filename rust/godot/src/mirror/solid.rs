@@ -209,6 +209,12 @@ impl Solid {
             || part.one_way_node.as_ref().is_some_and(rule_differs)
     }
 
+    /// A quick test, which can clear only a body node with one shape, as most have.
+    pub fn may_have_new_shapes(&self, physics: &Physics) -> bool {
+        let (Source::Body(..), [part]) = (&self.source, self.parts.as_slice()) else { return true };
+        physics.get.shape_count(self.rid) != 1 || physics.get.shape(self.rid, 0) != part.shape
+    }
+
     pub fn to_body(&self, pose: DAffine3, geometries: &Geometries) -> Body {
         let parts = self.parts.iter().filter(|part| part.blocks());
         let Status { layers, loose, surface_velocity, surface_spin } = self.status;

@@ -24,7 +24,7 @@ impl Simulation {
             None => {
                 let view = region.grown(VIEW_MARGIN);
                 views.push((view, frame));
-                self.mirror.borrow_mut().sync_region(&mut self.world_mut().level, &view, 0.0);
+                self.mirror.borrow_mut().sync_region(&mut self.world_mut().level, &view);
             }
         }
         self.world().level.sweep_sphere(from, to, radius, mask).map_or(1.0, |hit| hit.fraction)

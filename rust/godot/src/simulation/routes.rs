@@ -12,7 +12,7 @@ impl Simulation {
     pub fn with_live<Answer>(&self, seconds: f64, ask: impl FnOnce(&mut Live) -> Answer) -> Answer {
         self.read_scene();
         let mirror = &mut *self.mirror.borrow_mut();
-        let refresh = &mut |level: &mut _, region: &_| mirror.sync_region(level, region, 0.0);
+        let refresh = &mut |level: &mut _, region: &_| mirror.sync_region(level, region);
         ask(&mut Live { world: &mut self.world_mut(), seconds, refresh })
     }
 

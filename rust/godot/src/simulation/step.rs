@@ -234,7 +234,8 @@ impl Simulation {
             actor.start(character);
             (character.sweep_at(velocity + character.state().floor_velocity(), seconds), character.look_beyond())
         });
-        self.mirror.borrow_mut().sync_region(&mut self.world_mut().level, &sweep, beyond);
+        let index = self.actor_index(id).expect("it joined");
+        self.mirror.borrow_mut().sync_one(&mut self.world_mut().level, index, &sweep, beyond);
         self.world_mut().move_character(id, velocity, drop_through, seconds)?;
         self.show_actor(id);
         Ok(())
