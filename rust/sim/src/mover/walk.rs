@@ -5,7 +5,7 @@ use glam::{DVec2, DVec3, Vec3Swizzles};
 use super::contact::Probe;
 use super::planes::Planes;
 use super::support::{Candidate, Support};
-use super::{Ground, GroundKind, HEIGHT_SLACK, LEAST_STEP, MOST_PUSHES, Mover, OVERLAP, at_height};
+use super::{Ground, GroundKind, HEIGHT_SLACK, LEAST_STEP, MOST_PUSHES, Mover, OVERLAP, at_height, gradient};
 
 /// A change of height that the slope does not explain is a stair if it is over this many metres.
 const LEAST_STAIR: f64 = 0.03;
@@ -169,7 +169,13 @@ impl Mover<'_> {
         self.support(axis, lowest, |candidate| {
             let point = candidate.rest.point;
             let ahead = ground.height_at(point.xz());
-            let (above, below) = (point.y - ahead.max(ground.point.y), ahead.min(ground.point.y) - point.y);
+            let above = point.y - ahead.max(ground.point.y);
+            // A ledge holds the feet until they are past it, by when a slope below has fallen away further.
+            let under_ledge = || {
+                let back = gradient(candidate.rest.face).dot((ground.point - point).xz());
+                if candidate.rolls && !candidate.rest.on_edge { point.y + back } else { point.y }
+            };
+            let can_drop = |floor: f64| ahead.min(ground.point.y) - floor <= steps.down + HEIGHT_SLACK;
             let continues_slope = || {
                 let most = from.xz().distance(axis) * self.stance.slope_tangent + HEIGHT_SLACK;
                 candidate.rolls
@@ -182,7 +188,9 @@ impl Mover<'_> {
                 Some(rule) => above <= rule.margin + OVERLAP || candidate.was_under(from, axis, 0.0),
                 None => above <= steps.up || continues_slope(),
             };
-            candidate.level <= highest && can_rise && (below <= steps.down + HEIGHT_SLACK || continues_slope())
+            candidate.level <= highest
+                && can_rise
+                && (can_drop(point.y) || continues_slope() || can_drop(under_ledge()))
         })
     }
 }

@@ -167,3 +167,19 @@ fn stairs_are_climbed_under_a_low_sloping_ceiling() {
         }
     }
 }
+
+#[test]
+fn it_keeps_to_the_ground_down_a_step_onto_a_slope_that_falls_away() {
+    for (height, slope) in [0.3, 0.5, 0.6, 0.63].into_iter().flat_map(|it| [10.0, 30.0, 45.0].map(|slope| (it, slope)))
+    {
+        for (degrees, pace) in [(0.0, 1.0), (0.0, 0.1), (50.0, 1.0)] {
+            let mut scene = Scene::empty();
+            let fall = f64::tan(f64::to_radians(slope)) * 9.0;
+            scene.profile(&[[-9.0, 0.0], [1.0, 0.0], [1.0, -height], [10.0, -height - fall]]);
+            scene.run(1);
+            scene.steer(heading(degrees) * pace);
+            let airborne = scene.run((50.0 / pace) as usize).airborne();
+            assert_eq!(airborne == 0, height <= 0.6, "{height} m onto {slope}°, at {degrees}° and pace {pace}");
+        }
+    }
+}
