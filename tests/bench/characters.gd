@@ -5,7 +5,7 @@ extends "stopwatch.gd"
 
 const COUNT := 200
 const LEVELS: Array[String] = [
-	"boxes", "terrain", "grid_map", "hulls", "height_map", "dense_mesh", "stairs", "platforms", "crates"
+	"boxes", "terrain", "grid_map", "hulls", "height_map", "dense_mesh", "stairs", "platforms", "crates", "busy"
 ]
 
 
@@ -17,10 +17,14 @@ func rows() -> Dictionary:
 	all["scripted"] = _against_stock.bind("boxes", COUNT, {scripted = true})
 	all["moved"] = _against_stock.bind("boxes", COUNT, {moved = true})
 	all["lone"] = _against_stock.bind("boxes", 1, {})
-	all.merge({standing = _standing, many = _many})
+	all.merge({standing = _standing, many = _many, path_platform = _path_platform})
 	all.merge({far_boxes = _far.bind("boxes"), far_triangles = _far.bind("terrain")})
-	all.merge({rewind = _rewind, spawn = _spawn, load_boxes = _load_boxes, load_boxes_in_play = _load_boxes_in_play})
-	all.merge({far_mesh_edit = _far_mesh_edit, far_cell_edit = _far_cell_edit})
+	all.merge({rewind = _rewind, spawn = _spawn, far_mesh_edit = _far_mesh_edit, far_cell_edit = _far_cell_edit})
+	all["load_boxes"] = _load.bind(add_level.bind("boxes", [320]))
+	all["load_boxes_in_play"] = _load_boxes_in_play
+	all["load_hulls"] = _load.bind(add_level.bind("hulls", [false]))
+	all["load_grid_map"] = _load.bind(add_level.bind("grid_map"))
+	all["load_tiles"] = _load.bind(add_level.bind("tiles", [Levels.hill_faces(22, 1.0)]))
 	for side in [224, 708]:
 		all["load_%dk_triangles" % (side * side / 500)] = _load_mesh.bind(side)
 	return all
@@ -52,6 +56,20 @@ func _standing() -> Array:
 func _many() -> Array:
 	var fields := [[COUNT * 10, {solid = true}], [COUNT, {solid = true}]]
 	return await _costs(add_level("boxes", [220]), fields) + ["200 characters, not 2,000"]
+
+
+## One of 324 decks, with one character among them.
+func _path_platform() -> Array:
+	var costs := []
+	for title in ["paths", "platforms"]:
+		var home := add_level("flat")
+		runners(home, 1, {})
+		var without := await time_ticks()
+		var level := add_level(title)
+		costs.append((await time_ticks() - without) / 324)
+		level.free()
+		home.free()
+	return costs + ["an AnimatableBody3D that a script moves"]
 
 
 func _far(title: String) -> Array:
@@ -113,10 +131,6 @@ func _load(build: Callable) -> Array:
 	var mirrored := Time.get_ticks_usec()
 	level.free()
 	return [float(mirrored - built), built - start, "Godot building the colliders"]
-
-
-func _load_boxes() -> Array:
-	return await _load(add_level.bind("boxes", [320]))
 
 
 ## What a character that is already there adds to building a level, and the time to build it with none.

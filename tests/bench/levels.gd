@@ -65,6 +65,14 @@ static func mesh(root: Node, faces: PackedVector3Array) -> void:
 	solid(root, shape, Transform3D.IDENTITY)
 
 
+## 1,024 copies of `faces`, none of which shares its shape.
+static func tiles(root: Node, faces: PackedVector3Array) -> void:
+	for cell in cells(32 * 22, 22):
+		var shape := ConcavePolygonShape3D.new()
+		shape.set_faces(faces)
+		solid(root, shape, at(cell * Vector3(1, 0, 1)))
+
+
 static func boxes(root: Node, side := SIDE) -> void:
 	flat(root, side)
 	for cell in cells(side, 4):
@@ -99,13 +107,13 @@ static func grid_map(root: Node) -> void:
 	root.add_child(grid)
 
 
-static func hulls(root: Node) -> void:
+static func hulls(root: Node, shared := true) -> void:
 	flat(root)
 	var rock := ConvexPolygonShape3D.new()
 	var point := func(i): return Vector3(1.3 - absf(i - 10) * 0.06, (i - 6) * 0.1, 0).rotated(Vector3.UP, i * 2.4)
 	rock.points = range(20).map(point)
 	for cell in cells(SIDE, 4):
-		solid(root, rock, at(cell * Vector3(1, -1, 1), cell.y * 40))
+		solid(root, rock if shared else rock.duplicate(), at(cell * Vector3(1, -1, 1), cell.y * 40))
 
 
 static func stairs(root: Node) -> void:
@@ -133,6 +141,30 @@ static func platforms(root: Node) -> void:
 		mover.decks.append(deck)
 		mover.homes.append(deck.position)
 	root.add_child(mover)
+
+
+## The same decks as `PathPlatform`s.
+static func paths(root: Node) -> void:
+	flat(root)
+	for cell in cells(72, 4):
+		var deck := PathPlatform.new()
+		deck.waypoints = [Vector3(0.8, 0, cell.y)]
+		solid(root, cuboid(Vector3(3, 0.3, 3)), at(Vector3(cell.x, 0.1, cell.z)), deck)
+
+
+## Boxes, in a game that makes something to draw on every tick.
+static func busy(root: Node) -> void:
+	boxes(root)
+	root.add_child(Sparks.new())
+
+
+class Sparks:
+	extends Node
+
+	func _physics_process(_delta: float) -> void:
+		var spark := MeshInstance3D.new()
+		add_child(spark)
+		spark.queue_free()
 
 
 class Shuttles:
