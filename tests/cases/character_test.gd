@@ -181,6 +181,22 @@ func test_an_exception_holds_from_either_side_and_outlives_its_body():
 	check_near(hero.position.x, 2.45, 1e-3)
 
 
+func test_exceptions_hold_at_once_in_a_crowd():
+	for i in 200:
+		character(Vector3(i % 20 - 10, 0, 20 + floorf(i / 20.0)))
+	var doors := range(6).map(func(i): return box(Vector3(4 + i * 4, 1, 0), Vector3(0.2, 2, 9)))
+	for door in doors:
+		door.add_collision_exception_with(hero)
+	hero.steer = Vector2.RIGHT
+	await ticks(20)
+	for tick in 300:
+		if tick % 37 == 0:
+			character(hero.position + Vector3.RIGHT).add_collision_exception_with(hero)
+		await ticks()
+		check_near(hero.velocity.x, 5.0, 1e-6, "tick %d" % tick)
+	check_lt(doors[-1].position.x, hero.position.x)
+
+
 func test_a_handler_may_free_anything():
 	var other = character(Vector3(3, 0, 0))
 	await ticks(1)

@@ -53,6 +53,8 @@ pub struct Census {
     /// Covers the changes to the index that the neighbourhoods have not caught up with.
     pub reindexed: Aabb,
     pub awake: Vec<usize>,
+    /// The bodies that something has come near, after a time with nothing near.
+    pub newly_near: BTreeSet<BodyId>,
     /// A listed solid was forgotten, so searches must stop leaving it out.
     pub lost_listed: bool,
     /// Numbers the step that is being prepared, from a number high enough that zero is long ago.
@@ -79,6 +81,7 @@ impl Census {
             index: BoxTree::default(),
             reindexed: Aabb::EMPTY,
             awake: Vec::new(),
+            newly_near: BTreeSet::new(),
             lost_listed: false,
             tick: 1 << 16,
             pass: 0,
@@ -120,6 +123,7 @@ impl Census {
         }
         let solid = self.solids.remove(key);
         self.by_id.remove(&solid.id());
+        self.newly_near.remove(&solid.id());
         self.lost_listed |= solid.listed;
         if let Some(carrier) = solid.source.carrier().and_then(|id| self.carriers.get_mut(&id)) {
             carrier.solids.remove(&key);
@@ -210,6 +214,7 @@ impl Census {
     pub fn load(&mut self, key: usize, level: &mut Level) {
         if let Some(solid) = self.solids.get_mut(key).filter(|solid| !solid.loaded) {
             solid.loaded = true;
+            self.newly_near.insert(solid.id());
             let start = if solid.moved == self.tick { solid.earlier_pose } else { solid.pose };
             level.insert(solid.id(), solid.to_body(start, &self.geometries));
             level.move_to(solid.id(), solid.pose);

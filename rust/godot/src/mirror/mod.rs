@@ -159,6 +159,11 @@ impl Mirror {
         self.census.solids[*self.census.by_id.get(&body)?].source.body()
     }
 
+    /// The bodies that something has come near since the last call.
+    pub fn take_newly_near(&mut self) -> impl Iterator<Item = BodyId> {
+        std::iter::from_fn(|| self.census.newly_near.pop_first())
+    }
+
     /// The simulation's form of a shape resource.
     pub fn shape_of(&self, shape: &Gd<Shape3D>) -> Option<Shape> {
         let (rid, asked) = (shape.get_rid(), &mut *self.asked_shapes.borrow_mut());

@@ -14,6 +14,8 @@ pub const FEW_REGIONS: usize = 8;
 /// A box round a region, and the parts that the index has in it.
 pub struct Neighbourhood {
     bounds: Aabb,
+    /// What it was made for.
+    region: Aabb,
     parts: Vec<(Aabb, PartKey)>,
 }
 
@@ -24,13 +26,18 @@ impl Mirror {
 
     /// Moves each neighbourhood along with its region, and searches those whose turn it is.
     pub(super) fn search_regions(&mut self, regions: &[Aabb], beyond: f64, stirred: bool, level: &mut Level) {
-        self.neighbourhoods.resize_with(regions.len(), || Neighbourhood { bounds: Aabb::EMPTY, parts: Vec::new() });
+        self.neighbourhoods.resize_with(regions.len(), || Neighbourhood {
+            bounds: Aabb::EMPTY,
+            region: Aabb::EMPTY,
+            parts: Vec::new(),
+        });
         let period = regions.len().div_ceil(FEW_REGIONS).clamp(1, LONGEST_WAIT as usize);
         let mut due = self.census.tick as usize % period;
         for (index, region) in regions.iter().enumerate() {
             let bounds = self.neighbourhoods[index].bounds;
             if index == due || !bounds.contains(&region.grown(beyond)) {
-                self.move_neighbourhood(index, region.grown(beyond + MARGIN), level);
+                let is_still = std::mem::replace(&mut self.neighbourhoods[index].region, *region) == *region;
+                self.move_neighbourhood(index, region.grown(beyond + if is_still { 0.0 } else { MARGIN }), level);
             } else if stirred {
                 self.search(&bounds, level);
             }
@@ -50,7 +57,7 @@ impl Mirror {
     }
 
     fn gather(&mut self, index: usize) {
-        let Neighbourhood { bounds, parts } = &mut self.neighbourhoods[index];
+        let Neighbourhood { bounds, parts, .. } = &mut self.neighbourhoods[index];
         parts.clear();
         self.census.index.visit(bounds, |bounds, key| parts.push((*bounds, *key)));
     }

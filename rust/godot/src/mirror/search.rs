@@ -92,6 +92,7 @@ impl Mirror {
         solid.wanted = self.census.tick;
         if !std::mem::replace(&mut solid.listed, true) {
             self.listed.push((key, solid.rid));
+            self.census.newly_near.insert(solid.id());
             self.census.probe.exclude(solid.rid);
         }
     }

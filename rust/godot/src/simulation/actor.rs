@@ -27,8 +27,8 @@ pub struct Actor {
     pub(super) handle: Handle,
     /// The pose that `pose_changed` last told of.
     pub(super) announced: Pose,
-    /// The bodies that its own node has exceptions with; none until they have been read.
-    pub(super) exceptions: Option<Vec<(InstanceId, Rid)>>,
+    /// Its collision exceptions have been read.
+    pub(super) has_exceptions: bool,
     /// The node's global transform when it was last read or written. Any other was set by the game.
     pub(super) seen: Transform3D,
     movement: Rc<SharedMovement>,
@@ -64,7 +64,7 @@ impl Actor {
             glide: DVec3::ZERO,
             handle: Handle::of(&node.clone().upcast()),
             announced: state.pose(),
-            exceptions: None,
+            has_exceptions: false,
             seen: Transform3D::new(upright, state.position().to_engine()),
             movement,
             movement_revision: None,
