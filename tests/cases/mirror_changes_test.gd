@@ -38,12 +38,14 @@ func test_a_far_floor_arrives_under_the_last_of_a_crowd_by_the_next_tick():
 
 func test_a_body_beside_one_of_a_crowd_is_given_a_wider_shape_by_the_next_tick():
 	var hero = await _hoverer_in_a_crowd()
+	box(Vector3.DOWN * 0.5, Vector3(9, 1, 9))
 	# Bodies just out of its way are checked in turn, so each wait tries another turn.
 	for wait in 10:
-		var bodies := range(30).map(func(_index): return box(Vector3(5.3, -0.5, 0), Vector3(0.2, 1, 0.2)))
-		await _hover(hero, 12 + wait)
-		bodies[0].get_child(0).shape = _box_shape(Vector3(12, 1, 4))
-		await _check_lands(hero, 0.0)
+		var bodies := range(30).map(func(_index): return box(Vector3(0.95, 0, 0), Vector3.ONE * 0.2))
+		await ticks(40 + wait)
+		bodies[0].get_child(0).shape = _box_shape(Vector3(5, 0.2, 4))
+		await ticks()
+		check_near(hero.position.y, 0.1, 0.02)
 		for body in bodies:
 			body.free()
 

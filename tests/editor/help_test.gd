@@ -25,6 +25,7 @@ func test_the_scene_dock_shows_our_icon():
 
 
 func test_every_help_page_is_complete_and_its_markup_renders():
+	get_tree().node_added.connect(_lay_out_on_the_main_thread)
 	# The runner has emptied the help cache, so the plugin must restore the help once someone is at the editor.
 	for i in 100:
 		var motion := InputEventMouseMotion.new()
@@ -56,6 +57,12 @@ func test_every_link_in_the_help_leads_somewhere():
 			found += 1
 			check(_has(it.get_string(2), it.get_string(1), it.get_string(3)), "%s in %s" % [it.get_string(), path])
 	check_gt(found, 10)
+
+
+## Godot can crash in the thread that lays a page out, when pages are opened this fast.
+func _lay_out_on_the_main_thread(node: Node) -> void:
+	if node is RichTextLabel:
+		node.threaded = false
 
 
 func _has(owner_class: String, kind: String, member: String) -> bool:
