@@ -25,7 +25,7 @@ func test_the_scene_dock_shows_our_icon():
 
 
 func test_every_help_page_is_complete_and_its_markup_renders():
-	get_tree().node_added.connect(_lay_out_on_the_main_thread)
+	Engine.get_main_loop().node_added.connect(_lay_out_on_the_main_thread)
 	# The runner has emptied the help cache, so the plugin must restore the help once someone is at the editor.
 	for i in 100:
 		var motion := InputEventMouseMotion.new()
