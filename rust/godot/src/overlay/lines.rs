@@ -47,7 +47,7 @@ impl Picture {
     fn colliders(&mut self, character: &Character, world: &World, range: f64) {
         let (build, feet) = (character.build(), character.state().position());
         let region = Aabb::new(feet, feet + DVec3::Y * build.height).grown(build.radius + range);
-        let (reach, mut count) = (character.reach(0.0), 0);
+        let (reach, mut count) = (character.sweep(0.0), 0);
         world.level.forms_in(&region, build.mask, |body, one_way, form| {
             let in_reach = form.bounds().intersects(&reach);
             count += 1;
@@ -58,7 +58,7 @@ impl Picture {
         });
         for (_, other) in world.characters().filter(|(_, other)| other.body != character.body) {
             let blocks = other.build().layers & build.mask != 0 && !character.exceptions().contains(&other.body);
-            if blocks && other.reach(0.0).intersects(&region) {
+            if blocks && other.sweep(0.0).intersects(&region) {
                 self.with(Color::WHITE).capsule(capsule_of(other.build(), other.state().position()));
             }
         }
