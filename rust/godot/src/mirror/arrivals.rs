@@ -1,7 +1,7 @@
 //! Acting on the news.
 
 use foothold_sim::level::Level;
-use godot::classes::{CsgShape3D, GridMap};
+use godot::classes::{CsgShape3D, GridMap, PhysicsBody3D};
 use godot::prelude::*;
 
 use super::Mirror;
@@ -22,8 +22,8 @@ impl Mirror {
         }
         let mut stirred = false;
         for (&id, &event) in nodes.iter().filter(|(_, event)| **event != Event::Left) {
-            if let Some(source) = Source::of_body_id(id) {
-                self.take_body(source, event, level);
+            if let Ok(body) = Gd::try_from_instance_id(id) {
+                self.take_body(body, event, level);
             } else if let Ok(builder) = Gd::<Node3D>::try_from_instance_id(id)
                 && self.census.physics.holds(&builder)
             {
@@ -62,17 +62,16 @@ impl Mirror {
         true
     }
 
-    fn take_body(&mut self, source: Source, event: Event, level: &mut Level) {
-        let (physics, Some(body)) = (&self.census.physics, source.body()) else { return };
-        let rid = body.get_rid();
+    fn take_body(&mut self, body: Gd<PhysicsBody3D>, event: Event, level: &mut Level) {
+        let (physics, rid) = (&self.census.physics, body.get_rid());
         // A disabled body is in no space, and only its node knows its world.
-        if physics.get.space(rid) != physics.space && !physics.holds(body) {
+        if physics.get.space(rid) != physics.space && !physics.holds(&body) {
             return;
         }
         match self.census.key_of(rid) {
             Some(key) if event == Event::Reshaped => self.census.reread(key, level),
-            _ if is_character(body) => self.leave_out(rid, Some(body.instance_id())),
-            _ => _ = self.census.adopt(rid, source, level),
+            _ if is_character(&body) => self.leave_out(rid, Some(body.instance_id())),
+            _ => _ = self.census.adopt(rid, Source::of_body(body), level),
         }
     }
 

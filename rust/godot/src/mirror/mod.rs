@@ -40,7 +40,6 @@ use godot::prelude::*;
 
 use census::{Census, PartKey};
 use nearby::{FEW_REGIONS, Neighbourhood};
-
 pub use physics::quietly;
 use physics::{Physics, creation_count};
 use probe::Found;
@@ -75,7 +74,6 @@ pub struct Mirror {
     asked_shapes: RefCell<BTreeMap<Rid, (ShapeData, Option<Shape>)>>,
     next_listed: usize,
     next_far: BodyId,
-
     creations: u64,
     /// Since the last step, bodies that only a search can find may have come near.
     stirred: bool,
@@ -97,7 +95,6 @@ impl Mirror {
             asked_shapes: RefCell::default(),
             next_listed: 0,
             next_far: BodyId(0),
-
             creations: 0,
             stirred: false,
             moved: Vec::new(),

@@ -49,13 +49,8 @@ pub fn is_character(object: &Object) -> bool {
 }
 
 impl Source {
-    fn of_body(body: Gd<PhysicsBody3D>) -> Self {
+    pub fn of_body(body: Gd<PhysicsBody3D>) -> Self {
         Self::Body(body.clone(), body.try_cast().ok())
-    }
-
-    /// None unless `id` is that of a body node.
-    pub fn of_body_id(id: InstanceId) -> Option<Self> {
-        Gd::try_from_instance_id(id).ok().map(Self::of_body)
     }
 
     /// The source of a body that a query has found.

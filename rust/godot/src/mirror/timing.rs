@@ -51,7 +51,6 @@ impl Mirror {
             if let (Timing::Sampled(early), true) = (&solid.moves.timing, has_moved) {
                 let is_early = same_transform(early, &solid.transform);
                 solid.moves.timing = if is_early { Timing::BetweenTicks } else { Timing::InTicks };
-                level.set_move_seconds(solid.id(), None);
             }
             if matches!(solid.moves.timing, Timing::BetweenTicks) {
                 let from = if has_moved { solid.earlier_pose } else { solid.pose };

@@ -1,6 +1,6 @@
 //! `FootholdWatcher`: an internal node that tells when its parent moves.
 //!
-//! It is registered by hand: there is one for each shape in a level, and a gdext class is much dearer to make.
+//! It is registered by hand: there is one for each shape in a level, and a gdext class is dearer to make.
 
 use std::ffi::c_void;
 use std::sync::atomic::{AtomicU64, Ordering};

@@ -27,8 +27,7 @@ pub struct Actor {
     pub(super) handle: Handle,
     /// The pose that `pose_changed` last told of.
     pub(super) announced: Pose,
-    /// Its collision exceptions have been read.
-    pub(super) has_exceptions: bool,
+    pub(super) exceptions_read: bool,
     /// The node's global transform when it was last read or written. Any other was set by the game.
     pub(super) seen: Transform3D,
     movement: Rc<SharedMovement>,
@@ -64,7 +63,7 @@ impl Actor {
             glide: DVec3::ZERO,
             handle: Handle::of(&node.clone().upcast()),
             announced: state.pose(),
-            has_exceptions: false,
+            exceptions_read: false,
             seen: Transform3D::new(upright, state.position().to_engine()),
             movement,
             movement_revision: None,

@@ -42,7 +42,7 @@ impl Simulation {
         // Godot logs an error for each freed body that is still in a list.
         quietly(|| {
             for (index, (actor, (_, character))) in actors.iter_mut().zip(world.characters()).enumerate() {
-                let is_new = !std::mem::replace(&mut actor.has_exceptions, true);
+                let is_new = !std::mem::replace(&mut actor.exceptions_read, true);
                 if is_new || is_due(index) {
                     state.changed |= is_new;
                     state.read_character(actor);

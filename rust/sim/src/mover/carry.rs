@@ -10,14 +10,9 @@ use crate::order::rank_vectors;
 impl Obstacles<'_> {
     /// The motion of the one of `movers` that the feet stood on. It is found by where they touched it, so a state names
     /// no body.
-    pub(super) fn carry<'a>(
-        &self,
-        stance: &Stance,
-        footing: &Footing,
-        movers: impl Iterator<Item = &'a Piece>,
-    ) -> Motion {
+    pub(super) fn carry(&self, stance: &Stance, footing: &Footing, movers: &[Piece]) -> Motion {
         let mut carriers = Carriers::default();
-        movers.for_each(|piece| carriers.consider(self, footing, piece));
+        movers.iter().for_each(|piece| carriers.consider(self, footing, piece));
         carriers.motion(stance)
     }
 

@@ -51,7 +51,7 @@ impl Mover<'_> {
     fn ride_among_movers(&mut self) -> Motion {
         let from = self.footing.feet;
         let was_stuck = std::mem::take(&mut self.footing.stuck);
-        let carry = self.obstacles.carry(self.stance, self.footing, self.nearby.movers().iter());
+        let carry = self.obstacles.carry(self.stance, self.footing, self.nearby.movers());
 
         let relative = self.nearby.movers().iter().map(|piece| piece.shift.distance_squared(carry.shift));
         let (count, _) = self.stance.strides(relative.fold(carry.shift.length_squared(), f64::max).sqrt());
