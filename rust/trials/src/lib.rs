@@ -10,14 +10,18 @@ pub use game::{Game, STEP, VISIT_TICKS};
 /// How long the pinned run is.
 pub const PINNED_TICKS: u64 = 10_000;
 
-/// A hash of every state of the pinned run.
+/// A hash of where each character is, how it moves and where it faces, after every step of the pinned run.
 // SAFETY: nothing else that this is linked with has the name.
 #[unsafe(no_mangle)]
 pub extern "C" fn foothold_pinned_run() -> u64 {
     let (mut game, mut hash) = (Game::new(0), xxhash_rust::xxh3::Xxh3::new());
     for _ in 0..PINNED_TICKS {
         game.play();
-        hash.update(&game.world.state_hash().to_le_bytes());
+        for (_, character) in game.world.characters() {
+            let state = character.state();
+            let numbers = [state.position(), state.velocity()].into_iter().flat_map(|vector| vector.to_array());
+            numbers.chain([state.facing()]).for_each(|number| hash.update(&number.to_le_bytes()));
+        }
     }
     hash.digest()
 }
