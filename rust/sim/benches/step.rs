@@ -5,7 +5,7 @@ use std::time::Instant;
 
 use foothold_sim::glam::{DAffine3, DVec2, DVec3, Vec3};
 use foothold_sim::level::{Body, BodyId, Shape};
-use foothold_sim::{Build, Character, StepInput, World};
+use foothold_sim::{CapsuleSettings, Character, StepInput, World};
 use rapier3d::control::{CharacterAutostep, CharacterLength, KinematicCharacterController};
 use rapier3d::prelude::{Capsule, ColliderBuilder, PhysicsWorld, Pose, QueryFilter};
 
@@ -77,7 +77,7 @@ fn world_of(layout: &Layout) -> World {
     }
     for index in 0..COUNT {
         let mut character = Character::at(home(index)).unwrap();
-        character.set_build(Build { layers: 2, ..Build::default() }).unwrap();
+        character.set_capsule(CapsuleSettings { layers: 2, ..CapsuleSettings::default() }).unwrap();
         world.add(character);
     }
     world

@@ -24,22 +24,22 @@ pub fn arc_slope(p: f64, hang: f64) -> f64 {
 
 /// The shape of a jump with no physics.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Hop {
+pub struct JumpArc {
     pub height: f64,
     pub duration: f64,
     pub hang: f64,
 }
 
-impl Default for Hop {
+impl Default for JumpArc {
     fn default() -> Self {
         let movement = crate::Movement::default();
         Self { height: 1.6, duration: movement.jump_duration, hang: movement.jump_hang }
     }
 }
 
-limits!(Hop { height: 0.0..=1e6, duration: DURATION, hang: HANG });
+limits!(JumpArc { height: 0.0..=1e6, duration: DURATION, hang: HANG });
 
-impl Hop {
+impl JumpArc {
     /// The height above the start after `elapsed` seconds.
     pub fn height_at(&self, elapsed: f64) -> f64 {
         self.height * arc(elapsed / self.duration, self.hang)

@@ -2,11 +2,11 @@
 
 use glam::{DVec3, Vec3Swizzles};
 
-use crate::level::{BodyId, Filter, Form, Owner, Piece, Round};
+use crate::level::{BodyId, BodyKind, Filter, Owner, Piece, Primitive, Round};
 use crate::{Aabb, CharacterId};
 
 /// The least side of a grid cell, in metres.
-const LEAST_CELL: f64 = 2.0;
+const MIN_CELL: f64 = 2.0;
 const NONE: u32 = u32::MAX;
 
 #[derive(Clone, Copy, Debug)]
@@ -77,7 +77,7 @@ impl Crowd {
         self.members.extend(members);
         self.widest = self.members.iter().fold(0.0, |widest, member| member.radius.max(widest));
         self.layers = self.members.iter().fold(0, |layers, member| layers | member.layers);
-        self.cells_per_metre = 1.0 / (self.widest * 4.0).max(LEAST_CELL);
+        self.cells_per_metre = 1.0 / (self.widest * 4.0).max(MIN_CELL);
         self.farthest = 0.0;
         self.buckets.clear();
         self.buckets.resize((self.members.len() * 4).next_power_of_two(), NONE);
@@ -111,18 +111,18 @@ impl Crowd {
         self.visit(&search, |index, other| {
             let shift = if me.stands_on == Some(other.id) { other.shift } else { DVec3::ZERO };
             let ends = [other.radius, other.height - other.radius].map(|up| other.feet + DVec3::Y * up);
-            let form = Form::Round(Round { ends, radius: other.radius });
+            let primitive = Primitive::Round(Round { ends, radius: other.radius });
             if index != own
-                && form.bounds().swept(-shift).intersects(region)
+                && primitive.bounds().swept(-shift).intersects(region)
                 && filter.admits(other.body, other.layers)
                 && other.stands_on != Some(me.id)
             {
                 emit(Piece {
-                    form,
+                    primitive,
                     owner: Owner::Character(other.id),
                     body: other.body,
                     one_way: None,
-                    loose: false,
+                    kind: BodyKind::Character,
                     shift,
                 });
             }

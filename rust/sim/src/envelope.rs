@@ -31,7 +31,7 @@ pub struct Envelope {
     pub tag: [u8; 4],
     pub version: u16,
     /// Longer input is refused unread.
-    pub most_bytes: usize,
+    pub max_bytes: usize,
 }
 
 /// Postcard's own outputs cannot start with room reserved, or copy a byte at a time.
@@ -74,8 +74,8 @@ impl Envelope {
     }
 
     pub fn open<'a, Body: Deserialize<'a>>(&self, bytes: &'a [u8]) -> Result<Body, DecodeError> {
-        if bytes.len() > self.most_bytes {
-            return Err(DecodeError::TooLarge { size: bytes.len(), limit: self.most_bytes });
+        if bytes.len() > self.max_bytes {
+            return Err(DecodeError::TooLarge { size: bytes.len(), limit: self.max_bytes });
         }
         let rest = bytes.strip_prefix(&self.tag).ok_or(DecodeError::WrongKind(self.name))?;
         let (version, rest) = rest.split_first_chunk().ok_or(DecodeError::Damaged)?;

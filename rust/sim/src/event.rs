@@ -52,14 +52,14 @@ pub enum Event {
     /// It has found no way to the end of its route, and has stopped.
     RouteFailed,
     PoseChanged(Pose),
-    /// It ran into a loose body, and wants it to move along `way` (world x and z) at `speed`.
-    /// `most_impulse` is what it can give in this step, in N·s.
+    /// It ran into a rigid body, and wants it to move along `way` (world x and z) at `speed`.
+    /// `max_impulse` is what it can give in this step, in N·s.
     Shoved {
         #[serde(skip)]
         body: BodyId,
 
         way: DVec2,
         speed: f64,
-        most_impulse: f64,
+        max_impulse: f64,
     },
 }

@@ -5,49 +5,45 @@
 
 #![forbid(unsafe_code)]
 
+pub use foothold_collision as level;
 pub use glam;
 
-mod aabb;
 pub mod arc;
-mod box_tree;
-pub mod camera;
 mod character;
 mod crowd;
+mod deduplicator;
 pub mod envelope;
 mod event;
-pub mod humanoid;
 mod input;
 pub mod latch;
-mod ledger;
-pub mod level;
 mod mover;
 mod moves;
-mod order;
-pub mod parallax;
 pub mod path;
 mod pose;
 pub mod reach;
 pub mod replay;
 pub mod room;
 mod settings;
-mod stage;
+mod stepper;
 mod world;
 
-pub use aabb::Aabb;
-pub use box_tree::BoxTree;
-pub use character::{Character, CharacterId, CharacterState, Surroundings, inspect};
+pub use character::{Character, CharacterState, Surroundings, inspect};
+pub use deduplicator::{EventDeduplicator, Subject};
 pub use event::Event;
 pub use input::StepInput;
-pub use ledger::{Ledger, Subject};
+pub use level::{Aabb, BoxTree, CharacterId};
 pub use mover::{Ground, GroundKind};
 pub use moves::Refusal;
 pub use pose::Pose;
 pub use settings::{
-    BadValue, BadVector, Build, DropInput, JumpStyle, Limited, MOST_DISTANCE, MOST_SPEED, Movement, Plane, Rules,
-    check_vector, limit,
+    BadValue, BadVector, CapsuleSettings, DropInput, JumpStyle, Limited, MAX_DISTANCE, MAX_SPEED, Movement, Plane,
+    Rules, check_vector, limit,
 };
-pub use stage::{Direction, Outcome, Stage};
-pub use world::{Flight, HopId, Hopper, MOST_GAME_BYTES, MOST_STATE_BYTES, PlatformId, Snapshot, StateError, World};
+pub use stepper::{Outcome, StepOptions, Stepper};
+pub use world::{
+    AirTime, MAX_GAME_BYTES, MAX_STATE_BYTES, PlatformId, ScriptedJumpId, ScriptedJumpState, Snapshot, StateError,
+    World,
+};
 
 /// Times that differ by less than this many seconds are the same: sums of steps are not exact.
 const TIME_SLACK: f64 = 1e-9;

@@ -5,7 +5,7 @@ use std::f64::consts::TAU;
 use glam::{DAffine3, DMat3, DVec3};
 
 use crate::settings::limits;
-use crate::{BadVector, MOST_DISTANCE, MOST_SPEED, check_vector};
+use crate::{BadVector, MAX_DISTANCE, MAX_SPEED, check_vector};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Route {
@@ -51,7 +51,7 @@ impl Default for Travel {
 }
 
 limits!(Travel {
-    speed: 0.0..=MOST_SPEED,
+    speed: 0.0..=MAX_SPEED,
     pause_seconds: 0.0..=1e6,
     easing: 0.0..=1.0,
     bob_height: 0.0..=1e4,
@@ -85,7 +85,7 @@ impl Path {
         let _clamped = crate::Limited::limit(&mut travel, &Travel::default());
         let mut stops = vec![DVec3::ZERO];
         for &waypoint in waypoints {
-            stops.push(check_vector("waypoints", waypoint, MOST_DISTANCE)?);
+            stops.push(check_vector("waypoints", waypoint, MAX_DISTANCE)?);
         }
         if travel.route == Route::ThereAndBack {
             stops.extend(waypoints.iter().rev().skip(1));

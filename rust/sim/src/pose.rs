@@ -44,7 +44,7 @@ impl Pose {
 
 /// What a step did, as far as poses care.
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Cues {
+pub(crate) struct PoseInputs {
     pub on_floor: bool,
     pub steered: bool,
     /// It had a running pace when the step began.
@@ -66,20 +66,20 @@ pub(crate) struct PoseState {
 
 impl PoseState {
     #[inline]
-    pub fn advance(&mut self, cues: &Cues, land_seconds: f64, seconds: f64) {
-        let lands = cues.impact_speed.is_some_and(|speed| speed >= SOFT_LANDING || self.pose.is_jump());
+    pub fn advance(&mut self, pose_inputs: &PoseInputs, land_seconds: f64, seconds: f64) {
+        let lands = pose_inputs.impact_speed.is_some_and(|speed| speed >= SOFT_LANDING || self.pose.is_jump());
         let landed_for = if lands { 0.0 } else { self.landed_for + seconds };
         let landing = (lands || self.pose == Pose::Land) && landed_for < land_seconds - TIME_SLACK;
-        self.pose = match cues {
-            Cues { on_floor: false, took_off: false, .. } if self.pose.is_jump() => self.pose,
-            Cues { on_floor: false, jumped: true, running: true, .. } => Pose::RunJump,
-            Cues { on_floor: false, jumped: true, .. } => Pose::Jump,
-            Cues { on_floor: false, .. } => Pose::Fall,
-            Cues { steered: true, .. } => Pose::Run,
+        self.pose = match pose_inputs {
+            PoseInputs { on_floor: false, took_off: false, .. } if self.pose.is_jump() => self.pose,
+            PoseInputs { on_floor: false, jumped: true, running: true, .. } => Pose::RunJump,
+            PoseInputs { on_floor: false, jumped: true, .. } => Pose::Jump,
+            PoseInputs { on_floor: false, .. } => Pose::Fall,
+            PoseInputs { steered: true, .. } => Pose::Run,
             _ if landing => Pose::Land,
-            Cues { running: true, .. } => Pose::Run,
-            Cues { turned, .. } if *turned > 0.0 => Pose::TurnLeft,
-            Cues { turned, .. } if *turned < 0.0 => Pose::TurnRight,
+            PoseInputs { running: true, .. } => Pose::Run,
+            PoseInputs { turned, .. } if *turned > 0.0 => Pose::TurnLeft,
+            PoseInputs { turned, .. } if *turned < 0.0 => Pose::TurnRight,
             _ => Pose::Idle,
         };
         self.landed_for = if self.pose == Pose::Land { landed_for } else { 0.0 };

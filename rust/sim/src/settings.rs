@@ -6,11 +6,11 @@ use std::ops::RangeInclusive;
 use glam::{DAffine3, DVec3};
 
 /// The fastest that anything may be set to move, in m/s.
-pub const MOST_SPEED: f64 = 1000.0;
+pub const MAX_SPEED: f64 = 1000.0;
 /// The farthest from the origin that a character may be put, in metres along any axis.
-pub const MOST_DISTANCE: f64 = 1e7;
+pub const MAX_DISTANCE: f64 = 1e7;
 
-const SPEED: RangeInclusive<f64> = 0.0..=MOST_SPEED;
+const SPEED: RangeInclusive<f64> = 0.0..=MAX_SPEED;
 const ACCELERATION: RangeInclusive<f64> = 0.0..=1e9;
 const SECONDS: RangeInclusive<f64> = 0.0..=3600.0;
 const GRAVITY_SCALE: RangeInclusive<f64> = 0.01..=100.0;
@@ -71,10 +71,12 @@ pub enum Plane {
 
 /// A character's body.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Build {
+pub struct CapsuleSettings {
     pub radius: f64,
     /// From tip to tip. Less than two radii makes a sphere.
     pub height: f64,
+    /// In kg. Only rigid bodies feel it.
+    pub mass: f64,
     pub step_height: f64,
     pub max_slope_degrees: f64,
     pub plane: Plane,
@@ -86,11 +88,12 @@ pub struct Build {
     pub land_seconds: f64,
 }
 
-impl Default for Build {
+impl Default for CapsuleSettings {
     fn default() -> Self {
         Self {
             radius: 0.35,
             height: 1.8,
+            mass: 70.0,
             step_height: 0.6,
             max_slope_degrees: 45.0,
             plane: Plane::Free,
@@ -101,9 +104,10 @@ impl Default for Build {
     }
 }
 
-limits!(Build {
+limits!(CapsuleSettings {
     radius: 0.01..=100.0,
     height: 0.02..=1000.0,
+    mass: 0.001..=1e6,
     step_height: 0.0..=100.0,
     max_slope_degrees: 0.0..=89.0,
     land_seconds: SECONDS,
@@ -135,7 +139,7 @@ pub struct Movement {
     pub deceleration: f64,
     pub air_control: f64,
     pub turn_speed_degrees: f64,
-    /// The most force, in newtons, that it pushes a loose body with.
+    /// The most force, in newtons, that it pushes a rigid body with.
     pub push_force: f64,
     pub jump_height: f64,
     pub coyote_seconds: f64,
@@ -212,7 +216,7 @@ limits!(Movement {
     release_gravity_scale: GRAVITY_SCALE,
     fall_gravity_scale: GRAVITY_SCALE,
     apex_gravity_scale: GRAVITY_SCALE,
-    max_fall_speed: 0.01..=MOST_SPEED,
+    max_fall_speed: 0.01..=MAX_SPEED,
     jump_duration: crate::arc::DURATION,
     jump_hang: crate::arc::HANG,
     corner_correction: 0.0..=10.0,
@@ -243,7 +247,7 @@ impl Default for Rules {
     }
 }
 
-limits!(Rules { gravity: 0.0..=1e4, map_size: 0.0..=MOST_DISTANCE });
+limits!(Rules { gravity: 0.0..=1e4, map_size: 0.0..=MAX_DISTANCE });
 
 /// Refuses a vector that is not finite or has a part beyond `most`.
 pub fn check_vector(name: &'static str, vector: DVec3, most: f64) -> Result<DVec3, BadVector> {

@@ -1,7 +1,7 @@
 //! The level: one station for each thing that a character can meet.
 
 use foothold_sim::glam::{DAffine3, DQuat, DVec3, Vec3, dvec3, vec3};
-use foothold_sim::level::{Body, BodyId, Collider, OneWay, Shape};
+use foothold_sim::level::{Body, BodyId, BodyKind, Collider, OneWay, Shape};
 use foothold_sim::path::{Path, Route, Travel};
 use foothold_sim::{Rules, World};
 
@@ -77,7 +77,7 @@ fn scenery() -> Vec<Body> {
     bodies.extend(boulders.into_iter().zip(places).map(|(shape, place)| at(shape.expect("a boulder"), place)));
 
     bodies.push(Body { surface_velocity: DVec3::X * 2.0, ..block(dvec3(7.0, 0.0, 7.0), dvec3(5.0, 0.2, 5.0)) });
-    bodies.push(Body { loose: true, ..block(dvec3(8.5, 0.6, 7.0), dvec3(1.0, 1.0, 3.0)) });
+    bodies.push(Body { kind: BodyKind::Rigid { mass: 20.0 }, ..block(dvec3(8.5, 0.6, 7.0), dvec3(1.0, 1.0, 3.0)) });
     bodies
 }
 

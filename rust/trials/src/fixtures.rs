@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::num::NonZeroU32;
 
 use foothold_sim::replay::{Recorder, Replay};
-use foothold_sim::{CharacterId, Direction, Snapshot, Stage};
+use foothold_sim::{CharacterId, Snapshot, StepOptions, Stepper};
 
 use crate::{Game, PINNED_TICKS, STEP};
 
@@ -21,9 +21,9 @@ pub fn record(game: &mut Game, ticks: u32, hash_interval: u32) -> Replay {
 /// Takes one step of the script, and records it.
 pub fn record_step(game: &mut Game, recorder: &mut Recorder, seconds: f64) {
     game.hop();
-    Direction::new(seconds, &game.inputs()).hand_out_inputs(&mut game.world);
+    StepOptions::new(seconds, &game.inputs()).hand_out_inputs(&mut game.world);
     recorder.before_step(&game.world, seconds).expect("room to record");
-    game.step_as(&Direction::new(seconds, &[]));
+    game.step_as(&StepOptions::new(seconds, &[]));
     recorder.after_step(&game.world);
 }
 

@@ -3,8 +3,8 @@
 use foothold_sim::glam::{DAffine3, DVec2, DVec3};
 use foothold_sim::level::{BodyId, Shape};
 use foothold_sim::{
-    Build, Character, CharacterId, Direction, DropInput, HopId, Hopper, JumpStyle, Movement, Outcome, Plane, Stage,
-    StepInput, World,
+    CapsuleSettings, Character, CharacterId, DropInput, JumpStyle, Movement, Outcome, Plane, ScriptedJumpId,
+    ScriptedJumpState, StepInput, StepOptions, Stepper, World,
 };
 use xxhash_rust::xxh3::xxh3_64;
 
@@ -25,8 +25,8 @@ pub struct Game {
     seed: u64,
 }
 
-fn cast() -> [(Build, Movement); 6] {
-    let (build, plain) = (Build::default(), Movement::default());
+fn cast() -> [(CapsuleSettings, Movement); 6] {
+    let (capsule, plain) = (CapsuleSettings::default(), Movement::default());
     let acrobat = Movement {
         air_jumps: 1,
         release_gravity_scale: 2.5,
@@ -40,12 +40,15 @@ fn cast() -> [(Build, Movement); 6] {
         ..plain
     };
     [
-        (build, plain),
-        (build, acrobat),
-        (Build { plane: Plane::Side, ..build }, Movement { drop_through_input: DropInput::Down, ..acrobat }),
-        (build, Movement { jump_style: JumpStyle::Timed, ..plain }),
-        (Build { radius: 0.6, height: 1.2, ..build }, Movement { speed: 3.0, air_control: 0.3, ..plain }),
-        (build, plain),
+        (capsule, plain),
+        (capsule, acrobat),
+        (
+            CapsuleSettings { plane: Plane::Side, ..capsule },
+            Movement { drop_through_input: DropInput::Down, ..acrobat },
+        ),
+        (capsule, Movement { jump_style: JumpStyle::Timed, ..plain }),
+        (CapsuleSettings { radius: 0.6, height: 1.2, ..capsule }, Movement { speed: 3.0, air_control: 0.3, ..plain }),
+        (capsule, plain),
     ]
 }
 
@@ -57,13 +60,13 @@ impl Game {
 
     /// Puts the cast on a course.
     pub fn on(mut world: World, seed: u64) -> Self {
-        for ((build, movement), index) in cast().into_iter().zip(0..) {
+        for ((capsule, movement), index) in cast().into_iter().zip(0..) {
             let mut character = Character::at(DVec3::new(f64::from(index) * 1.5 - 4.0, 0.0, 0.0)).expect("a place");
-            character.set_build(build).and(character.set_movement(movement)).expect("settings");
+            character.set_capsule(capsule).and(character.set_movement(movement)).expect("settings");
             character.body = BodyId(1000 + index as u64);
             world.add(character);
         }
-        world.add_hopper(Hopper::default());
+        world.add_scripted_jump(ScriptedJumpState::default());
         Self { world, seed }
     }
 
@@ -90,14 +93,14 @@ impl Game {
     /// Starts the scripted jump, if the script does before the next step.
     pub fn hop(&mut self) {
         if self.world.tick() % 60 == 30 {
-            self.world.hopper_mut(HopId(0)).expect("it was added").start(0.5);
+            self.world.scripted_jump_mut(ScriptedJumpId(0)).expect("it was added").start(0.5);
         }
     }
 
     /// Takes one step of the script.
     pub fn play(&mut self) -> Outcome {
         self.hop();
-        self.step_as(&Direction::new(STEP, &self.inputs()))
+        self.step_as(&StepOptions::new(STEP, &self.inputs()))
     }
 
     fn roll(&self, keys: [u64; 3]) -> u64 {
@@ -135,16 +138,16 @@ impl Game {
     }
 }
 
-impl Stage for Game {
+impl Stepper for Game {
     fn with_world<Answer>(&mut self, change: impl FnOnce(&mut World) -> Answer) -> Answer {
         change(&mut self.world)
     }
 
-    fn step_as(&mut self, direction: &Direction) -> Outcome {
-        direction.hand_out_inputs(&mut self.world);
-        self.begin_step(direction.seconds);
-        let outcome = self.world.step_as(&Direction { inputs: &[], take_offs: None, wants_hash: false, ..*direction });
+    fn step_as(&mut self, options: &StepOptions) -> Outcome {
+        options.hand_out_inputs(&mut self.world);
+        self.begin_step(options.seconds);
+        let outcome = self.world.step_as(&StepOptions { inputs: &[], take_offs: None, wants_hash: false, ..*options });
         self.end_step();
-        Outcome { hash: direction.wants_hash.then(|| self.world.state_hash()), ..outcome }
+        Outcome { hash: options.wants_hash.then(|| self.world.state_hash()), ..outcome }
     }
 }

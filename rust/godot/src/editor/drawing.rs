@@ -4,17 +4,17 @@ use std::collections::BTreeMap;
 use std::f64::consts::{FRAC_PI_2, TAU};
 
 use foothold_sim::glam::{DAffine3, DVec3};
-use foothold_sim::inspect::{Flight, Press};
-use foothold_sim::level::{Body, BodyId, Form, Level, OneWay, Round, Shape};
+use foothold_sim::inspect::{JumpPreview, Press};
+use foothold_sim::level::{Body, BodyId, Level, OneWay, Primitive, Round, Shape};
 use foothold_sim::path::{Route, Travel};
 use foothold_sim::{Aabb as Bounds, Rules};
 use godot::prelude::*;
 
 use super::subject::{Details, Subject};
 use super::waypoints;
-use crate::convert::ToSim;
+use crate::bindings::convert::ToSim;
+use crate::bindings::sketch::{Sketch, block_face, capsule_of, rectangle};
 use crate::mirror::lone_shape;
-use crate::sketch::{Sketch, block_face, capsule_of, rectangle};
 
 /// The name of a part of a drawing, and its colour as RGBA.
 pub type Ink = (&'static str, u32);
@@ -79,15 +79,15 @@ impl Drawing {
         self.lines.entry(ink).or_default()
     }
 
-    fn character(&mut self, feet: DVec3, flight: &Flight, shows_jump: bool) {
-        let (build, heading) = (&flight.build, flight.heading());
-        let capsule = *self.body.insert(capsule_of(build, feet));
-        self.with(CAPSULE).capsule(capsule);
-        self.with(FACING).arrow(capsule.ends[1] + heading * build.radius, heading * build.radius);
-        if build.step_height > 0.0 {
-            let (tread, edge) = (DVec3::Y * build.step_height, feet + heading * build.radius * 1.5);
-            self.with(STEP).circle(feet + tread, DVec3::Y, build.radius * 1.15);
-            self.with(STEP).strip(&[feet, edge, edge + tread, edge + tread + heading * build.radius]);
+    fn character(&mut self, feet: DVec3, flight: &JumpPreview, shows_jump: bool) {
+        let (capsule, heading) = (&flight.capsule, flight.heading());
+        let body = *self.body.insert(capsule_of(capsule, feet));
+        self.with(CAPSULE).capsule(body);
+        self.with(FACING).arrow(body.ends[1] + heading * capsule.radius, heading * capsule.radius);
+        if capsule.step_height > 0.0 {
+            let (tread, edge) = (DVec3::Y * capsule.step_height, feet + heading * capsule.radius * 1.5);
+            self.with(STEP).circle(feet + tread, DVec3::Y, capsule.radius * 1.15);
+            self.with(STEP).strip(&[feet, edge, edge + tread, edge + tread + heading * capsule.radius]);
         }
         if !shows_jump {
             return;
@@ -101,8 +101,8 @@ impl Drawing {
             if let [_, .., landing] = own[..] {
                 let apex = own.iter().copied().max_by(|a, b| a.y.total_cmp(&b.y)).unwrap_or(landing);
                 self.with(ink).strip(&own);
-                self.with(ink).line(apex - heading * build.radius, apex + heading * build.radius);
-                self.with(ink).circle(landing, DVec3::Y, build.radius);
+                self.with(ink).line(apex - heading * capsule.radius, apex + heading * capsule.radius);
+                self.with(ink).circle(landing, DVec3::Y, capsule.radius);
             }
         }
     }
@@ -112,10 +112,10 @@ impl Drawing {
         let Some(shape) = shape else { return };
         let (mut level, bounds) = (Level::default(), shape.bounds_at(pose));
         level.insert(BodyId(1), Body::new(shape, *pose));
-        level.forms_in(&bounds.grown(1.0), u32::MAX, |_, _, form| match form {
-            Form::Block(block) => self.fill(block_face(block, 1.0)),
-            Form::Triangle(face) if rule.faces_up(face.normal) => self.faces.push(face.corners),
-            Form::Round(round) => self.fill_dome(round, rule),
+        level.primitives_in(&bounds.grown(1.0), u32::MAX, |_, _, form| match form {
+            Primitive::Block(block) => self.fill(block_face(block, 1.0)),
+            Primitive::Triangle(face) if rule.faces_up(face.normal) => self.faces.push(face.corners),
+            Primitive::Round(round) => self.fill_dome(round, rule),
             _ => {}
         });
         // An edge that two faces share lies inside the surface.

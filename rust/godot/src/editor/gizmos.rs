@@ -14,8 +14,8 @@ use godot::prelude::*;
 use super::drawing::{Drawing, Ink, ONE_WAY};
 use super::subject::{Kind, Stage, Subject};
 use super::waypoints::Drag;
-use crate::convert::{ToEngine, ToSim};
-use crate::path_platform::PathPlatform;
+use crate::bindings::convert::{ToEngine, ToSim};
+use crate::nodes::path_platform::PathPlatform;
 
 /// How many nodes of one class are checked for changes in a frame.
 const CHECKS_A_FRAME: usize = 8;
@@ -179,7 +179,7 @@ impl FootholdGizmos {
         let mut color = Color::from_u32_rgba(rgba, ColorChannelOrder::RGBA);
         color.a *= opacity;
         let made = self.materials.entry((color.to_u32(ColorChannelOrder::RGBA), through_solids)).or_insert_with(|| {
-            let mut material = crate::sketch::flat_material(through_solids);
+            let mut material = crate::bindings::sketch::flat_material(through_solids);
             material.set_albedo(color);
             material
         });

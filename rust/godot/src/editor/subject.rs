@@ -4,7 +4,7 @@ use std::cell::RefCell;
 use std::rc::Rc;
 
 use foothold_sim::glam::{DAffine3, DVec3};
-use foothold_sim::inspect::Flight;
+use foothold_sim::inspect::JumpPreview;
 use foothold_sim::level::OneWay;
 use foothold_sim::path::Travel;
 use foothold_sim::{Movement, Rules};
@@ -12,14 +12,14 @@ use godot::classes::{CollisionShape3D, EditorInterface, ProjectSettings, Shape3D
 use godot::prelude::*;
 
 use super::waypoints;
-use crate::camera::SideCamera;
-use crate::camera::guide::Guide;
-use crate::character::PlatformerCharacter;
-use crate::convert::ToSim;
-use crate::jump_input::JumpInput;
-use crate::one_way::OneWayShape3D;
-use crate::path_platform::PathPlatform;
-use crate::world::{PlatformerWorld, project_rules};
+use crate::bindings::convert::ToSim;
+use crate::nodes::camera::SideCamera;
+use crate::nodes::camera::guide::Guide;
+use crate::nodes::character::PlatformerCharacter;
+use crate::nodes::jump_input::JumpInput;
+use crate::nodes::one_way::OneWayShape3D;
+use crate::nodes::path_platform::PathPlatform;
+use crate::nodes::world::{PlatformerWorld, project_rules};
 
 /// One entry in the viewport's View > Gizmos menu.
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -76,7 +76,7 @@ pub struct Subject {
 #[derive(PartialEq)]
 pub enum Details {
     Character {
-        flight: Box<Flight>,
+        flight: Box<JumpPreview>,
         shows_jump: bool,
     },
     OneWay {
@@ -127,8 +127,8 @@ impl Subject {
 fn character_details(character: &Gd<PlatformerCharacter>, forward: DVec3, stage: &Stage) -> Details {
     // In the editor, Engine has the editor's own tick rate.
     let rate = ProjectSettings::singleton().get_setting("physics/common/physics_ticks_per_second").try_to_relaxed();
-    let flight = Flight {
-        build: character.bind().build(),
+    let flight = JumpPreview {
+        capsule: character.bind().capsule(),
         movement: character.bind().get_movement().map_or_else(Movement::default, |it| it.bind().settings()),
         gravity: stage.gravity(character),
         step_seconds: 1.0 / rate.unwrap_or(60.0_f64).max(1.0),

@@ -5,8 +5,8 @@ use godot::classes::{Camera3D, EditorInterface, Input};
 use godot::global::Key;
 use godot::prelude::*;
 
-use crate::convert::{ToEngine, ToSim};
-use crate::path_platform::PathPlatform;
+use crate::bindings::convert::{ToEngine, ToSim};
+use crate::nodes::path_platform::PathPlatform;
 
 /// How far past the last stop the handle that adds another is, in metres.
 const SPARE_AHEAD: f64 = 2.5;

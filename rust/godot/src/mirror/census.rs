@@ -18,7 +18,7 @@ use super::shape_data::ShapeData;
 use super::solid::Solid;
 use super::source::Source;
 use super::watcher::{Watch, Watchers};
-use crate::convert::ToSim;
+use crate::bindings::convert::ToSim;
 
 /// Names a part by its solid's key and its place in it.
 #[derive(Clone, Copy)]

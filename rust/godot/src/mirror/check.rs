@@ -12,7 +12,7 @@ use super::census::{Census, PartKey};
 use super::solid::same_transform;
 use super::source::{Source, Status};
 use super::timing::Timing;
-use crate::convert::ToSim;
+use crate::bindings::convert::ToSim;
 
 /// Ticks without a move after which a solid goes back to being found through the index.
 const TICKS_TO_REST: u64 = 30;
@@ -89,7 +89,7 @@ impl Census {
         if old == status || !solid.loaded {
             return;
         }
-        if old.loose != status.loose {
+        if old.kind != status.kind {
             return self.reread(key, level);
         }
         level.set_layers(solid.id(), status.layers);

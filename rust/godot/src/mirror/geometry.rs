@@ -14,7 +14,7 @@ use super::physics::Physics;
 use super::shape_data::ShapeData;
 
 /// A shape of more triangles than this is not built until something comes near it.
-const MOST_EAGER_TRIANGLES: usize = 4096;
+const MAX_EAGER_TRIANGLES: usize = 4096;
 /// Godot Physics copies a mesh to describe it, so it is asked for about this many triangles a tick, on average.
 const COPIED_TRIANGLES_PER_TICK: usize = 256;
 
@@ -39,7 +39,7 @@ pub struct Geometry {
 
 impl Geometry {
     fn set_data(&mut self, data: ShapeData) {
-        self.quick_bounds = (data.triangle_count() > MOST_EAGER_TRIANGLES).then(|| data.quick_bounds()).flatten();
+        self.quick_bounds = (data.triangle_count() > MAX_EAGER_TRIANGLES).then(|| data.quick_bounds()).flatten();
         self.shape = OnceCell::new();
         self.reported = false;
         self.data = data;
@@ -84,7 +84,7 @@ impl Geometry {
     fn schedule(&mut self, physics: &Physics, tick: u64) {
         let copied = !physics.is_jolt && matches!(self.data, ShapeData::Mesh { .. });
         let triangles = if copied { self.data.triangle_count() } else { 0 };
-        self.next_audit = match self.announced && triangles > MOST_EAGER_TRIANGLES {
+        self.next_audit = match self.announced && triangles > MAX_EAGER_TRIANGLES {
             true => u64::MAX,
             false => tick + (triangles / COPIED_TRIANGLES_PER_TICK) as u64,
         };

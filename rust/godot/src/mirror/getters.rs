@@ -3,7 +3,7 @@
 use godot::classes::{CollisionObject3D, PhysicsServer3D, StaticBody3D};
 use godot::prelude::*;
 
-use crate::method_bind::{Method, alive};
+use crate::bindings::method_bind::{Method, alive};
 
 pub struct Getters {
     /// Outlives every node.

@@ -58,7 +58,7 @@ const FAR_TURNS: usize = 2;
 const FAR_TURNS_UNANNOUNCED: usize = 64;
 
 /// How many pickups' shapes are kept built. They are all dropped when there are more, freed ones among them.
-const MOST_ASKED_SHAPES: usize = 1024;
+const MAX_ASKED_SHAPES: usize = 1024;
 
 pub struct Mirror {
     census: Census,
@@ -166,7 +166,7 @@ impl Mirror {
         let (rid, asked) = (shape.get_rid(), &mut *self.asked_shapes.borrow_mut());
         let data = ShapeData::read(&self.census.physics, rid);
         if asked.get(&rid).is_none_or(|(known, _)| !known.is_same(&data)) {
-            if asked.len() >= MOST_ASKED_SHAPES {
+            if asked.len() >= MAX_ASKED_SHAPES {
                 asked.clear();
             }
             let shape = data.build().ok();

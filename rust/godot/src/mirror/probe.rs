@@ -8,12 +8,12 @@ use godot::classes::{BoxShape3D, PhysicsShapeQueryParameters3D};
 use godot::prelude::*;
 
 use super::physics::Physics;
-use crate::convert::ToEngine;
+use crate::bindings::convert::ToEngine;
 
 /// A mesh can fill a query's results by itself, and each costs microseconds, so few are asked for.
-const MOST_HITS: usize = 8;
+const MAX_HITS: usize = 8;
 /// Results among which a shape is looked for.
-const MOST_WITNESSES: usize = 64;
+const MAX_WITNESSES: usize = 64;
 /// Half the size of the box that looks for a shape, in metres, and how far off a triangle its middle is.
 const WITNESS_HALF: f64 = 0.125;
 const WITNESS_OFFSET: f64 = 0.05;
@@ -71,7 +71,7 @@ impl Probe {
             self.send_exclusions();
         }
         let shape = self.box_of(physics, region.size() * 0.5);
-        let hits = intersect(physics, &mut self.search, shape, region.center(), MOST_HITS);
+        let hits = intersect(physics, &mut self.search, shape, region.center(), MAX_HITS);
         let Some(hits) = hits.filter(|hits| !hits.is_empty()) else { return false };
         for hit in hits.iter_shared() {
             let rid = hit.get_or_nil(&self.keys[0]).try_to().unwrap_or(Rid::Invalid);
@@ -79,7 +79,7 @@ impl Probe {
                 found.push(Found { rid, object: hit.get_or_nil(&self.keys[1]).try_to().ok() });
             }
         }
-        let full = hits.len() >= MOST_HITS;
+        let full = hits.len() >= MAX_HITS;
         self.needless_hits = if full { usize::MAX } else { self.needless_hits + hits.len() };
         full
     }
@@ -95,8 +95,8 @@ impl Probe {
         };
         // In any doubt it is solid.
         [middle - aside, middle + aside].into_iter().any(|point| {
-            intersect(physics, &mut self.witness, shape, point, MOST_WITNESSES)
-                .is_none_or(|hits| hits.len() >= MOST_WITNESSES || hits.iter_shared().any(is_it))
+            intersect(physics, &mut self.witness, shape, point, MAX_WITNESSES)
+                .is_none_or(|hits| hits.len() >= MAX_WITNESSES || hits.iter_shared().any(is_it))
         })
     }
 

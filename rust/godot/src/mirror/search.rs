@@ -8,10 +8,10 @@ use godot::prelude::*;
 use super::probe::Found;
 use super::source::{Source, is_character};
 use super::{LONGEST_WAIT, Mirror};
-use crate::convert::ToSim;
+use crate::bindings::convert::ToSim;
 
 /// Godot Physics cuts a query off at 2,048 shapes, left-out ones too, so a box with more than this is halved.
-const MOST_PARTS_PER_SEARCH: usize = 1024;
+const MAX_PARTS_PER_SEARCH: usize = 1024;
 /// Half the size of the smallest box that is halved, in metres.
 const SMALLEST_SEARCH: f64 = 0.25;
 /// How far from all that we know, in metres, a search of everything goes.
@@ -41,7 +41,7 @@ impl Mirror {
     fn search_halves_if_crowded(&mut self, region: &Aabb, level: &mut Level) {
         let (mut parts, half) = (0, region.size() * 0.5);
         self.census.index.visit(region, |bounds, _| parts += usize::from(!bounds.contains(region)));
-        if parts > MOST_PARTS_PER_SEARCH && half.max_element() > SMALLEST_SEARCH {
+        if parts > MAX_PARTS_PER_SEARCH && half.max_element() > SMALLEST_SEARCH {
             let axis = half.max_position();
             let step = DVec3::AXES[axis] * half[axis];
             self.search(&Aabb::new(region.min, region.max - step), level);

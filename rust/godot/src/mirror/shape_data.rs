@@ -8,7 +8,7 @@ use godot::prelude::*;
 
 use super::physics::{Physics, quietly};
 use super::scale::Symmetry;
-use crate::convert::ToSim;
+use crate::bindings::convert::ToSim;
 
 /// The arrays are Godot's own, shared and not copied.
 pub enum ShapeData {

@@ -11,8 +11,8 @@ use super::physics::Physics;
 use super::scale;
 use super::source::{Makeup, Source, Status};
 use super::timing::Moves;
-use crate::convert::ToSim;
-use crate::one_way::OneWayShape3D;
+use crate::bindings::convert::ToSim;
+use crate::nodes::one_way::OneWayShape3D;
 
 /// One shape of a body.
 pub struct Part {
@@ -74,7 +74,7 @@ pub struct Solid {
 
 /// Equal, or both broken; a NaN would otherwise count as a change on every tick.
 pub fn same_transform(first: &Transform3D, second: &Transform3D) -> bool {
-    crate::convert::is_same(first, second) || !(first.is_finite() || second.is_finite())
+    crate::bindings::convert::is_same(first, second) || !(first.is_finite() || second.is_finite())
 }
 
 impl Part {
@@ -217,9 +217,9 @@ impl Solid {
 
     pub fn to_body(&self, pose: DAffine3, geometries: &Geometries) -> Body {
         let parts = self.parts.iter().filter(|part| part.blocks());
-        let Status { layers, loose, surface_velocity, surface_spin } = self.status;
+        let Status { layers, kind, surface_velocity, surface_spin } = self.status;
         let colliders = parts.filter_map(|part| part.collider(&geometries[part.geometry])).collect();
-        Body { pose, colliders, layers, surface_velocity, surface_spin, loose }
+        Body { pose, colliders, layers, surface_velocity, surface_spin, kind }
     }
 }
 

@@ -1,12 +1,13 @@
 //! Where a body comes from, and how its state is read.
 
 use foothold_sim::glam::DVec3;
-use godot::classes::physics_server_3d::BodyMode;
+use foothold_sim::level::BodyKind;
+use godot::classes::physics_server_3d::{BodyMode, BodyParameter};
 use godot::classes::{CsgShape3D, GridMap, PhysicsBody3D, PhysicsDirectBodyState3D, StaticBody3D};
 use godot::prelude::*;
 
 use super::physics::Physics;
-use crate::convert::ToSim;
+use crate::bindings::convert::ToSim;
 
 /// Nodes here are in the tree: a solid is forgotten before it is read again once its node has left.
 pub enum Source {
@@ -26,7 +27,7 @@ pub enum Source {
 pub struct Status {
     /// Zero while the body is out of the space.
     pub layers: u32,
-    pub loose: bool,
+    pub kind: BodyKind,
     pub surface_velocity: DVec3,
     pub surface_spin: DVec3,
 }
@@ -106,7 +107,10 @@ impl Source {
                 transform
             }
             Self::Body(body, None) => {
-                status.loose = is_loose(physics.server.body_get_mode(rid));
+                status.kind = kind_of(physics, rid, physics.server.body_get_mode(rid));
+                if status.kind == BodyKind::Kinematic && body.is_class("CharacterBody3D") {
+                    status.kind = BodyKind::Character;
+                }
                 physics.get.global_transform(body)
             }
             Self::Cells(map) => {
@@ -124,7 +128,7 @@ impl Source {
             Self::Server(_) => {
                 let state = physics.server.body_get_direct_state(rid)?;
                 let mode = physics.server.body_get_mode(rid);
-                status.loose = is_loose(mode);
+                status.kind = kind_of(physics, rid, mode);
                 if mode == BodyMode::STATIC {
                     (status.surface_velocity, status.surface_spin) = surface_motion(&state);
                 }
@@ -142,8 +146,13 @@ impl Source {
     }
 }
 
-fn is_loose(mode: BodyMode) -> bool {
-    mode == BodyMode::RIGID || mode == BodyMode::RIGID_LINEAR
+fn kind_of(physics: &Physics, rid: Rid, mode: BodyMode) -> BodyKind {
+    match mode {
+        BodyMode::RIGID | BodyMode::RIGID_LINEAR => {
+            BodyKind::Rigid { mass: physics.server.body_get_param(rid, BodyParameter::MASS).try_to().unwrap_or(1.0) }
+        }
+        _ => BodyKind::Kinematic,
+    }
 }
 
 /// Jolt reports a static body's velocity only point by point.

@@ -1,6 +1,6 @@
 //! Telling the level how long the moves of bodies that move by frames took.
 
-use foothold_sim::level::{Level, Tempo};
+use foothold_sim::level::{Level, MotionTiming};
 use godot::prelude::*;
 
 use super::Mirror;
@@ -23,7 +23,7 @@ pub enum Timing {
 pub struct Moves {
     pub timing: Timing,
     /// Made when it is first needed, and kept through the solid's rests.
-    tempo: Option<Box<Tempo>>,
+    tempo: Option<Box<MotionTiming>>,
 }
 
 impl Mirror {
@@ -34,7 +34,7 @@ impl Mirror {
             // The news has not been taken, so the node may have left.
             if matches!(solid.moves.timing, Timing::Unknown | Timing::Sampled(_))
                 && solid.loaded
-                && !(solid.pinned || solid.status.loose)
+                && !(solid.pinned || solid.status.kind.is_rigid())
                 && let Some(node) = solid.source.carrier().and_then(|_| solid.source.node())
                 && node.is_inside_tree()
             {

@@ -5,7 +5,7 @@ use foothold_sim::level::Level;
 use godot::prelude::*;
 
 use super::Mirror;
-use crate::convert::{ToEngine, ToSim};
+use crate::bindings::convert::{ToEngine, ToSim};
 
 /// Internal. The level as Foothold sees it, in the editor's library only.
 #[derive(GodotClass)]

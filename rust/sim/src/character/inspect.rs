@@ -3,12 +3,12 @@
 use glam::{DAffine3, DVec3, Vec3Swizzles};
 
 use crate::level::{Body, BodyId, Filter, Level, Shape};
-use crate::{Aabb, Build, Character, CharacterState, Event, Movement, Surroundings};
+use crate::{Aabb, CapsuleSettings, Character, CharacterState, Event, Movement, Surroundings};
 
 /// A surface this near to the capsule, in metres, is touching it.
 const TOUCHING: f64 = 0.02;
 /// A flight that has not landed after this many steps is cut short.
-const MOST_FLIGHT_STEPS: usize = 2000;
+const MAX_FLIGHT_STEPS: usize = 2000;
 
 /// Where a capsule touches a solid.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -21,11 +21,11 @@ pub struct Touch {
 impl Character {
     /// Where it touches the solids of `level` that block it. A one-way floor is only in its state's `ground`.
     pub fn touches(&self, level: &Level) -> Vec<Touch> {
-        let (spine, within) = (self.spine(), self.build().radius + TOUCHING);
-        let filter = Filter { mask: self.build().mask, exceptions: self.exceptions() };
+        let (segment, within) = (self.segment(), self.capsule().radius + TOUCHING);
+        let filter = Filter { mask: self.capsule().mask, exceptions: self.exceptions() };
         let mut touches = Vec::new();
-        level.pieces(&Aabb::around([spine.bottom, spine.top()]).grown(within), filter, &mut |piece, _| {
-            let gap = piece.form.gap(&spine, within).filter(|_| piece.one_way.is_none());
+        level.pieces(&Aabb::around([segment.bottom, segment.top()]).grown(within), filter, &mut |piece, _| {
+            let gap = piece.primitive.distance_to(&segment, within).filter(|_| piece.one_way.is_none());
             touches.extend(gap.map(|gap| Touch { point: gap.point, normal: gap.normal }));
         });
         touches
@@ -44,7 +44,7 @@ impl CharacterState {
     }
 }
 
-/// How the button is played in a [`Flight`].
+/// How the button is played in a [`JumpPreview`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Press {
     Held,
@@ -56,8 +56,8 @@ pub enum Press {
 
 /// A jump at full speed from level ground at the origin.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Flight {
-    pub build: Build,
+pub struct JumpPreview {
+    pub capsule: CapsuleSettings,
     pub movement: Movement,
     pub gravity: f64,
     pub step_seconds: f64,
@@ -65,7 +65,7 @@ pub struct Flight {
     pub forward: DVec3,
 }
 
-impl Flight {
+impl JumpPreview {
     /// The level direction that it runs in.
     pub fn heading(&self) -> DVec3 {
         let (sine, cosine) = libm::sincos(self.runner().state().facing());
@@ -84,7 +84,7 @@ impl Flight {
         runner.input.set_steering(heading.xz());
         (runner.input.jump, runner.input.jump_held) = (true, true);
         let mut path = vec![DVec3::ZERO];
-        for _ in 0..MOST_FLIGHT_STEPS {
+        for _ in 0..MAX_FLIGHT_STEPS {
             runner.step(surroundings);
             if runner.refusal().is_some() && path.len() == 1 {
                 return Vec::new();
@@ -103,7 +103,7 @@ impl Flight {
     fn runner(&self) -> Character {
         let mut runner = Character::default();
         let _clamped = (
-            runner.set_build(Build { mask: 1, ..self.build }),
+            runner.set_capsule(CapsuleSettings { mask: 1, ..self.capsule }),
             runner.set_movement(self.movement),
             runner.face_along(self.forward),
         );
@@ -116,8 +116,14 @@ mod tests {
     use super::*;
     use crate::Plane;
 
-    fn flight(movement: Movement) -> Flight {
-        Flight { build: Build::default(), movement, gravity: 9.8, step_seconds: 1.0 / 60.0, forward: DVec3::NEG_Z }
+    fn flight(movement: Movement) -> JumpPreview {
+        JumpPreview {
+            capsule: CapsuleSettings::default(),
+            movement,
+            gravity: 9.8,
+            step_seconds: 1.0 / 60.0,
+            forward: DVec3::NEG_Z,
+        }
     }
 
     fn apex(path: &[DVec3]) -> f64 {
@@ -136,16 +142,16 @@ mod tests {
 
     #[test]
     fn a_side_locked_flight_runs_along_x() {
-        let build = Build { plane: Plane::Side, mask: 0, ..Build::default() };
-        let path = Flight { build, ..flight(Movement::default()) }.path(Press::Held);
+        let capsule = CapsuleSettings { plane: Plane::Side, mask: 0, ..CapsuleSettings::default() };
+        let path = JumpPreview { capsule, ..flight(Movement::default()) }.path(Press::Held);
         assert!(path.last().unwrap().distance(DVec3::X * 4.95) < 0.1);
     }
 
     #[test]
     fn no_jump_is_no_path_and_an_endless_one_is_cut() {
         assert!(flight(Movement { jump_height: 0.0, ..Movement::default() }).path(Press::Held).is_empty());
-        let endless = Flight { gravity: 1e-4, ..flight(Movement::default()) };
-        assert_eq!(endless.path(Press::Held).len(), MOST_FLIGHT_STEPS + 1);
+        let endless = JumpPreview { gravity: 1e-4, ..flight(Movement::default()) };
+        assert_eq!(endless.path(Press::Held).len(), MAX_FLIGHT_STEPS + 1);
     }
 
     #[test]

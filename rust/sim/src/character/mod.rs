@@ -1,27 +1,24 @@
 //! One character: its settings, its state, and what a game may ask of it between steps.
 
+mod capsule;
 pub mod inspect;
 mod shown;
 mod state;
 mod step;
+mod sweep;
 
 use glam::{DVec3, Vec3Swizzles};
 
-use serde::{Deserialize, Serialize};
 pub use state::CharacterState;
 pub use step::Surroundings;
 
 use crate::level::BodyId;
-use crate::mover::{Footing, Nearby, Stance, at_height};
+use crate::mover::{CapsuleShape, MoverState, Nearby, at_height};
 use crate::moves::{Facing, MoveState, Refusal, wrap_angle};
 use crate::{
-    BadValue, BadVector, Build, Event, Limited, MOST_DISTANCE, MOST_SPEED, Movement, Plane, StepInput, check_vector,
+    BadValue, BadVector, CapsuleSettings, Event, Limited, MAX_DISTANCE, MAX_SPEED, Movement, StepInput, check_vector,
     limit,
 };
-
-/// Names a character within its world. Characters step in this order, and saved states match them by it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-pub struct CharacterId(pub u64);
 
 /// A capsule that runs and jumps.
 #[derive(Clone, Debug)]
@@ -31,8 +28,8 @@ pub struct Character {
     /// What other characters and [`Event`]s call it.
     pub body: BodyId,
     state: CharacterState,
-    build: Build,
-    stance: Stance,
+    capsule: CapsuleSettings,
+    shape: CapsuleShape,
     movement: Movement,
     exceptions: Vec<BodyId>,
     events: Vec<Event>,
@@ -48,13 +45,13 @@ pub struct Character {
 
 impl Default for Character {
     fn default() -> Self {
-        let build = Build::default();
+        let capsule = CapsuleSettings::default();
         Self {
             input: StepInput::default(),
             body: BodyId::NONE,
             state: CharacterState::at(DVec3::ZERO),
-            build,
-            stance: Stance::new(&build),
+            capsule,
+            shape: CapsuleShape::new(&capsule),
             movement: Movement::default(),
             exceptions: Vec::new(),
             events: Vec::with_capacity(4),
@@ -71,7 +68,7 @@ impl Default for Character {
 impl Character {
     /// A default character with its feet, and its respawn position, at `feet`.
     pub fn at(feet: DVec3) -> Result<Self, BadVector> {
-        Ok(Self { state: CharacterState::at(check_vector("position", feet, MOST_DISTANCE)?), ..Self::default() })
+        Ok(Self { state: CharacterState::at(check_vector("position", feet, MAX_DISTANCE)?), ..Self::default() })
     }
 
     #[inline]
@@ -82,30 +79,9 @@ impl Character {
     /// Goes back, or forward, to a state that this or a like character had.
     pub fn restore(&mut self, state: &CharacterState) {
         self.state = *state;
+        self.fit_shape();
         self.nearby.recheck();
         (self.moved_by_game, self.landed_in_game, self.floor_body) = (None, None, None);
-    }
-
-    #[inline]
-    pub fn build(&self) -> &Build {
-        &self.build
-    }
-
-    /// Takes `build`, with any bad number clamped or left as it was.
-    pub fn set_build(&mut self, mut build: Build) -> Result<(), BadValue> {
-        let checked = build.limit(&self.build);
-        if build != self.build {
-            let locks = build.plane == Plane::Side && self.build.plane != Plane::Side;
-            (self.build, self.stance) = (build, Stance::new(&build));
-            self.nearby.forget();
-            if locks {
-                let moves = &mut self.state.moves;
-                (moves.velocity.z, moves.inherited.y, moves.floor_velocity.z) = (0.0, 0.0, 0.0);
-                (moves.dash.way.y, moves.wall_jump, moves.wall) = (0.0, Default::default(), None);
-                moves.facing = Facing::at(Facing::sideways(moves.facing.yaw));
-            }
-        }
-        checked
     }
 
     #[inline]
@@ -134,8 +110,9 @@ impl Character {
 
     /// Puts the feet somewhere, keeping its velocity and its jump windows.
     pub fn set_position(&mut self, feet: DVec3) -> Result<(), BadVector> {
-        let feet = check_vector("position", feet, MOST_DISTANCE)?;
-        self.state.footing = Footing { stair_height: self.state.footing.stair_height, ..Footing::at(feet) };
+        let feet = check_vector("position", feet, MAX_DISTANCE)?;
+        let MoverState { stair_height, cramped, .. } = self.state.mover;
+        self.state.mover = MoverState { stair_height, cramped, ..MoverState::at(feet) };
         self.floor_body = None;
         self.nearby.recheck();
         Ok(())
@@ -159,13 +136,13 @@ impl Character {
     }
 
     pub fn set_respawn_position(&mut self, feet: DVec3) -> Result<(), BadVector> {
-        self.state.respawn = check_vector("respawn_position", feet, MOST_DISTANCE)?;
+        self.state.respawn = check_vector("respawn_position", feet, MAX_DISTANCE)?;
         Ok(())
     }
 
     /// Any upward speed takes it off the floor.
     pub fn set_velocity(&mut self, velocity: DVec3) -> Result<(), BadVector> {
-        let velocity = self.stance.flatten(check_vector("velocity", velocity, MOST_SPEED)?);
+        let velocity = self.shape.flatten(check_vector("velocity", velocity, MAX_SPEED)?);
         let moves = &mut self.state.moves;
         // Games read a velocity in single precision, change one part, and write it back.
         let changed = |new: f64, old: f64| new as f32 != old as f32;
@@ -174,7 +151,7 @@ impl Character {
             if velocity.y > moves.velocity.y.max(0.0) {
                 // A spring is not a jump: letting go does not cut it, and a late press does not replace it.
                 (moves.jump.jumping, moves.jump.released, moves.jump.coyote) = (false, false, Default::default());
-                self.state.footing.passing_above = None;
+                self.state.mover.passing_above = None;
             }
         }
         let own = velocity.xz() - moves.inherited;
@@ -186,8 +163,8 @@ impl Character {
     }
 
     pub fn apply_impulse(&mut self, velocity_change: DVec3) -> Result<(), BadVector> {
-        let velocity = self.state.velocity() + check_vector("velocity_change", velocity_change, MOST_SPEED)?;
-        self.set_velocity(velocity.clamp(DVec3::splat(-MOST_SPEED), DVec3::splat(MOST_SPEED)))
+        let velocity = self.state.velocity() + check_vector("velocity_change", velocity_change, MAX_SPEED)?;
+        self.set_velocity(velocity.clamp(DVec3::splat(-MAX_SPEED), DVec3::splat(MAX_SPEED)))
     }
 
     /// Turns toward `yaw` at its turn speed, until it is steered.
@@ -207,7 +184,7 @@ impl Character {
 
     fn allowed_yaw(&self, mut yaw: f64) -> Result<f64, BadValue> {
         limit("yaw", &mut yaw, self.state.facing(), -1e12..=1e12)?;
-        Ok(if self.stance.side_locked { Facing::sideways(wrap_angle(yaw)) } else { wrap_angle(yaw) })
+        Ok(if self.shape.side_locked { Facing::sideways(wrap_angle(yaw)) } else { wrap_angle(yaw) })
     }
 
     /// What the last step left it standing on. After a restore only [`World::floor_body`](crate::World::floor_body) knows.

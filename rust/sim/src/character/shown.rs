@@ -16,15 +16,20 @@ impl CharacterState {
 
     /// This state, somewhere else and facing another way.
     pub(crate) fn placed(mut self, feet: DVec3, yaw: f64) -> Self {
-        if let Some(ground) = &mut self.footing.ground {
-            ground.point += feet - self.footing.feet;
+        if let Some(ground) = &mut self.mover.ground {
+            ground.point += feet - self.mover.feet;
         }
-        (self.footing.feet, self.moves.facing) = (feet, Facing::at(yaw));
+        (self.mover.feet, self.moves.facing) = (feet, Facing::at(yaw));
         self
     }
 }
 
 impl Character {
+    /// The name of the pose that it shows, which may be a move's own. [`CharacterState::pose`] is the nearest basic one.
+    pub fn pose_name(&self) -> &str {
+        self.state.pose().name()
+    }
+
     /// Tells cameras and interpolation that it did not travel to where it is.
     pub(crate) fn cut(&mut self) {
         self.teleports = self.teleports.wrapping_add(1);

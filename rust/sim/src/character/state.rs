@@ -4,17 +4,17 @@ use glam::DVec3;
 use serde::{Deserialize, Serialize};
 
 use crate::Pose;
-use crate::mover::{Footing, Ground, GroundKind, at_height};
+use crate::mover::{Ground, GroundKind, MoverState, at_height};
 use crate::moves::MoveState;
 use crate::pose::PoseState;
 
 /// No number in a state that steps have made is larger than this.
-const MOST_MAGNITUDE: f64 = 1e12;
+const MAX_MAGNITUDE: f64 = 1e12;
 
 /// All that a step changes of one character. With the same settings, level and inputs, equal states stay equal.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct CharacterState {
-    pub(crate) footing: Footing,
+    pub(crate) mover: MoverState,
     pub(crate) moves: MoveState,
     pub(crate) pose: PoseState,
     pub(crate) respawn: DVec3,
@@ -22,13 +22,13 @@ pub struct CharacterState {
 
 impl CharacterState {
     pub(super) fn at(feet: DVec3) -> Self {
-        Self { footing: Footing::at(feet), moves: MoveState::default(), pose: PoseState::default(), respawn: feet }
+        Self { mover: MoverState::at(feet), moves: MoveState::default(), pose: PoseState::default(), respawn: feet }
     }
 
     /// Where its feet are.
     #[inline]
     pub fn position(&self) -> DVec3 {
-        self.footing.feet
+        self.mover.feet
     }
 
     /// On a floor, relative to that floor and level. In the air it includes what it kept from a platform.
@@ -51,12 +51,12 @@ impl CharacterState {
 
     #[inline]
     pub fn ground(&self) -> Option<&Ground> {
-        self.footing.ground.as_ref()
+        self.mover.ground.as_ref()
     }
 
     #[inline]
     pub fn is_on_floor(&self) -> bool {
-        self.footing.ground.is_some()
+        self.mover.ground.is_some()
     }
 
     pub fn is_on_one_way(&self) -> bool {
@@ -109,19 +109,19 @@ impl CharacterState {
 
     /// The sum of its instant height changes on steps. A camera smooths stairs by easing the changes in this.
     pub fn stair_height(&self) -> f64 {
-        self.footing.stair_height
+        self.mover.stair_height
     }
 
     /// Whether steps could have made it. Check a state that came from outside before restoring it.
     pub fn is_plausible(&self) -> bool {
-        let footing = &self.footing;
+        let mover = &self.mover;
         let (point, normal) = self.ground().map_or((DVec3::ZERO, DVec3::Y), |ground| (ground.point, ground.normal));
-        let vectors = [footing.feet, point, normal, self.respawn];
+        let vectors = [mover.feet, point, normal, self.respawn];
         let numbers = (vectors.into_iter().flat_map(|vector| vector.to_array()))
-            .chain([footing.stair_height, footing.passing_above.unwrap_or(0.0), self.pose.landed_for])
+            .chain([mover.stair_height, mover.passing_above.unwrap_or(0.0), self.pose.landed_for])
             .chain(self.moves.numbers());
         // With no early way out, the comparisons compile to straight-line code.
-        let are_small = numbers.fold(true, |so_far, number| so_far & (number.abs() <= MOST_MAGNITUDE));
+        let are_small = numbers.fold(true, |so_far, number| so_far & (number.abs() <= MAX_MAGNITUDE));
         are_small && normal.y > 1e-3 && normal.is_normalized()
     }
 }

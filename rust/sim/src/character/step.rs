@@ -4,20 +4,14 @@ use glam::DVec3;
 
 use super::Character;
 use crate::crowd::{Crowd, Member};
-use crate::level::{Filter, Level, Motion, Spine};
-use crate::mover::{GroundKind, LOOK_ASIDE, Mover, Obstacles};
+use crate::level::{Filter, Level, Motion, Segment};
+use crate::mover::{GroundKind, Mover, Obstacles};
 use crate::moves::Step;
-use crate::pose::Cues;
-use crate::{Aabb, BadVector, CharacterId, Event, MOST_SPEED, StepInput, check_vector};
+use crate::pose::PoseInputs;
+use crate::{BadVector, CharacterId, Event, MAX_SPEED, StepInput, check_vector};
 
 /// The longest step, in seconds. A longer one is cut to this.
 const LONGEST_STEP: f64 = 10.0;
-
-/// How far round a character that may be inside something its reach goes, in metres.
-const WAY_OUT: f64 = 4.0;
-
-/// How far round a character that stands still its reach goes, in metres.
-const IDLE_REACH: f64 = 0.2;
 
 /// What a step happens in.
 #[derive(Clone, Copy)]
@@ -43,44 +37,6 @@ impl Character {
         self.step_among(surroundings, None);
     }
 
-    /// All that the next step of `seconds` may look at, barring a push or a long way out of an overlap.
-    #[inline]
-    pub fn reach(&self, seconds: f64) -> Aabb {
-        self.sweep(seconds).grown(self.look_beyond())
-    }
-
-    /// How far past its [`sweep`](Self::sweep) it may look, in metres, to tell a step's riser from a steep slope.
-    #[inline]
-    pub fn look_beyond(&self) -> f64 {
-        self.stance.step
-    }
-
-    /// The part of its [`reach`](Self::reach) that it may touch.
-    #[inline]
-    pub fn sweep(&self, seconds: f64) -> Aabb {
-        let state = &self.state;
-        let is_idle = self.input == StepInput { buttons: self.input.buttons, ..StepInput::default() }
-            && state.buffer_left() == 0.0;
-        let travel = state.velocity() + state.floor_velocity();
-        if is_idle && travel == DVec3::ZERO && state.is_on_floor() && !state.footing.stuck {
-            return self.bounds().grown(IDLE_REACH);
-        }
-        self.sweep_at(travel, seconds)
-    }
-
-    /// The same for a move at `travel`, in m/s.
-    #[inline]
-    pub fn sweep_at(&self, travel: DVec3, seconds: f64) -> Aabb {
-        let (stance, state) = (&self.stance, &self.state);
-        let burst = self.movement.dash_speed.max(self.movement.wall_jump_speed).max(self.movement.speed);
-        let way_out = if state.footing.placed || state.footing.stuck { WAY_OUT } else { 0.0 };
-        let around = stance.radius + burst * seconds + self.movement.corner_correction + way_out;
-        // A steep face turns a fall aside.
-        let aside = around + LOOK_ASIDE + travel.y.abs() * seconds;
-        let (feet, slack) = (state.position(), DVec3::new(aside, around + stance.step, aside));
-        Aabb::new(feet - slack, feet + slack + DVec3::Y * stance.height).swept(travel * seconds)
-    }
-
     /// Returns how far it has come since the last step.
     #[inline]
     pub(crate) fn step_among(&mut self, surroundings: Surroundings, crowd: Option<(&Crowd, usize)>) -> DVec3 {
@@ -90,15 +46,15 @@ impl Character {
             self.events.clear();
         }
         self.input = input.without_presses();
-        let mut cues = self.act(surroundings, crowd, Some(seconds), input, |step| match moved {
+        let mut pose_inputs = self.act(surroundings, crowd, Some(seconds), input, |step| match moved {
             Some(_) => step.follow_floor(),
             None => step.run(),
         });
         if moved.is_some() {
-            cues.impact_speed = self.landed_in_game.take();
+            pose_inputs.impact_speed = self.landed_in_game.take();
         }
         let before = self.state.pose.pose;
-        self.state.pose.advance(&cues, self.build.land_seconds, seconds);
+        self.state.pose.advance(&pose_inputs, self.capsule.land_seconds, seconds);
         if self.state.pose.pose != before {
             self.events.push(Event::PoseChanged(self.state.pose.pose));
         }
@@ -113,15 +69,15 @@ impl Character {
         velocity: DVec3,
         drop_through: bool,
     ) -> Result<(), BadVector> {
-        let velocity = check_vector("velocity", velocity, MOST_SPEED)?;
+        let velocity = check_vector("velocity", velocity, MAX_SPEED)?;
         if Surroundings::usable(surroundings.seconds).is_some() {
             let from = self.state.position();
             let input = StepInput { drop: drop_through || self.input.drop, ..StepInput::default() };
             if self.moved_by_game.is_none() {
                 self.events.clear();
             }
-            let cues = self.act(surroundings, crowd, None, input, |step| step.run_with(velocity));
-            self.landed_in_game = cues.impact_speed.or(self.landed_in_game);
+            let pose_inputs = self.act(surroundings, crowd, None, input, |step| step.run_with(velocity));
+            self.landed_in_game = pose_inputs.impact_speed.or(self.landed_in_game);
             *self.moved_by_game.get_or_insert_default() += self.state.position() - from;
         }
         Ok(())
@@ -135,13 +91,14 @@ impl Character {
         step_seconds: Option<f64>,
         input: StepInput,
         moves: impl FnOnce(&mut Step),
-    ) -> Cues {
+    ) -> PoseInputs {
+        self.grow(surroundings.level, crowd, step_seconds);
         let seconds = surroundings.seconds.min(LONGEST_STEP);
-        let filter = Filter { mask: self.build.mask, exceptions: &self.exceptions };
+        let filter = Filter { mask: self.capsule.mask, exceptions: &self.exceptions };
         let obstacles = Obstacles { level: surroundings.level, filter, crowd, seconds: step_seconds };
         let expected = (self.state.velocity() + self.state.floor_velocity()) * seconds;
         let mut step = Step {
-            mover: Mover::new(obstacles, &self.stance, &mut self.nearby, &mut self.state.footing, expected),
+            mover: Mover::new(obstacles, &self.shape, &mut self.nearby, &mut self.state.mover, expected),
             state: &mut self.state.moves,
             movement: &self.movement,
             input,
@@ -149,22 +106,22 @@ impl Character {
             gravity: surroundings.gravity * self.movement.gravity_scale,
             events: &mut self.events,
             refusal: &mut self.refusal,
-            cues: Cues::default(),
+            pose_inputs: PoseInputs::default(),
             carry: Motion::default(),
             floor_has_gone: false,
         };
         step.ride();
         moves(&mut step);
-        self.floor_body = step.mover.footing.ground.and(step.mover.touches.floor.or(self.floor_body));
-        step.cues
+        self.floor_body = step.mover.state.ground.and(step.mover.contacts.floor.or(self.floor_body));
+        step.pose_inputs
     }
 
     /// Looks up what it stands on, which a restored state does not name.
     pub(crate) fn find_floor_body(&mut self, level: &Level) {
-        let filter = Filter { mask: self.build.mask, exceptions: &self.exceptions };
+        let filter = Filter { mask: self.capsule.mask, exceptions: &self.exceptions };
         let obstacles = Obstacles { level, filter, crowd: None, seconds: None };
-        let ground = self.state.footing.ground;
-        let mover = Mover::new(obstacles, &self.stance, &mut self.nearby, &mut self.state.footing, DVec3::ZERO);
+        let ground = self.state.mover.ground;
+        let mover = Mover::new(obstacles, &self.shape, &mut self.nearby, &mut self.state.mover, DVec3::ZERO);
         self.floor_body = ground.and_then(|ground| mover.body_at(&ground));
     }
 
@@ -173,8 +130,8 @@ impl Character {
         if self.stands_on().is_some() {
             return self.state.floor_velocity() * seconds;
         }
-        let filter = Filter { mask: self.build.mask, exceptions: &self.exceptions };
-        Obstacles { level, filter, crowd: None, seconds: Some(seconds) }.coming_carry(&self.stance, &self.state.footing)
+        let filter = Filter { mask: self.capsule.mask, exceptions: &self.exceptions };
+        Obstacles { level, filter, crowd: None, seconds: Some(seconds) }.coming_carry(&self.shape, &self.state.mover)
     }
 
     /// The character that it stands on.
@@ -188,13 +145,13 @@ impl Character {
 
     #[inline]
     pub(crate) fn as_member(&self, id: CharacterId, shift: DVec3) -> Member {
-        let (radius, height) = (self.stance.radius, self.stance.height);
-        let (body, layers, feet) = (self.body, self.build.layers, self.state.position());
+        let (radius, height) = (self.shape.radius, self.shape.height);
+        let (body, layers, feet) = (self.body, self.capsule.layers, self.state.position());
         Member { id, body, layers, feet, radius, height, shift, stands_on: self.stands_on() }
     }
 
-    pub(crate) fn spine(&self) -> Spine {
-        self.stance.spine(self.state.position())
+    pub(crate) fn segment(&self) -> Segment {
+        self.shape.segment(self.state.position())
     }
 
     /// Forgets the pieces of any other level that it has been stepped in.

@@ -2,30 +2,30 @@
 
 use glam::DVec3;
 
-use super::{Footing, GroundKind, HEIGHT_SLACK, Obstacles, Stance};
+use super::{CapsuleShape, GroundKind, HEIGHT_SLACK, MoverState, Obstacles};
 use crate::Aabb;
+use crate::level::order::rank_vectors;
 use crate::level::{Motion, Owner, Piece};
-use crate::order::rank_vectors;
 
 impl Obstacles<'_> {
     /// The motion of the one of `movers` that the feet stood on. It is found by where they touched it, so a state names
     /// no body.
-    pub(super) fn carry(&self, stance: &Stance, footing: &Footing, movers: &[Piece]) -> Motion {
+    pub(super) fn carry(&self, shape: &CapsuleShape, state: &MoverState, movers: &[Piece]) -> Motion {
         let mut carriers = Carriers::default();
-        movers.iter().for_each(|piece| carriers.consider(self, footing, piece));
-        carriers.motion(stance)
+        movers.iter().for_each(|piece| carriers.consider(self, state, piece));
+        carriers.motion(shape)
     }
 
     /// How far the level will carry the feet in this step, worked out ahead of it.
-    pub fn coming_carry(&self, stance: &Stance, footing: &Footing) -> DVec3 {
+    pub fn coming_carry(&self, shape: &CapsuleShape, state: &MoverState) -> DVec3 {
         let mut carriers = Carriers::default();
-        if let Some(ground) = footing.ground.filter(|_| self.level.has_movers()) {
+        if let Some(ground) = state.ground.filter(|_| self.level.has_movers()) {
             // A turn moves the feet and the point under them by different amounts.
-            let region = Aabb::around([ground.point]).grown(stance.radius + HEIGHT_SLACK);
-            let consider = |piece, _| carriers.consider(self, footing, &piece);
-            self.level.moving_pieces(&region, self.filter, footing.feet, self.seconds, consider);
+            let region = Aabb::around([ground.point]).grown(shape.radius + HEIGHT_SLACK);
+            let consider = |piece, _| carriers.consider(self, state, &piece);
+            self.level.moving_pieces(&region, self.filter, state.feet, self.seconds, consider);
         }
-        let motion = carriers.motion(stance);
+        let motion = carriers.motion(shape);
         motion.shift + motion.conveyed
     }
 }
@@ -39,8 +39,8 @@ struct Carriers {
 }
 
 impl Carriers {
-    fn consider(&mut self, obstacles: &Obstacles, footing: &Footing, piece: &Piece) {
-        let motions = self.best.into_iter().chain(self.motion_of(obstacles, footing, piece));
+    fn consider(&mut self, obstacles: &Obstacles, state: &MoverState, piece: &Piece) {
+        let motions = self.best.into_iter().chain(self.motion_of(obstacles, state, piece));
         self.best = motions.max_by(|a, b| {
             (rank_vectors(a.shift, b.shift).then(rank_vectors(a.conveyed, b.conveyed)))
                 .then(a.turn.total_cmp(&b.turn))
@@ -48,8 +48,8 @@ impl Carriers {
         });
     }
 
-    fn motion_of(&mut self, obstacles: &Obstacles, footing: &Footing, piece: &Piece) -> Option<Motion> {
-        let (ground, seconds) = (footing.ground?, obstacles.seconds?);
+    fn motion_of(&mut self, obstacles: &Obstacles, state: &MoverState, piece: &Piece) -> Option<Motion> {
+        let (ground, seconds) = (state.ground?, obstacles.seconds?);
         match (piece.owner, ground.kind) {
             (Owner::Character(id), GroundKind::Character(under)) => {
                 (id == under).then_some(Motion { shift: piece.shift, even_shift: piece.shift, ..Motion::default() })
@@ -57,7 +57,7 @@ impl Carriers {
             (Owner::Character(_), _) | (_, GroundKind::Character(_)) => None,
             (Owner::Collider { leaf, .. }, _) => {
                 if self.known.is_none_or(|(known, _)| known != leaf) {
-                    self.known = Some((leaf, obstacles.level.motion(leaf, footing.feet, ground.point, seconds)));
+                    self.known = Some((leaf, obstacles.level.motion(leaf, state.feet, ground.point, seconds)));
                 }
                 let (motion, contact) = self.known?.1?;
                 ground.is_on(piece, contact).then_some(motion)
@@ -65,9 +65,9 @@ impl Carriers {
         }
     }
 
-    fn motion(&self, stance: &Stance) -> Motion {
+    fn motion(&self, shape: &CapsuleShape) -> Motion {
         let Motion { shift, conveyed, turn, even_shift } = self.best.unwrap_or_default();
-        let [shift, conveyed, even_shift] = [shift, conveyed, even_shift].map(|way| stance.flatten(way));
+        let [shift, conveyed, even_shift] = [shift, conveyed, even_shift].map(|way| shape.flatten(way));
         Motion { shift, conveyed, turn, even_shift }
     }
 }

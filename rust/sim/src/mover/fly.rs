@@ -6,16 +6,16 @@ use glam::{DVec2, DVec3, Vec3Swizzles};
 use super::contact::Probe;
 use super::planes::Planes;
 use super::support::{Candidate, Support};
-use super::{Ground, GroundKind, HEIGHT_SLACK, Mover, OVERLAP, Stance, at_height};
+use super::{CapsuleShape, Ground, GroundKind, HEIGHT_SLACK, Mover, OVERLAP, at_height};
 
 /// A vertical move that gets no further than this, in metres, is stopped.
 const NO_HEADWAY: f64 = 1e-7;
 
 /// Floors lift, ceilings deflect, and every other face is an upright wall.
-fn sideways_gain(stance: &Stance, normal: DVec3) -> DVec3 {
-    if stance.is_walkable(normal) {
+fn sideways_gain(shape: &CapsuleShape, normal: DVec3) -> DVec3 {
+    if shape.is_walkable(normal) {
         DVec3::Y * normal.y
-    } else if stance.is_walkable(-normal) {
+    } else if shape.is_walkable(-normal) {
         normal
     } else {
         normal.with_y(0.0)
@@ -23,21 +23,21 @@ fn sideways_gain(stance: &Stance, normal: DVec3) -> DVec3 {
 }
 
 /// Floors and ceilings stop, and every other face deflects.
-fn vertical_gain(stance: &Stance, normal: DVec3) -> DVec3 {
-    if stance.is_walkable(normal.with_y(normal.y.abs())) { DVec3::Y * normal.y } else { normal }
+fn vertical_gain(shape: &CapsuleShape, normal: DVec3) -> DVec3 {
+    if shape.is_walkable(normal.with_y(normal.y.abs())) { DVec3::Y * normal.y } else { normal }
 }
 
 impl Mover<'_> {
     /// Flies by `way`. What is left after a landing is walked, and nothing rises after a ceiling.
     #[inline]
     pub fn fly(&mut self, way: DVec3) {
-        let (count, share) = self.stance.strides(way.length());
+        let (count, share) = self.shape.strides(way.length());
         let stride = way * share;
         self.nearby.at_rest = false;
         for _ in 0..count {
-            match self.footing.ground {
+            match self.state.ground {
                 Some(ground) => self.walk_stride(&ground, stride.xz()),
-                None if self.touches.ceiling.is_some() => self.fly_stride(stride.with_y(0.0)),
+                None if self.contacts.ceiling.is_some() => self.fly_stride(stride.with_y(0.0)),
                 None => self.fly_stride(stride),
             }
         }
@@ -45,19 +45,19 @@ impl Mover<'_> {
 
     /// Stands on a floor that the feet have been put on.
     pub fn find_floor(&mut self) {
-        let feet = self.footing.feet;
+        let feet = self.state.feet;
         self.cover(feet);
         self.try_landing(feet, feet, feet.y - HEIGHT_SLACK * 2.0);
     }
 
     /// Whether the capsule would be clear of everything with its feet moved by `offset`.
     pub fn has_room(&mut self, offset: DVec3) -> bool {
-        self.is_free(self.footing.feet + offset)
+        self.is_free(self.state.feet + offset)
     }
 
     #[inline]
     pub(super) fn fly_stride(&mut self, way: DVec3) {
-        let from = self.footing.feet;
+        let from = self.state.feet;
         let goal = from + way;
         self.cover(goal);
         if self.nearby.is_empty() {
@@ -81,10 +81,10 @@ impl Mover<'_> {
             return;
         }
         self.sideways(way.xz());
-        let beside = self.footing.feet;
+        let beside = self.state.feet;
         if !self.try_landing(from, beside, beside.y.min(from.y) + way.y) && way.y < 0.0 {
             self.sink(-way.y);
-            self.touches.held_back += self.footing.feet.y - goal.y;
+            self.contacts.held_back += self.state.feet.y - goal.y;
         }
     }
 
@@ -93,11 +93,11 @@ impl Mover<'_> {
             return;
         }
         let mut planes = Planes::default();
-        let goal = self.footing.feet + at_height(way, 0.0);
+        let goal = self.state.feet + at_height(way, 0.0);
         if let Some(feet) = self.push_out_near(goal, Probe::Surfaces, &mut planes, sideways_gain) {
             self.put(feet);
         }
-        self.note_walls(&planes, self.footing.feet);
+        self.note_walls(&planes, self.state.feet);
     }
 
     /// As [`push_out`](Self::push_out), but a far answer is a failure: two faces that nearly oppose can give one.
@@ -106,9 +106,9 @@ impl Mover<'_> {
         goal: DVec3,
         probe: Probe,
         planes: &mut Planes,
-        gain: fn(&Stance, DVec3) -> DVec3,
+        gain: fn(&CapsuleShape, DVec3) -> DVec3,
     ) -> Option<DVec3> {
-        let allowed = goal.distance(self.footing.feet) * 2.0 + OVERLAP;
+        let allowed = goal.distance(self.state.feet) * 2.0 + OVERLAP;
         let feet = self.push_out(goal, probe, planes, gain)?;
         let through: f64 = planes.contacts.iter().filter(|it| it.from_behind).map(|it| it.depth).sum();
         (feet.distance(goal) <= allowed + through * 2.0).then_some(feet)
@@ -116,19 +116,19 @@ impl Mover<'_> {
 
     /// Moves up or down by `height`. Returns whether what it met stopped it.
     fn vertically(&mut self, height: f64, probe: Probe, planes: &mut Planes) -> bool {
-        let from = self.footing.feet;
+        let from = self.state.feet;
         let feet = self.push_out_near(from + DVec3::Y * height, probe, planes, vertical_gain);
         // A crease that is flat enough to walk along holds, as a floor would.
         let feet = feet.filter(|feet| {
             let headway = (feet.y - from.y) * height.signum();
             let passed_through = headway > height.abs();
-            let steep = headway > (feet - from).xz().length() * self.stance.slope_tangent + NO_HEADWAY;
+            let steep = headway > (feet - from).xz().length() * self.shape.slope_tangent + NO_HEADWAY;
             planes.contacts.is_empty() || passed_through || steep
         });
         if let Some(feet) = feet {
             self.put(feet);
         }
-        self.note_walls(planes, self.footing.feet);
+        self.note_walls(planes, self.state.feet);
         feet.is_none()
     }
 
@@ -136,15 +136,15 @@ impl Mover<'_> {
         let mut planes = Planes::default();
         let stopped = self.vertically(height, Probe::Surfaces, &mut planes);
         let ceiling = (planes.contacts.iter())
-            .find(|contact| self.stance.is_walkable(-contact.normal) || stopped && contact.normal.y < 0.0);
-        self.touches.ceiling = ceiling.map(|contact| contact.body);
+            .find(|contact| self.shape.is_walkable(-contact.normal) || stopped && contact.normal.y < 0.0);
+        self.contacts.ceiling = ceiling.map(|contact| contact.body);
     }
 
     fn sink(&mut self, depth: f64) {
-        let from = self.footing.feet;
+        let from = self.state.feet;
         let mut planes = Planes::default();
         let stopped = self.vertically(-depth, Probe::Sinking { from }, &mut planes);
-        let feet = self.footing.feet;
+        let feet = self.state.feet;
 
         if planes.contacts.is_empty() || self.try_landing(from, feet, feet.y - HEIGHT_SLACK) || !stopped {
             return;
@@ -157,15 +157,15 @@ impl Mover<'_> {
 
     /// After `distance` along a crease, keeps to it if it falls no more steeply than a floor.
     pub(super) fn follow_wedge(&mut self, distance: f64) {
-        let from = self.footing.feet;
-        let depth = (distance * self.stance.slope_tangent).min(self.stance.stride()) + HEIGHT_SLACK;
+        let from = self.state.feet;
+        let depth = (distance * self.shape.slope_tangent).min(self.shape.stride()) + HEIGHT_SLACK;
         // The first try reaches the crease, and the second is stopped by it.
         for _ in 0..2 {
-            if self.footing.ground.is_none() {
+            if self.state.ground.is_none() {
                 self.sink(depth);
             }
         }
-        if self.footing.ground.is_none() {
+        if self.state.ground.is_none() {
             self.put(from);
         }
     }
@@ -178,7 +178,7 @@ impl Mover<'_> {
             Some(_) => it.was_under(from, axis, 0.0),
             None => it.touching <= beside.y + HEIGHT_SLACK && (it.rolls || it.level <= from.y + HEIGHT_SLACK),
         };
-        let support = self.support(axis, lowest - self.stance.radius, came_down_on);
+        let support = self.support(axis, lowest - self.shape.radius, came_down_on);
         let Some(support) = support.filter(|support| support.height >= lowest - OVERLAP) else { return false };
         let fits = self.is_free(beside.with_y(support.height));
         let support = if fits { Some(support) } else { self.stooped_to_fit(Some(support), axis) };
@@ -187,7 +187,7 @@ impl Mover<'_> {
 
     /// A one-way slope that rises faster than the feet lifts them, as a solid one does.
     fn ride_up_one_way(&mut self, from: DVec3) {
-        let feet = self.footing.feet;
+        let feet = self.state.feet;
         let overtook = |it: &Candidate| it.level > feet.y && it.rolls && it.was_under(from, feet.xz(), 0.0);
         if self.nearby.iter().any(|piece| piece.one_way.is_some()) {
             self.lift_onto_one_way(overtook);
@@ -196,14 +196,14 @@ impl Mover<'_> {
 
     /// Lifts the feet onto the highest one-way surface above them that `caught` accepts, if there is room.
     pub(super) fn lift_onto_one_way(&mut self, caught: impl Fn(&Candidate) -> bool) {
-        let feet = self.footing.feet;
+        let feet = self.state.feet;
         self.cover(feet);
         let support =
-            self.support(feet.xz(), feet.y - self.stance.radius, |it| it.piece.one_way.is_some() && caught(it));
+            self.support(feet.xz(), feet.y - self.shape.radius, |it| it.piece.one_way.is_some() && caught(it));
         if let Some(support) = support.filter(|support| support.height > feet.y)
             && self.is_free(feet.with_y(support.height))
         {
-            match self.footing.ground {
+            match self.state.ground {
                 Some(_) => self.stand(feet.with_y(support.height), support),
                 None => self.put(feet.with_y(support.height)),
             }

@@ -20,8 +20,8 @@ pub(crate) use nearby::{LOOK_ASIDE, Nearby};
 pub(crate) use planes::clip_velocity;
 
 use crate::crowd::Crowd;
-use crate::level::{BodyId, Filter, LEAST_UPWARD, Level, Piece, Spine};
-use crate::{Build, CharacterId, Plane};
+use crate::level::{BodyId, Filter, Level, MIN_UPWARD, Piece, Segment};
+use crate::{CapsuleSettings, CharacterId, Plane};
 
 /// How far, in metres, the capsule may reach into something and still count as only touching it.
 const OVERLAP: f64 = 1e-5;
@@ -30,11 +30,11 @@ const HEIGHT_SLACK: f64 = 1e-3;
 /// Slack on the slope limit, so that a slope built at the limit is walkable.
 const SLOPE_SLACK_DEGREES: f64 = 0.05;
 /// Seams up to this high, in metres, are crossed even with no step height.
-const LEAST_STEP: f64 = 0.01;
+const MIN_STEP: f64 = 0.01;
 /// How many times one stride may push out and look again.
-const MOST_PUSHES: usize = 24;
+const MAX_COLLISION_ITERATIONS: usize = 24;
 /// Bounds the work of one move. What is left of a longer one is dropped.
-const MOST_STRIDES: f64 = 4096.0;
+const MAX_STRIDES: f64 = 4096.0;
 
 /// What a character stands on.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -62,7 +62,8 @@ impl Ground {
 
     /// Whether `contact` lies on top of `piece`.
     fn is_on(&self, piece: &Piece, contact: DVec3) -> bool {
-        let gap = piece.form.gap(&Spine::point(contact + self.normal * HEIGHT_SLACK), HEIGHT_SLACK * 2.0);
+        let gap =
+            piece.primitive.distance_to(&Segment::point(contact + self.normal * HEIGHT_SLACK), HEIGHT_SLACK * 2.0);
         gap.is_some_and(|gap| gap.distance > 0.0 && gap.normal.y > 0.0)
     }
 
@@ -86,7 +87,7 @@ pub(crate) fn at_height(at: DVec2, y: f64) -> DVec3 {
 
 /// The mover's part of a character's state.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Footing {
+pub(crate) struct MoverState {
     pub feet: DVec3,
     pub ground: Option<Ground>,
     /// It overlaps something that it cannot get out of.
@@ -97,17 +98,20 @@ pub(crate) struct Footing {
     pub passing_above: Option<f64>,
     /// The sum of the instant height changes from steps.
     pub stair_height: f64,
+    /// The radius and height that it is held to for want of room. None at its full size.
+    #[serde(skip)]
+    pub cramped: Option<[f64; 2]>,
 }
 
-impl Footing {
+impl MoverState {
     pub fn at(feet: DVec3) -> Self {
-        Self { feet, ground: None, stuck: false, placed: true, passing_above: None, stair_height: 0.0 }
+        Self { feet, ground: None, stuck: false, placed: true, passing_above: None, stair_height: 0.0, cramped: None }
     }
 }
 
-/// A [`Build`], in the terms that the mover works in.
+/// A [`CapsuleSettings`], in the terms that the mover works in.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Stance {
+pub(crate) struct CapsuleShape {
     pub radius: f64,
     pub height: f64,
     pub step: f64,
@@ -116,14 +120,14 @@ pub(crate) struct Stance {
     slope_tangent: f64,
 }
 
-impl Stance {
-    pub fn new(build: &Build) -> Self {
-        let (sine, cosine) = libm::sincos((build.max_slope_degrees + SLOPE_SLACK_DEGREES).to_radians());
+impl CapsuleShape {
+    pub fn new(capsule: &CapsuleSettings) -> Self {
+        let (sine, cosine) = libm::sincos((capsule.max_slope_degrees + SLOPE_SLACK_DEGREES).to_radians());
         Self {
-            radius: build.radius,
-            height: build.height.max(build.radius * 2.0),
-            step: build.step_height.max(LEAST_STEP) + HEIGHT_SLACK,
-            side_locked: build.plane == Plane::Side,
+            radius: capsule.radius,
+            height: capsule.height.max(capsule.radius * 2.0),
+            step: capsule.step_height.max(MIN_STEP) + HEIGHT_SLACK,
+            side_locked: capsule.plane == Plane::Side,
             slope_cosine: cosine,
             slope_tangent: sine / cosine,
         }
@@ -138,12 +142,12 @@ impl Stance {
     #[inline]
     fn is_walkable(&self, normal: DVec3) -> bool {
         normal.y >= self.slope_cosine
-            || self.side_locked && normal.y > LEAST_UPWARD && normal.x.abs() <= normal.y * self.slope_tangent
+            || self.side_locked && normal.y > MIN_UPWARD && normal.x.abs() <= normal.y * self.slope_tangent
     }
 
     #[inline]
-    pub fn spine(&self, feet: DVec3) -> Spine {
-        Spine { bottom: feet.with_y(feet.y + self.radius), length: self.height - self.radius * 2.0 }
+    pub fn segment(&self, feet: DVec3) -> Segment {
+        Segment { bottom: feet.with_y(feet.y + self.radius), length: self.height - self.radius * 2.0 }
     }
 
     #[inline]
@@ -158,11 +162,11 @@ impl Stance {
             return (1, 1.0);
         }
         let count = (distance / self.stride()).ceil();
-        (count.min(MOST_STRIDES) as u32, 1.0 / count)
+        (count.min(MAX_STRIDES) as u32, 1.0 / count)
     }
 }
 
-/// A loose body that a move ran into.
+/// A rigid body that a move ran into.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Shove {
     pub body: BodyId,
@@ -171,7 +175,7 @@ pub(crate) struct Shove {
 
 /// What the moves of one step met.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Touches {
+pub(crate) struct Contacts {
     /// The horizontal normals of fixed walls.
     pub walls: ArrayVec<DVec2, 4>,
     /// One of them moves, or is a character.
@@ -197,12 +201,12 @@ pub(crate) struct Obstacles<'a> {
 
 pub(crate) struct Mover<'a> {
     obstacles: Obstacles<'a>,
-    pub stance: &'a Stance,
+    pub shape: &'a CapsuleShape,
     nearby: &'a mut Nearby,
     /// Where the feet were when the step began.
     origin: DVec3,
-    pub footing: &'a mut Footing,
-    pub touches: Touches,
+    pub state: &'a mut MoverState,
+    pub contacts: Contacts,
 }
 
 impl<'a> Mover<'a> {
@@ -210,13 +214,13 @@ impl<'a> Mover<'a> {
     #[inline]
     pub fn new(
         obstacles: Obstacles<'a>,
-        stance: &'a Stance,
+        shape: &'a CapsuleShape,
         nearby: &'a mut Nearby,
-        footing: &'a mut Footing,
+        state: &'a mut MoverState,
         expected: DVec3,
     ) -> Self {
-        let origin = footing.feet;
-        let mut mover = Self { obstacles, stance, nearby, origin, footing, touches: Touches::default() };
+        let origin = state.feet;
+        let mut mover = Self { obstacles, shape, nearby, origin, state, contacts: Contacts::default() };
         mover.begin(expected);
         mover
     }
@@ -227,7 +231,7 @@ impl<'a> Mover<'a> {
 
     /// Whether what the feet stood on is no longer there.
     pub fn has_lost_ground(&self) -> bool {
-        self.footing.ground.is_some_and(|ground| self.body_at(&ground).is_none())
+        self.state.ground.is_some_and(|ground| self.body_at(&ground).is_none())
     }
 
     /// What the feet touch at `ground`.
@@ -238,6 +242,6 @@ impl<'a> Mover<'a> {
     /// Puts the feet somewhere. On the side plane z keeps every bit, the sign of zero included.
     #[inline]
     fn put(&mut self, feet: DVec3) {
-        self.footing.feet = if self.stance.side_locked { feet.with_z(self.footing.feet.z) } else { feet };
+        self.state.feet = if self.shape.side_locked { feet.with_z(self.state.feet.z) } else { feet };
     }
 }

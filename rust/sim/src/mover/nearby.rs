@@ -108,7 +108,7 @@ impl Mover<'_> {
             }
             nearby.revision = level.revision();
         }
-        let limit = DVec3::splat(self.stance.radius);
+        let limit = DVec3::splat(self.shape.radius);
         self.pick(self.origin, expected.max(-limit).min(limit));
     }
 
@@ -121,15 +121,15 @@ impl Mover<'_> {
     }
 
     fn pick(&mut self, feet: DVec3, ahead: DVec3) {
-        let (nearby, obstacles, stance) = (&mut *self.nearby, &self.obstacles, self.stance);
-        let stray = DVec3::new(STRAY, stance.radius, STRAY);
+        let (nearby, obstacles, shape) = (&mut *self.nearby, &self.obstacles, self.shape);
+        let stray = DVec3::new(STRAY, shape.radius, STRAY);
         nearby.covered = Aabb::new(feet - stray, feet + stray).swept(ahead);
         // A wall that only grazes the side plane cannot be left or slid along, so it is not there.
-        let aside = stance.radius + LOOK_ASIDE;
-        let deep = if stance.side_locked { stance.radius * 0.95 - STRAY } else { aside };
+        let aside = shape.radius + LOOK_ASIDE;
+        let deep = if shape.side_locked { shape.radius * 0.95 - STRAY } else { aside };
         let region = Aabb::new(
-            nearby.covered.min - DVec3::new(aside, stance.step, deep),
-            nearby.covered.max + DVec3::new(aside, stance.height.max(stance.step), deep),
+            nearby.covered.min - DVec3::new(aside, shape.step, deep),
+            nearby.covered.max + DVec3::new(aside, shape.height.max(shape.step), deep),
         );
 
         if !nearby.kept.contains(&region) {

@@ -4,7 +4,7 @@ use arrayvec::ArrayVec;
 use glam::{DVec2, DVec3, Vec3Swizzles};
 
 use super::contact::{Contact, Probe};
-use super::{MOST_PUSHES, Mover, OVERLAP, Shove, at_height};
+use super::{MAX_COLLISION_ITERATIONS, Mover, OVERLAP, Shove, at_height};
 use crate::level::Owner;
 
 /// How far behind a plane, in metres, a point may lie from rounding alone.
@@ -85,8 +85,8 @@ pub(crate) fn clip_velocity(velocity: DVec2, walls: &[DVec2], allowed: DVec2) ->
 /// The contacts that one stride has met, each as a bound on where the feet may be.
 #[derive(Default)]
 pub(super) struct Planes {
-    bounds: ArrayVec<Bound, MOST_PUSHES>,
-    pub contacts: ArrayVec<Contact, MOST_PUSHES>,
+    bounds: ArrayVec<Bound, MAX_COLLISION_ITERATIONS>,
+    pub contacts: ArrayVec<Contact, MAX_COLLISION_ITERATIONS>,
 }
 
 impl Planes {
@@ -109,19 +109,19 @@ impl Mover<'_> {
         goal: DVec3,
         probe: Probe,
         planes: &mut Planes,
-        gain: impl Fn(&super::Stance, DVec3) -> DVec3,
+        gain: impl Fn(&super::CapsuleShape, DVec3) -> DVec3,
     ) -> Option<DVec3> {
         let (mut feet, mut target) = (goal, goal);
-        for _ in 0..MOST_PUSHES {
+        for _ in 0..MAX_COLLISION_ITERATIONS {
             match self.deepest(feet, probe) {
                 Some(contact) => {
-                    let gain = self.stance.flatten(gain(self.stance, contact.normal));
+                    let gain = self.shape.flatten(gain(self.shape, contact.normal));
                     target = planes.add(contact, gain, feet, goal)?;
                 }
                 None if feet == target => return Some(feet),
                 None => {}
             }
-            feet = feet.move_towards(target, self.stance.stride());
+            feet = feet.move_towards(target, self.shape.stride());
         }
         None
     }
@@ -130,19 +130,19 @@ impl Mover<'_> {
     #[inline]
     pub(super) fn note_walls(&mut self, planes: &Planes, feet: DVec3) {
         for (bound, contact) in planes.bounds.iter().zip(&planes.contacts) {
-            let is_wall = bound.normal.y == 0.0 || !self.stance.is_walkable(bound.normal.with_y(bound.normal.y.abs()));
+            let is_wall = bound.normal.y == 0.0 || !self.shape.is_walkable(bound.normal.with_y(bound.normal.y.abs()));
             if !is_wall || bound.shortfall(feet) < -TOUCHING {
                 continue;
             }
             let Some(normal) = bound.normal.xz().try_normalize() else { continue };
-            if contact.loose {
-                self.touches.shove = Some(Shove { body: contact.body, normal });
-            } else if !self.touches.walls.contains(&normal) {
-                if self.touches.walls.is_full() {
-                    self.touches.walls.remove(0);
+            if contact.kind.is_rigid() {
+                self.contacts.shove = Some(Shove { body: contact.body, normal });
+            } else if !self.contacts.walls.contains(&normal) {
+                if self.contacts.walls.is_full() {
+                    self.contacts.walls.remove(0);
                 }
-                self.touches.walls.push(normal);
-                self.touches.wall_may_recede |= contact.moving || matches!(contact.owner, Owner::Character(_));
+                self.contacts.walls.push(normal);
+                self.contacts.wall_may_recede |= contact.moving || matches!(contact.owner, Owner::Character(_));
             }
         }
     }

@@ -7,11 +7,11 @@ use glam::{DVec3, Vec3Swizzles};
 use super::contact::{Contact, Probe};
 use super::planes::Planes;
 use super::walk::OVERHEAD;
-use super::{HEIGHT_SLACK, Mover, Stance};
+use super::{CapsuleShape, HEIGHT_SLACK, Mover};
 use crate::level::{Motion, Owner};
 
 /// How many pieces one squeeze may give up on. Past that the feet stay where they are.
-const MOST_IGNORED: usize = 64;
+const MAX_IGNORED: usize = 64;
 /// How far crates and other characters may push it at once. Two like characters in one place need two radii.
 const SOFT_PUSH_RADII: f64 = 3.0;
 /// The search for a way out tries distances from the first to the last, in metres, each this many times the one before.
@@ -30,14 +30,14 @@ const ESCAPE_WAYS: [DVec3; 9] = [
 ];
 
 /// Floors push straight up, so that nobody drifts on one.
-fn pushed_gain(stance: &Stance, normal: DVec3) -> DVec3 {
-    if stance.is_walkable(normal) { DVec3::Y * normal.y } else { normal }
+fn pushed_gain(shape: &CapsuleShape, normal: DVec3) -> DVec3 {
+    if shape.is_walkable(normal) { DVec3::Y * normal.y } else { normal }
 }
 
 impl Contact {
     /// Crates and other characters give way; they never crush.
     fn is_soft(&self) -> bool {
-        self.loose || matches!(self.owner, Owner::Character(_))
+        self.kind.is_rigid() || matches!(self.owner, Owner::Character(_))
     }
 }
 
@@ -45,16 +45,16 @@ impl Mover<'_> {
     /// Lets this step's moving bodies act, and returns what the ground did. Its `conveyed` part is left to be walked.
     #[inline]
     pub fn ride(&mut self) -> Motion {
-        if self.nearby.needs_room() || self.footing.stuck { self.ride_among_movers() } else { Motion::default() }
+        if self.nearby.needs_room() || self.state.stuck { self.ride_among_movers() } else { Motion::default() }
     }
 
     fn ride_among_movers(&mut self) -> Motion {
-        let from = self.footing.feet;
-        let was_stuck = std::mem::take(&mut self.footing.stuck);
-        let carry = self.obstacles.carry(self.stance, self.footing, self.nearby.movers());
+        let from = self.state.feet;
+        let was_stuck = std::mem::take(&mut self.state.stuck);
+        let carry = self.obstacles.carry(self.shape, self.state, self.nearby.movers());
 
         let relative = self.nearby.movers().iter().map(|piece| piece.shift.distance_squared(carry.shift));
-        let (count, _) = self.stance.strides(relative.fold(carry.shift.length_squared(), f64::max).sqrt());
+        let (count, _) = self.shape.strides(relative.fold(carry.shift.length_squared(), f64::max).sqrt());
         let share = 1.0 / f64::from(count);
         for left in (0..count).rev() {
             self.make_room(carry.shift * share, f64::from(left) * share, was_stuck);
@@ -62,8 +62,8 @@ impl Mover<'_> {
         self.nearby.unchecked = false;
         self.nearby.at_rest = false;
 
-        let feet = self.footing.feet;
-        if let Some(ground) = &mut self.footing.ground {
+        let feet = self.state.feet;
+        if let Some(ground) = &mut self.state.ground {
             ground.point += feet - from;
         }
         if self.nearby.movers().iter().any(|piece| piece.one_way.is_some() && piece.shift != DVec3::ZERO) {
@@ -77,15 +77,15 @@ impl Mover<'_> {
 
     /// Moves by `carry`, then out of every solid. Where there is no way out, it gives up on one piece at a time.
     fn make_room(&mut self, carry: DVec3, lag: f64, was_stuck: bool) {
-        let goal = self.footing.feet + carry;
-        for _ in 0..MOST_IGNORED {
+        let goal = self.state.feet + carry;
+        for _ in 0..MAX_IGNORED {
             let mut planes = Planes::default();
             let feet = self.push_out(goal, Probe::Solids { lag }, &mut planes, pushed_gain);
             let moving = carry != DVec3::ZERO || planes.contacts.iter().any(|contact| contact.moving);
-            let squeezed = was_stuck || self.footing.stuck || moving && !self.footing.placed;
+            let squeezed = was_stuck || self.state.stuck || moving && !self.state.placed;
             // A long way out of a squeeze is a way through something.
             let soft = planes.contacts.iter().any(Contact::is_soft);
-            let most = self.stance.radius
+            let most = self.shape.radius
                 * if squeezed {
                     1.0
                 } else if soft {
@@ -101,8 +101,8 @@ impl Mover<'_> {
                 if !squeezed && let Some(feet) = self.escape(goal, planes.contacts[0].normal, lag) {
                     return self.put(feet);
                 }
-                self.touches.crushed |= squeezed && !was_stuck;
-                self.footing.stuck = true;
+                self.contacts.crushed |= squeezed && !was_stuck;
+                self.state.stuck = true;
             }
             self.nearby.ignore(culprit.owner);
         }
@@ -111,8 +111,8 @@ impl Mover<'_> {
     /// Floors and fixed walls are the last to be given up, so that a squeeze forces nobody through them.
     fn first_to_give_way(&self, planes: &Planes) -> Option<Contact> {
         let rank = |contact: &Contact| {
-            let pusher = contact.moving && !self.stance.is_walkable(contact.normal);
-            (contact.depth > self.stance.radius, contact.normal.y < OVERHEAD * 3.0, pusher)
+            let pusher = contact.moving && !self.shape.is_walkable(contact.normal);
+            (contact.depth > self.shape.radius, contact.normal.y < OVERHEAD * 3.0, pusher)
         };
         // The first contact is the deepest before any push. Among soft things it yields to that one, and passes it on.
         let latest_first = || planes.contacts.iter().rev();
@@ -122,8 +122,8 @@ impl Mover<'_> {
     /// The nearest free place along `hint` or one of the fixed ways.
     fn escape(&mut self, from: DVec3, hint: DVec3, lag: f64) -> Option<DVec3> {
         let probe = Probe::Solids { lag };
-        let hint = self.stance.flatten(hint).try_normalize().filter(|hint| hint.y >= 0.0);
-        let ways = &ESCAPE_WAYS[..if self.stance.side_locked { 3 } else { ESCAPE_WAYS.len() }];
+        let hint = self.shape.flatten(hint).try_normalize().filter(|hint| hint.y >= 0.0);
+        let ways = &ESCAPE_WAYS[..if self.shape.side_locked { 3 } else { ESCAPE_WAYS.len() }];
         let (mut distance, farthest, growth) = ESCAPE_DISTANCES;
         while distance < farthest {
             let mut nearest: Option<(f64, DVec3)> = None;

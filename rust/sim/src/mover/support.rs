@@ -7,8 +7,8 @@ use glam::{DVec2, DVec3, Vec3Swizzles};
 
 use super::nearby::LOOK_ASIDE;
 use super::{Ground, GroundKind, HEIGHT_SLACK, Mover, OVERLAP, at_height, gradient};
-use crate::level::{BodyId, LEAST_UPWARD, Owner, Piece, Rest, Spine};
-use crate::order::rank_vectors;
+use crate::level::order::rank_vectors;
+use crate::level::{BodyId, MIN_UPWARD, Owner, Piece, Rest, Segment};
 
 /// Of two surfaces at one height, this many metres favour the flatter one, and a tenth of it the solid one.
 const FLATNESS_BIAS: f64 = 1e-6;
@@ -62,12 +62,13 @@ impl Mover<'_> {
     /// The highest surface under `axis` that `allows` accepts, of those that the foot touches above `lowest`.
     #[inline]
     pub(super) fn support(&self, axis: DVec2, lowest: f64, allows: impl Fn(&Candidate) -> bool) -> Option<Support> {
-        let radius = self.stance.radius;
+        let radius = self.shape.radius;
         let mut best: Option<Candidate> = None;
         let mut best_rank = lowest + radius;
         for piece in self.nearby.iter() {
             // The reach is a little less than touching, so that a wall's own edges never hold.
-            let Some(rest) = piece.form.rest(axis, radius, radius - OVERLAP * 2.0, best_rank - FLATNESS_BIAS) else {
+            let Some(rest) = piece.primitive.rest(axis, radius, radius - OVERLAP * 2.0, best_rank - FLATNESS_BIAS)
+            else {
                 continue;
             };
             let rank = rest.center + FLATNESS_BIAS * (rest.face.y - if piece.one_way.is_some() { 0.1 } else { 0.0 });
@@ -90,29 +91,29 @@ impl Mover<'_> {
 
     #[inline]
     fn candidate<'p>(&self, piece: &'p Piece, rest: Rest, axis: DVec2) -> Candidate<'p> {
-        let radius = self.stance.radius;
+        let radius = self.shape.radius;
         if !rest.on_edge {
             let height = rest.point.y - radius * (1.0 - rest.face.y);
-            let rolls = self.stance.is_walkable(rest.face);
+            let rolls = self.shape.is_walkable(rest.face);
             return Candidate { piece, rest, touching: height, level: height, lean: rest.face, rolls };
         }
         let touching = rest.center - radius;
         let lean = (at_height(axis, rest.center) - rest.point) / radius;
-        let level = match self.stance.is_walkable(rest.face) {
+        let level = match self.shape.is_walkable(rest.face) {
             true => touching.max(rest.point.y - radius * (1.0 - rest.face.y)),
             false => touching,
         };
-        Candidate { piece, rest, touching, level, lean, rolls: self.stance.is_walkable(lean) }
+        Candidate { piece, rest, touching, level, lean, rolls: self.shape.is_walkable(lean) }
     }
 
     #[inline]
     fn bears(&self, candidate: &Candidate, axis: DVec2) -> bool {
         let Candidate { piece, rest, rolls, .. } = *candidate;
-        let walkable = self.stance.is_walkable(rest.face);
+        let walkable = self.shape.is_walkable(rest.face);
         match piece.one_way {
             None if rolls => walkable || !self.is_inner_edge(candidate, axis),
             None if walkable => !self.is_trim(candidate),
-            None => !piece.loose && matches!(piece.owner, Owner::Collider { .. }) && self.is_riser(candidate),
+            None => !piece.kind.is_rigid() && matches!(piece.owner, Owner::Collider { .. }) && self.is_riser(candidate),
             Some(rule) => {
                 (walkable || rolls)
                     && rule.faces_up(rest.face)
@@ -144,9 +145,9 @@ impl Mover<'_> {
     pub(super) fn stooped_to_fit(&mut self, support: Option<Support>, axis: DVec2) -> Option<Support> {
         let (support, height) = support.and_then(|support| Some((support, support.stooped?)))?;
         let edge = support.ground.point;
-        let lean = (at_height(axis, height + self.stance.radius) - edge) / self.stance.radius;
+        let lean = (at_height(axis, height + self.shape.radius) - edge) / self.shape.radius;
         let fits = self.is_free(at_height(axis, height))
-            && (self.stance.is_walkable(lean) || self.can_duck_onto(edge.with_y(support.height)));
+            && (self.shape.is_walkable(lean) || self.can_duck_onto(edge.with_y(support.height)));
         fits.then_some(Support { height, ..support })
     }
 
@@ -154,19 +155,20 @@ impl Mover<'_> {
     /// A one-way floor would not stop it from stooping too low.
     fn can_duck_onto(&mut self, feet: DVec3) -> bool {
         self.cover(feet);
-        let (spine, within) = (self.stance.spine(feet), self.stance.radius - OVERLAP);
-        let is_underfoot = |piece: &Piece| piece.form.gap(&spine, within).is_none_or(|gap| gap.normal.y > LEAST_UPWARD);
+        let (segment, within) = (self.shape.segment(feet), self.shape.radius - OVERLAP);
+        let is_underfoot =
+            |piece: &Piece| piece.primitive.distance_to(&segment, within).is_none_or(|gap| gap.normal.y > MIN_UPWARD);
         self.nearby.iter().all(|piece| piece.one_way.is_none() && is_underfoot(piece))
     }
 
     /// The lowest that the one-way slopes which a drop is passing will be under the feet, after a move by `way`.
     pub fn passed_slopes_ahead(&mut self, way: DVec2) -> Option<f64> {
-        let (feet, radius) = (self.footing.feet, self.stance.radius);
+        let (feet, radius) = (self.state.feet, self.shape.radius);
         self.cover(feet);
         (self.nearby.iter().filter(|piece| piece.one_way.is_some()))
-            .filter_map(|piece| piece.form.rest(feet.xz(), radius, radius, feet.y + radius - self.stance.step))
+            .filter_map(|piece| piece.primitive.rest(feet.xz(), radius, radius, feet.y + radius - self.shape.step))
             .filter(|rest| rest.point.y <= feet.y + radius && self.is_passing(rest.point.y))
-            .filter(|rest| self.stance.is_walkable(rest.face))
+            .filter(|rest| self.shape.is_walkable(rest.face))
             .map(|rest| (rest.point.y, gradient(rest.face).dot(way)))
             .filter(|&(_, rise)| rise < -OVERLAP)
             .map(|(height, rise)| height + rise)
@@ -176,36 +178,38 @@ impl Mover<'_> {
     /// Whether a walkable floor straight under the feet leads up to this edge.
     pub(super) fn is_crest(&self, candidate: &Candidate, axis: DVec2) -> bool {
         let edge = candidate.rest.point;
-        let lowest = edge.y - edge.xz().distance(axis) * self.stance.slope_tangent - CREST_SLACK;
-        self.nearby.iter().filter_map(|piece| piece.form.rest(axis, PLUMB_RADIUS, PLUMB_RADIUS, lowest)).any(|floor| {
-            self.stance.is_walkable(floor.face)
-                && floor.point.y <= candidate.touching + HEIGHT_SLACK
-                && floor.point.y + gradient(floor.face).dot(edge.xz() - axis) >= edge.y - CREST_SLACK
-        })
+        let lowest = edge.y - edge.xz().distance(axis) * self.shape.slope_tangent - CREST_SLACK;
+        self.nearby.iter().filter_map(|piece| piece.primitive.rest(axis, PLUMB_RADIUS, PLUMB_RADIUS, lowest)).any(
+            |floor| {
+                self.shape.is_walkable(floor.face)
+                    && floor.point.y <= candidate.touching + HEIGHT_SLACK
+                    && floor.point.y + gradient(floor.face).dot(edge.xz() - axis) >= edge.y - CREST_SLACK
+            },
+        )
     }
 
     /// Whether a wall rises so close behind this edge that there is no tread to stand on.
     fn is_trim(&self, candidate: &Candidate) -> bool {
         let out = candidate.lean.with_y(0.0).normalize_or_zero();
-        let probe = Spine::point(candidate.rest.point + out * TREAD_PROBE.0 + DVec3::Y * TREAD_PROBE.1);
+        let probe = Segment::point(candidate.rest.point + out * TREAD_PROBE.0 + DVec3::Y * TREAD_PROBE.1);
         (self.nearby.iter().filter(|piece| piece.one_way.is_none()))
-            .filter_map(|piece| piece.form.gap(&probe, LOOK_ASIDE))
+            .filter_map(|piece| piece.primitive.distance_to(&probe, LOOK_ASIDE))
             .any(|gap| gap.normal.dot(out) > BEHIND_TREAD)
     }
 
     /// Whether the foot would rest higher on another face of the same collider.
     fn is_inner_edge(&self, candidate: &Candidate, axis: DVec2) -> bool {
         let Owner::Collider { leaf: own, .. } = candidate.piece.owner else { return false };
-        let (radius, above) = (self.stance.radius, candidate.rest.center + OVERLAP);
+        let (radius, above) = (self.shape.radius, candidate.rest.center + OVERLAP);
         (self.nearby.iter().filter(|piece| matches!(piece.owner, Owner::Collider { leaf, .. } if leaf == own)))
-            .filter_map(|piece| piece.form.rest(axis, radius, radius, above))
+            .filter_map(|piece| piece.primitive.rest(axis, radius, radius, above))
             .any(|rest| rest.center > above)
     }
 
     /// Whether this steep face is the side of something no higher than a step: a sloped riser, a bevel or a pebble.
     fn is_riser(&self, candidate: &Candidate) -> bool {
-        let (contact, step) = (candidate.rest.point, self.stance.step);
-        let out = self.stance.flatten(candidate.lean.with_y(0.0)).normalize_or_zero();
+        let (contact, step) = (candidate.rest.point, self.shape.step);
+        let out = self.shape.flatten(candidate.lean.with_y(0.0)).normalize_or_zero();
         // The lowest and highest ground from the contact to the first walkable floor that way.
         let span_to_floor = |way: DVec3, mut span: (f64, f64)| {
             for sample in 1..=RISER_SAMPLES {
@@ -216,7 +220,7 @@ impl Mover<'_> {
                 if span.1 - span.0 > step {
                     return None;
                 }
-                if self.stance.is_walkable(hit.normal) {
+                if self.shape.is_walkable(hit.normal) {
                     return Some(span);
                 }
             }
@@ -228,7 +232,7 @@ impl Mover<'_> {
 
     /// Whether the steep surface goes on for a step's height above the contact, where the samples would start inside it.
     fn rises_past(&self, candidate: &Candidate, out: DVec3) -> bool {
-        let (contact, step) = (candidate.rest.point, self.stance.step);
+        let (contact, step) = (candidate.rest.point, self.shape.step);
         let over = contact + DVec3::Y * step * 2.0;
         let solid = |piece: &Piece| piece.one_way.is_none();
         let near = step / f64::from(RISER_SAMPLES);

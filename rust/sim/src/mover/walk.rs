@@ -5,10 +5,12 @@ use glam::{DVec2, DVec3, Vec3Swizzles};
 use super::contact::Probe;
 use super::planes::Planes;
 use super::support::{Candidate, Support};
-use super::{Ground, GroundKind, HEIGHT_SLACK, LEAST_STEP, MOST_PUSHES, Mover, OVERLAP, at_height, gradient};
+use super::{
+    Ground, GroundKind, HEIGHT_SLACK, MAX_COLLISION_ITERATIONS, MIN_STEP, Mover, OVERLAP, at_height, gradient,
+};
 
 /// A change of height that the slope does not explain is a stair if it is over this many metres.
-const LEAST_STAIR: f64 = 0.03;
+const MIN_STAIR: f64 = 0.03;
 /// Pushing out of a curved wall may lengthen a stride by this factor.
 const STRIDE_SLACK: f64 = 1.05;
 /// A contact whose normal points down by more than this is overhead.
@@ -37,22 +39,22 @@ impl Mover<'_> {
     }
 
     fn stand_still(&mut self) {
-        if let Some(ground) = self.footing.ground.filter(|_| !self.nearby.at_rest) {
-            let before = *self.footing;
+        if let Some(ground) = self.state.ground.filter(|_| !self.nearby.at_rest) {
+            let before = *self.state;
             self.walk_stride(&ground, DVec2::ZERO);
-            self.nearby.at_rest = *self.footing == before && self.touches.walls.is_empty();
+            self.nearby.at_rest = *self.state == before && self.contacts.walls.is_empty();
         }
     }
 
     /// From the air, steps by `way` onto a ledge at most `height` above the feet. Returns whether there was one.
     pub fn vault(&mut self, way: DVec2, height: f64) -> bool {
-        let from = self.footing.feet;
+        let from = self.state.feet;
         let air = Ground { point: from, normal: DVec3::Y, kind: GroundKind::Solid };
-        let (way, mut planes) = (way.clamp_length_max(self.stance.stride()), Planes::default());
+        let (way, mut planes) = (way.clamp_length_max(self.shape.stride()), Planes::default());
         match self.try_stride(&air, way, Steps { up: height, down: 0.0 }, &mut planes) {
             Some((feet, Some(support))) if feet.y > from.y => {
-                self.footing.stair_height += feet.y - from.y;
-                self.touches.walls.clear();
+                self.state.stair_height += feet.y - from.y;
+                self.contacts.walls.clear();
                 self.stand(feet, support);
                 true
             }
@@ -62,24 +64,24 @@ impl Mover<'_> {
 
     /// Whether something solid would bear the feet, were the one-way surfaces gone.
     pub fn has_solid_floor(&mut self) -> bool {
-        let feet = self.footing.feet;
+        let feet = self.state.feet;
         self.cover(feet);
         let level_with_feet = |it: &Candidate| it.piece.one_way.is_none() && it.touching <= feet.y + HEIGHT_SLACK;
-        (self.support(feet.xz(), feet.y - self.stance.radius, level_with_feet))
-            .is_some_and(|support| support.height >= feet.y - LEAST_STEP)
+        (self.support(feet.xz(), feet.y - self.shape.radius, level_with_feet))
+            .is_some_and(|support| support.height >= feet.y - MIN_STEP)
     }
 
     #[inline]
     pub(super) fn stand(&mut self, feet: DVec3, support: Support) {
         self.put(feet);
-        self.footing.ground = Some(support.ground);
-        self.touches.floor = Some(support.body);
+        self.state.ground = Some(support.ground);
+        self.contacts.floor = Some(support.body);
     }
 
     #[inline]
     pub(super) fn walk_stride(&mut self, ground: &Ground, way: DVec2) {
-        let from = self.footing.feet;
-        let steps = Steps { up: self.stance.step, down: self.stance.step };
+        let from = self.state.feet;
+        let steps = Steps { up: self.shape.step, down: self.shape.step };
         let mut planes = Planes::default();
         let mut arrival = self.try_stride(ground, way, steps, &mut planes);
         // With no room on the step below it can still walk off, a tight curve may take a shorter stride, and whatever
@@ -98,14 +100,14 @@ impl Mover<'_> {
         match arrival {
             Some((feet, Some(support))) => {
                 let stair = feet.y - from.y - support.ground.gradient().dot((feet - from).xz());
-                if stair.abs() > LEAST_STAIR {
-                    self.footing.stair_height += stair;
+                if stair.abs() > MIN_STAIR {
+                    self.state.stair_height += stair;
                 }
                 self.stand(feet, support);
             }
             Some((feet, None)) => {
                 self.put(feet);
-                self.footing.ground = None;
+                self.state.ground = None;
                 if ground.kind == GroundKind::Wedge {
                     self.follow_wedge((feet - from).xz().length());
                 } else if !planes.contacts.is_empty() {
@@ -125,11 +127,11 @@ impl Mover<'_> {
         steps: Steps,
         planes: &mut Planes,
     ) -> Option<(DVec3, Option<Support>)> {
-        let from = self.footing.feet;
+        let from = self.state.feet;
         let goal = from + at_height(way, 0.0);
         let (mut place, mut highest) = (goal, f64::INFINITY);
         let mut farthest = None;
-        for _ in 0..MOST_PUSHES {
+        for _ in 0..MAX_COLLISION_ITERATIONS {
             self.cover(place);
             let support = self.floor_from(ground, place.xz(), steps, highest);
             let feet = place.with_y(support.map_or(from.y, |support| support.height));
@@ -143,18 +145,18 @@ impl Mover<'_> {
             let stair = feet.y - from.y - slope.dot((feet - from).xz());
             let length = way.length();
             let sudden = contact.depth > length * (1.0 + slope.length()) + HEIGHT_SLACK;
-            if stair > LEAST_STEP && (sudden || contact.normal.y < OVERHEAD) {
+            if stair > MIN_STEP && (sudden || contact.normal.y < OVERHEAD) {
                 // With no room on it, the step is a wall.
                 highest = feet.y - OVERLAP;
                 continue;
             }
             // Walls only ever shorten a stride, unless they are passed from behind.
             let through =
-                if sudden && contact.from_behind && stair.abs() <= LEAST_STEP { contact.depth * 2.0 } else { 0.0 };
+                if sudden && contact.from_behind && stair.abs() <= MIN_STEP { contact.depth * 2.0 } else { 0.0 };
             let most = *farthest.get_or_insert(length * STRIDE_SLACK + through + OVERLAP);
             let gain = at_height(contact.normal.xz() + slope * contact.normal.y, 0.0);
-            place = planes.add(contact, self.stance.flatten(gain), feet, goal)?;
-            if place.distance(goal) > most + self.stance.radius {
+            place = planes.add(contact, self.shape.flatten(gain), feet, goal)?;
+            if place.distance(goal) > most + self.shape.radius {
                 return None;
             }
         }
@@ -164,8 +166,8 @@ impl Mover<'_> {
     /// The floor at `axis` for feet that come from `ground`, no higher than `highest`.
     #[inline]
     fn floor_from(&self, ground: &Ground, axis: DVec2, steps: Steps, highest: f64) -> Option<Support> {
-        let from = self.footing.feet;
-        let lowest = from.y - steps.down - self.stance.radius * 2.0;
+        let from = self.state.feet;
+        let lowest = from.y - steps.down - self.shape.radius * 2.0;
         self.support(axis, lowest, |candidate| {
             let point = candidate.rest.point;
             let ahead = ground.height_at(point.xz());
@@ -177,7 +179,7 @@ impl Mover<'_> {
             };
             let can_drop = |floor: f64| ahead.min(ground.point.y) - floor <= steps.down + HEIGHT_SLACK;
             let continues_slope = || {
-                let most = from.xz().distance(axis) * self.stance.slope_tangent + HEIGHT_SLACK;
+                let most = from.xz().distance(axis) * self.shape.slope_tangent + HEIGHT_SLACK;
                 candidate.rolls
                     && (candidate.touching - from.y).abs() <= most
                     && (!candidate.rest.on_edge || self.is_crest(candidate, axis))

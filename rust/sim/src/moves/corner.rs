@@ -29,22 +29,22 @@ pub(super) fn correct(step: &mut Step, from: DVec3, way: DVec3) {
     if reach == 0.0 || step.is_on_floor() {
         return;
     }
-    let before = step.mover.footing.feet;
-    let corrected = if step.mover.touches.ceiling.is_some() {
+    let before = step.mover.state.feet;
+    let corrected = if step.mover.contacts.ceiling.is_some() {
         round_ceiling(step, reach, from.y + way.y - before.y)
     } else {
         // While it rises it may get there by itself.
-        way.y <= 0.0 && !step.mover.touches.walls.is_empty() && step.mover.vault(way.xz(), reach)
+        way.y <= 0.0 && !step.mover.contacts.walls.is_empty() && step.mover.vault(way.xz(), reach)
     };
     if corrected {
-        step.events.push(Event::CornerCorrected { offset: step.mover.footing.feet - before });
+        step.events.push(Event::CornerCorrected { offset: step.mover.state.feet - before });
     }
 }
 
 fn round_ceiling(step: &mut Step, reach: f64, rise_left: f64) -> bool {
-    let ways = &WAYS[..if step.mover.stance.side_locked { 2 } else { WAYS.len() }];
+    let ways = &WAYS[..if step.mover.shape.side_locked { 2 } else { WAYS.len() }];
     // A radius up is where the widest part of the head passes the edge.
-    let headroom = step.mover.stance.radius;
+    let headroom = step.mover.shape.radius;
     let mut offsets =
         (1..=TRIES).flat_map(|n| ways.iter().map(move |way| way * (reach * f64::from(n) / f64::from(TRIES))));
     let mover = &mut step.mover;
@@ -52,8 +52,8 @@ fn round_ceiling(step: &mut Step, reach: f64, rise_left: f64) -> bool {
     else {
         return false;
     };
-    mover.touches.ceiling = None;
+    mover.contacts.ceiling = None;
     mover.fly(at_height(offset, 0.0));
     mover.fly(DVec3::Y * rise_left);
-    mover.touches.ceiling.is_none()
+    mover.contacts.ceiling.is_none()
 }

@@ -3,15 +3,15 @@
 use glam::{DVec2, Vec3Swizzles};
 use serde::{Deserialize, Serialize};
 
-use super::{Step, Window};
+use super::{Step, Timer};
 use crate::Event;
 use crate::mover::at_height;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Dash {
     pub way: DVec2,
-    pub left: Window,
-    pub cooldown: Window,
+    pub left: Timer,
+    pub cooldown: Timer,
     /// It has dashed since it left the floor.
     pub spent: bool,
 }
@@ -22,14 +22,14 @@ pub(super) fn consider(step: &mut Step, steer: DVec2) {
     if !step.input.dash || movement.dash_speed == 0.0 || dash.spent || dash.cooldown.is_open() {
         return;
     }
-    let forward = || step.mover.stance.flatten(at_height(step.state.facing.forward(), 0.0)).xz();
+    let forward = || step.mover.shape.flatten(at_height(step.state.facing.forward(), 0.0)).xz();
     let way = steer.try_normalize().unwrap_or_else(forward);
     step.state.interrupt();
     step.state.jump.jumping = false;
     step.state.dash = Dash {
         way,
-        left: Window(movement.dash_seconds),
-        cooldown: Window(movement.dash_seconds + movement.dash_cooldown_seconds),
+        left: Timer(movement.dash_seconds),
+        cooldown: Timer(movement.dash_seconds + movement.dash_cooldown_seconds),
         spent: !step.is_on_floor(),
     };
     step.events.push(Event::Dashed { direction: at_height(way, 0.0) });

@@ -2,7 +2,7 @@
 
 use glam::Vec3Swizzles;
 
-use super::{Refusal, Step, Window};
+use super::{Refusal, Step, Timer};
 use crate::mover::GroundKind;
 use crate::{DropInput, Event};
 
@@ -19,13 +19,13 @@ pub(super) fn consider(step: &mut Step) {
             *step.refusal = Some(Refusal::DroppedThrough);
         }
         step.input.jump = false;
-        step.state.jump.buffer = Window::CLOSED;
+        step.state.jump.buffer = Timer::CLOSED;
     }
 }
 
 /// Leaves the floor, if one-way surfaces are all that hold it.
 pub(super) fn begin(step: &mut Step) -> bool {
-    let Some(ground) = step.mover.footing.ground.filter(|ground| ground.kind == GroundKind::OneWay) else {
+    let Some(ground) = step.mover.state.ground.filter(|ground| ground.kind == GroundKind::OneWay) else {
         return false;
     };
     if step.mover.has_solid_floor() {
@@ -37,8 +37,8 @@ pub(super) fn begin(step: &mut Step) -> bool {
     // Nor may a run downhill sail out over the slope.
     let downhill = ground.gradient().dot(step.state.velocity.xz()).min(0.0);
     step.state.velocity.y = step.state.floor_velocity.y + downhill;
-    step.state.jump.coyote = Window::CLOSED;
-    step.mover.footing.passing_above = Some(ground.point.y - SAME_HEIGHT);
+    step.state.jump.coyote = Timer::CLOSED;
+    step.mover.state.passing_above = Some(ground.point.y - SAME_HEIGHT);
     follow_slope(step);
     step.events.push(Event::DroppedThrough);
     true
@@ -47,7 +47,7 @@ pub(super) fn begin(step: &mut Step) -> bool {
 /// The height being passed follows a sinking platform down.
 #[inline]
 pub(super) fn pass_time(step: &mut Step) {
-    if let Some(height) = &mut step.mover.footing.passing_above {
+    if let Some(height) = &mut step.mover.state.passing_above {
         *height += step.state.floor_velocity.y * step.seconds;
         follow_slope(step);
     }
@@ -56,7 +56,7 @@ pub(super) fn pass_time(step: &mut Step) {
 /// It also follows a slope that is being run down, which would otherwise catch the feet lower down.
 fn follow_slope(step: &mut Step) {
     let ahead = step.mover.passed_slopes_ahead(step.state.velocity.xz() * step.seconds);
-    if let (Some(height), Some(ahead)) = (&mut step.mover.footing.passing_above, ahead) {
+    if let (Some(height), Some(ahead)) = (&mut step.mover.state.passing_above, ahead) {
         *height = height.min(ahead - SAME_HEIGHT);
     }
 }

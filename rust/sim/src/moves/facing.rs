@@ -45,7 +45,7 @@ impl Facing {
 #[inline]
 pub(super) fn turn_with_floor(step: &mut Step) {
     let facing = &mut step.state.facing;
-    if step.carry.turn != 0.0 && !step.mover.stance.side_locked {
+    if step.carry.turn != 0.0 && !step.mover.shape.side_locked {
         facing.yaw = wrap_angle(facing.yaw + step.carry.turn);
         facing.aim(wrap_angle(facing.goal + step.carry.turn));
     }
@@ -62,7 +62,7 @@ pub(super) fn turn(step: &mut Step, steer: DVec2) -> f64 {
         return 0.0;
     }
     let mut left = wrap_angle(facing.goal - facing.yaw);
-    if step.mover.stance.side_locked && left.abs() == PI {
+    if step.mover.shape.side_locked && left.abs() == PI {
         // About-turns pass through +Z, so that a side camera sees the face and not the back.
         left = PI.copysign(facing.yaw);
     }

@@ -127,7 +127,7 @@ pub(super) fn impact_speed(step: &Step, unfallen: f64) -> f64 {
 /// On a steep face it gains speed only from the height that it really loses.
 #[inline]
 pub(super) fn hold_back(step: &mut Step) {
-    let unfallen = step.mover.touches.held_back;
+    let unfallen = step.mover.contacts.held_back;
     if unfallen > crate::TIME_SLACK && step.state.velocity.y < 0.0 {
         step.state.velocity.y = -impact_speed(step, unfallen);
     }

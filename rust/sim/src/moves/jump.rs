@@ -3,15 +3,15 @@
 use serde::{Deserialize, Serialize};
 
 use super::gravity::Pull;
-use super::{Step, Window, air_jump, timed_jump, wall_jump};
+use super::{Step, Timer, air_jump, timed_jump, wall_jump};
 use crate::{Event, JumpStyle};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct JumpState {
     /// It may still jump from the floor that it has left.
-    pub coyote: Window,
+    pub coyote: Timer,
     /// An early press is still waiting for a floor.
-    pub buffer: Window,
+    pub buffer: Timer,
     /// It is in the air because it jumped.
     pub jumping: bool,
     /// The button was let go on the way up.
@@ -51,11 +51,11 @@ pub(super) fn consider(step: &mut Step) {
         if step.is_on_floor() {
             step.leave_floor();
         }
-        step.cues.took_off = true;
+        step.pose_inputs.took_off = true;
         launch(step, step.state.floor_velocity.y.max(0.0));
     } else if !wall_jump::attempt(step) && pressed && !air_jump::attempt(step) {
         // The window starts with the next step.
-        step.state.jump.buffer = Window(step.movement.buffer_seconds + step.seconds);
+        step.state.jump.buffer = Timer(step.movement.buffer_seconds + step.seconds);
         let in_the_air = Refusal::InTheAir { air_time: step.state.air_time };
         *step.refusal = Some(if step.state.wall.is_some() { Refusal::OnAWall } else { in_the_air });
     }
@@ -66,8 +66,8 @@ pub(super) fn launch(step: &mut Step, lift: f64) {
     let height = step.movement.jump_height;
     step.state.interrupt();
     step.state.jump = JumpState { jumping: true, air_jumps_used: step.state.jump.air_jumps_used, ..Default::default() };
-    step.state.wall_jump.reach = Window::CLOSED;
-    step.mover.footing.passing_above = None;
+    step.state.wall_jump.reach = Timer::CLOSED;
+    step.mover.state.passing_above = None;
     let duration = match step.movement.jump_style {
         JumpStyle::Timed => timed_jump::begin(step, lift),
         JumpStyle::Ballistic => {
@@ -77,7 +77,7 @@ pub(super) fn launch(step: &mut Step, lift: f64) {
             pull.air_time(speed)
         }
     };
-    step.cues.jumped = true;
+    step.pose_inputs.jumped = true;
     *step.refusal = None;
     step.events.push(Event::Jumped { height, duration });
 }
@@ -86,9 +86,9 @@ pub(super) fn launch(step: &mut Step, lift: f64) {
 pub(super) fn pass_time(step: &mut Step) {
     let jump = &mut step.state.jump;
     jump.buffer.pass(step.seconds);
-    if step.cues.on_floor {
+    if step.pose_inputs.on_floor {
         // The step that walks off the edge is not part of the window.
-        jump.coyote = Window(step.movement.coyote_seconds + step.seconds);
+        jump.coyote = Timer(step.movement.coyote_seconds + step.seconds);
     } else {
         jump.coyote.pass(step.seconds);
     }

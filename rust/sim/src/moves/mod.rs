@@ -8,6 +8,7 @@ mod facing;
 mod gravity;
 mod jump;
 mod timed_jump;
+mod travel;
 mod walk;
 mod wall_jump;
 mod wall_slide;
@@ -19,18 +20,18 @@ pub(crate) use facing::{Facing, wrap_angle};
 pub use jump::Refusal;
 
 use crate::level::Motion;
-use crate::mover::{Mover, at_height, clip_velocity};
-use crate::pose::Cues;
-use crate::{Event, MOST_SPEED, Movement, StepInput, TIME_SLACK};
+use crate::mover::{Mover, at_height};
+use crate::pose::PoseInputs;
+use crate::{Event, Movement, StepInput, TIME_SLACK};
 
 /// Above this share of its top speed, a character is running.
 const RUNNING_PACE: f64 = 0.1;
 
 /// A stretch of time that counts down to nothing.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Window(f64);
+pub(crate) struct Timer(f64);
 
-impl Window {
+impl Timer {
     pub const CLOSED: Self = Self(0.0);
 
     #[inline]
@@ -77,14 +78,21 @@ impl MoveState {
         let windows = [jump.coyote, jump.buffer, wall_jump.reach, wall_jump.lock, dash.left, dash.cooldown];
         ([self.velocity, self.floor_velocity].into_iter().flat_map(|vector| vector.to_array()))
             .chain(pairs.into_iter().flat_map(|pair| pair.to_array()))
-            .chain(windows.map(Window::seconds_left))
+            .chain(windows.map(Timer::seconds_left))
             .chain([self.facing.yaw, self.facing.goal, self.air_time, timed.elapsed, timed.lift])
+    }
+
+    /// Drops all that leads off the side plane.
+    pub fn lock_to_side(&mut self) {
+        (self.velocity.z, self.inherited.y, self.floor_velocity.z) = (0.0, 0.0, 0.0);
+        (self.dash.way.y, self.wall_jump, self.wall) = (0.0, Default::default(), None);
+        self.facing = Facing::at(Facing::sideways(self.facing.yaw));
     }
 
     /// Ends whatever was setting the velocity, now that something else has.
     pub fn interrupt(&mut self) {
         self.timed = None;
-        self.dash.left = Window::CLOSED;
+        self.dash.left = Timer::CLOSED;
     }
 }
 
@@ -98,7 +106,7 @@ pub(crate) struct Step<'a> {
     pub gravity: f64,
     pub events: &'a mut Vec<Event>,
     pub refusal: &'a mut Option<Refusal>,
-    pub cues: Cues,
+    pub pose_inputs: PoseInputs,
     /// What the floor has done to it in this step.
     pub carry: Motion,
     /// Its moving floor has vanished, and is left at the velocity that it had.
@@ -106,30 +114,6 @@ pub(crate) struct Step<'a> {
 }
 
 impl Step<'_> {
-    /// Is carried and pushed, and finds the floor if it has just been put somewhere.
-    #[inline]
-    pub fn ride(&mut self) {
-        self.carry = self.mover.ride();
-        if self.is_on_floor() && self.mover.is_in_step() {
-            let velocity = (self.carry.even_shift + self.carry.conveyed) * (1.0 / self.seconds);
-            let has_stopped = velocity == DVec3::ZERO && self.state.floor_velocity != DVec3::ZERO;
-            self.floor_has_gone = has_stopped && self.mover.has_lost_ground();
-            if !self.floor_has_gone {
-                self.state.floor_velocity = velocity.clamp(DVec3::splat(-MOST_SPEED), DVec3::splat(MOST_SPEED));
-            }
-            facing::turn_with_floor(self);
-        }
-        if self.mover.touches.crushed {
-            self.events.push(Event::Crushed);
-        }
-        if std::mem::take(&mut self.mover.footing.placed) && self.state.velocity.y <= 0.0 {
-            self.mover.find_floor();
-            if self.is_on_floor() {
-                self.touch_down();
-            }
-        }
-    }
-
     /// The built-in walk, jump and gravity.
     #[inline]
     pub fn run(&mut self) {
@@ -139,7 +123,7 @@ impl Step<'_> {
         drop::consider(self);
         jump::consider(self);
         dash::consider(self, steer);
-        self.cues.turned = facing::turn(self, steer);
+        self.pose_inputs.turned = facing::turn(self, steer);
 
         let rise = if dash::hold(self) {
             0.0
@@ -159,7 +143,7 @@ impl Step<'_> {
     /// A game's own velocity in place of the built-in moves.
     pub fn run_with(&mut self, velocity: DVec3) {
         self.state.interrupt();
-        self.state.velocity = self.mover.stance.flatten(velocity) - at_height(self.state.inherited, 0.0);
+        self.state.velocity = self.mover.shape.flatten(velocity) - at_height(self.state.inherited, 0.0);
         self.take_off_if_launched();
         if self.input.drop {
             drop::begin(self);
@@ -171,7 +155,7 @@ impl Step<'_> {
     pub fn follow_floor(&mut self) {
         let steer = walk::steering(self);
         self.note_pace(steer);
-        self.cues.turned = facing::turn(self, steer);
+        self.pose_inputs.turned = facing::turn(self, steer);
         if self.is_on_floor() {
             self.mover.walk(self.carry.conveyed.xz());
             if !self.is_on_floor() {
@@ -183,103 +167,20 @@ impl Step<'_> {
 
     #[inline]
     fn is_on_floor(&self) -> bool {
-        self.mover.footing.ground.is_some()
+        self.mover.state.ground.is_some()
     }
 
     #[inline]
     fn note_pace(&mut self, steer: DVec2) {
         let pace = self.movement.speed * RUNNING_PACE;
-        self.cues.steered = steer != DVec2::ZERO;
-        self.cues.running = self.state.velocity.xz().length_squared() > pace * pace;
-    }
-
-    #[inline]
-    fn take_off_if_launched(&mut self) {
-        if self.is_on_floor() && self.state.velocity.y > 0.0 {
-            self.leave_floor();
-            self.state.jump.coyote = Window::CLOSED;
-        }
-    }
-
-    /// Keeps the floor's horizontal and upward velocity.
-    fn leave_floor(&mut self) {
-        self.mover.footing.ground = None;
-        self.state.inherited = self.state.floor_velocity.xz();
-        self.state.velocity.y += self.state.floor_velocity.y.max(0.0);
-    }
-
-    fn touch_down(&mut self) {
-        let state = &mut *self.state;
-        (state.velocity.y, state.inherited, state.floor_velocity) = (0.0, DVec2::ZERO, DVec3::ZERO);
-        state.air_time = 0.0;
-        state.timed = None;
-        state.dash.spent = false;
-        state.jump.reset_on_floor();
-        self.mover.footing.passing_above = None;
-    }
-
-    /// Moves by the horizontal velocity and by `rise`, then lets what it met change the velocity.
-    #[inline]
-    fn travel(&mut self, rise: f64) {
-        let (was_on_floor, from) = (self.is_on_floor(), self.mover.footing.feet);
-        let way = (self.state.velocity.xz() + self.state.inherited) * self.seconds;
-        if was_on_floor {
-            self.state.velocity.y = 0.0;
-            self.mover.walk(way + self.carry.conveyed.xz());
-        } else {
-            // On the step that it takes off in, the floor has already carried it.
-            let carried = self.carry.shift.with_y(self.carry.shift.y.max(0.0).min(rise.max(0.0)));
-            let way = at_height(way + wall_jump::cling(self), rise) - carried;
-            self.mover.fly(way);
-            corner::correct(self, from, way);
-        }
-        self.meet_walls(from);
-        self.meet_ceiling();
-        match (was_on_floor, self.is_on_floor()) {
-            (true, false) => self.leave_floor(),
-            (false, true) => {
-                let impact_speed = gravity::impact_speed(self, self.mover.footing.feet.y - (from.y + rise));
-                self.cues.impact_speed = Some(impact_speed);
-                self.events.push(Event::Landed { impact_speed });
-                self.touch_down();
-            }
-            (false, false) => gravity::hold_back(self),
-            (true, true) => {}
-        }
-    }
-
-    #[inline]
-    fn meet_walls(&mut self, from: DVec3) {
-        let (state, touches) = (&mut *self.state, &self.mover.touches);
-        state.wall = touches.walls.first().copied().or(touches.shove.map(|shove| shove.normal));
-        if let Some(shove) = touches.shove {
-            let speed = -shove.normal.dot(state.velocity.xz() + state.inherited);
-            let most_impulse = self.movement.push_force * self.seconds;
-            self.events.push(Event::Shoved { body: shove.body, way: -shove.normal, speed, most_impulse });
-        }
-        if !touches.walls.is_empty() {
-            // Behind a wall that recedes it keeps the pace that it made, or it would stop and start.
-            let made = ((self.mover.footing.feet - from) - self.carry.conveyed).xz() * (1.0 / self.seconds);
-            let allowed = if touches.wall_may_recede { made } else { DVec2::ZERO };
-            state.velocity = at_height(clip_velocity(state.velocity.xz(), &touches.walls, allowed), state.velocity.y);
-            state.inherited = clip_velocity(state.inherited, &touches.walls, DVec2::ZERO);
-        }
-    }
-
-    #[inline]
-    fn meet_ceiling(&mut self) {
-        self.state.on_ceiling = self.mover.touches.ceiling.is_some();
-        if let Some(body) = self.mover.touches.ceiling {
-            self.state.velocity.y = self.state.velocity.y.min(0.0);
-            self.state.timed = None;
-            self.events.push(Event::HitCeiling { body });
-        }
+        self.pose_inputs.steered = steer != DVec2::ZERO;
+        self.pose_inputs.running = self.state.velocity.xz().length_squared() > pace * pace;
     }
 
     #[inline]
     fn pass_time(&mut self) {
-        self.cues.on_floor = self.is_on_floor();
-        if !self.cues.on_floor {
+        self.pose_inputs.on_floor = self.is_on_floor();
+        if !self.pose_inputs.on_floor {
             self.state.air_time += self.seconds;
         } else if self.floor_has_gone {
             self.state.floor_velocity = DVec3::ZERO;

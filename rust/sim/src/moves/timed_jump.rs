@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::{Step, gravity};
-use crate::arc::Hop;
+use crate::arc::JumpArc;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct TimedJump {
@@ -12,8 +12,8 @@ pub(crate) struct TimedJump {
     pub lift: f64,
 }
 
-fn hop(step: &Step) -> Hop {
-    Hop { height: step.movement.jump_height, duration: step.movement.jump_duration, hang: step.movement.jump_hang }
+fn hop(step: &Step) -> JumpArc {
+    JumpArc { height: step.movement.jump_height, duration: step.movement.jump_duration, hang: step.movement.jump_hang }
 }
 
 /// Returns how long the arc lasts.

@@ -11,7 +11,7 @@ use crate::mover::at_height;
 #[inline]
 pub(super) fn steering(step: &Step) -> DVec2 {
     let steer = step.input.steering();
-    match step.mover.stance.side_locked {
+    match step.mover.shape.side_locked {
         true => DVec2::X * steer.length().min(steer.x.abs() * SQRT_2).copysign(steer.x),
         false => steer,
     }

@@ -3,7 +3,7 @@
 use glam::{DVec2, Vec3Swizzles};
 use serde::{Deserialize, Serialize};
 
-use super::{Step, Window, jump};
+use super::{Step, Timer, jump};
 use crate::Event;
 use crate::mover::at_height;
 
@@ -15,9 +15,9 @@ pub(crate) struct WallJump {
     /// The wall last touched in the air.
     pub normal: DVec2,
     /// That wall may still be jumped from: players push away before they press.
-    pub reach: Window,
+    pub reach: Timer,
     /// The stick is ignored.
-    pub lock: Window,
+    pub lock: Timer,
 }
 
 pub(super) fn attempt(step: &mut Step) -> bool {
@@ -30,7 +30,7 @@ pub(super) fn attempt(step: &mut Step) -> bool {
     let along = state.velocity.xz().reject_from_normalized(normal);
     state.velocity = at_height(along + normal * step.movement.wall_jump_speed, state.velocity.y);
     state.wall = None;
-    state.wall_jump.lock = Window(step.movement.wall_jump_seconds);
+    state.wall_jump.lock = Timer(step.movement.wall_jump_seconds);
     state.facing.aim(libm::atan2(-normal.x, -normal.y));
     step.events.push(Event::WallJumped { normal: at_height(normal, 0.0) });
     true
@@ -46,9 +46,9 @@ pub(super) fn pass_time(step: &mut Step) {
     let state = &mut step.state.wall_jump;
     state.lock.pass(step.seconds);
     state.reach.pass(step.seconds);
-    if step.cues.on_floor {
+    if step.pose_inputs.on_floor {
         *state = WallJump::default();
     } else if let Some(normal) = step.state.wall.filter(|_| step.movement.wall_jump_speed > 0.0) {
-        (state.normal, state.reach) = (normal, Window(step.movement.coyote_seconds + step.seconds));
+        (state.normal, state.reach) = (normal, Timer(step.movement.coyote_seconds + step.seconds));
     }
 }

@@ -7,12 +7,12 @@ use crate::Event;
 use crate::mover::at_height;
 
 /// How much of the stick must point into the wall.
-const LEAST_PRESS: f64 = 0.1;
+const MIN_PRESS: f64 = 0.1;
 
 #[inline]
 pub(super) fn consider(step: &mut Step, steer: DVec2) {
     let can_slide = step.movement.wall_slide_speed > 0.0 && !step.is_on_floor() && step.state.velocity.y < 0.0;
-    let wall = step.state.wall.filter(|normal| can_slide && normal.dot(steer) < -LEAST_PRESS);
+    let wall = step.state.wall.filter(|normal| can_slide && normal.dot(steer) < -MIN_PRESS);
     match wall {
         Some(normal) if !step.state.wall_sliding => {
             step.state.wall_sliding = true;
@@ -32,7 +32,7 @@ pub(super) fn top_fall_speed(step: &Step) -> f64 {
 
 #[inline]
 pub(super) fn end_on_floor(step: &mut Step) {
-    if step.cues.on_floor || step.state.dash.left.is_open() {
+    if step.pose_inputs.on_floor || step.state.dash.left.is_open() {
         end(step);
     }
 }

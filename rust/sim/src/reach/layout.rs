@@ -43,7 +43,7 @@ impl Hazard {
 
 /// A path platform that moves. It is known by its motion, since ids change from run to run.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub(super) struct Deck {
+pub(super) struct Platform {
     marks: [DVec3; 3],
     /// The longest of its trip, its bob and its turn, in seconds.
     pub period: f64,
@@ -55,7 +55,7 @@ fn marks(path: &Path) -> [DVec3; 3] {
     [0.0, 0.7, 7.3].map(|seconds| path.pose_at(seconds).transform_point3(DVec3::ONE))
 }
 
-impl Deck {
+impl Platform {
     /// None if it never moves.
     pub fn new(path: &Path, body: &Body) -> Option<Self> {
         let travel = path.travel();
@@ -113,7 +113,7 @@ impl Place {
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(super) struct Layout {
-    pub decks: Vec<Deck>,
+    pub decks: Vec<Platform>,
     pub hazards: Vec<Hazard>,
 }
 

@@ -6,12 +6,12 @@ use serde::{Deserialize, Serialize};
 use super::floors::column;
 use super::graph::Graph;
 use super::layout::{Layout, Place};
-use super::pilot::Maneuver;
+use super::link_driver::Maneuver;
 use super::range::Range;
 use crate::envelope::{DecodeError, Envelope};
-use crate::{Aabb, Limited, MOST_DISTANCE, reach::Options};
+use crate::{Aabb, Limited, MAX_DISTANCE, reach::Options};
 
-const MAP: Envelope = Envelope { name: "reach bake", tag: *b"FHRB", version: 1, most_bytes: 256 << 20 };
+const MAP: Envelope = Envelope { name: "reach bake", tag: *b"FHRB", version: 1, max_bytes: 256 << 20 };
 
 /// Somewhere to stand, which speaks for a square of floor.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -66,7 +66,7 @@ pub(super) struct Chart {
 impl Chart {
     /// Whether a bake could have made it.
     fn is_plausible(&self) -> bool {
-        let near = |point: DVec3| point.abs().cmple(DVec3::splat(MOST_DISTANCE * 2.0)).all();
+        let near = |point: DVec3| point.abs().cmple(DVec3::splat(MAX_DISTANCE * 2.0)).all();
         let exists = |spot: &u32| (*spot as usize) < self.spots.len();
         let spot_fits = |spot: &Spot| {
             near(spot.bounds().min)

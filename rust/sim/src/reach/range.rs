@@ -6,8 +6,8 @@ use glam::{DAffine3, DVec3};
 use serde::{Deserialize, Serialize};
 
 use super::layout::Layout;
-use super::pilot::{Boosts, Maneuver, Pilot, Start};
-use super::stage::Stage;
+use super::link_driver::{Boosts, LinkDriver, Maneuver, Start};
+use super::sandbox::Sandbox;
 use crate::level::{Body, BodyId, Shape};
 use crate::{Aabb, Character, Rules, World};
 
@@ -22,29 +22,29 @@ pub(super) struct Range(Vec<(f64, f64)>);
 impl Range {
     /// Flies `character` off a block in empty space. `slack` covers where a floor's spots lie from its edges.
     pub fn measure(character: &Character, gravity: f64, seconds: f64, boosts: Boosts, slack: f64) -> Self {
-        let (build, movement) = (*character.build(), *character.movement());
+        let (capsule, movement) = (*character.capsule(), *character.movement());
         let mut world = World::default();
         let _checked_before = world.set_rules(Rules { gravity, ..Rules::default() });
         let block = Shape::cuboid(DVec3::splat(0.5)).expect("it has a size");
         let pose = DAffine3::from_translation(DVec3::new(-0.5, -0.5, 0.0));
         world.level.insert(BodyId::NONE, Body { layers: u32::MAX, ..Body::new(block, pose) });
         let region = Aabb::new(DVec3::ZERO, DVec3::ZERO).grown(FARTHEST);
-        let mut stage = Stage::new(&world, &Layout::default(), character.clone(), region, seconds);
-        let running = stage.put_down(DVec3::ZERO, 0.0).and_then(|_| {
-            stage.character.set_velocity(DVec3::X * movement.speed).ok()?;
-            Some(*stage.character.state())
+        let mut sandbox = Sandbox::new(&world, &Layout::default(), character.clone(), region, seconds);
+        let running = sandbox.put_down(DVec3::ZERO, 0.0).and_then(|_| {
+            sandbox.character.set_velocity(DVec3::X * movement.speed).ok()?;
+            Some(*sandbox.character.state())
         });
         let Some(running) = running else { return Self(Vec::new()) };
 
-        let slack = slack + build.radius * 2.0 + movement.coyote_seconds.min(1.0) * movement.speed;
+        let slack = slack + capsule.radius * 2.0 + movement.coyote_seconds.min(1.0) * movement.speed;
         // The round foot and corner correction both catch a ledge that is a little above the feet.
-        let catch = build.radius * 0.4 + movement.corner_correction;
+        let catch = capsule.radius * 0.4 + movement.corner_correction;
         let maneuver = Maneuver { start: Start::Jump { within: f64::MAX }, boosts, ..Maneuver::WALK };
         let (mut table, mut rise) = (Vec::new(), -HIGHEST);
         while rise <= HIGHEST {
             let mut farthest = None;
             let target = DVec3::new(FARTHEST * 2.0, rise - catch, 0.0);
-            stage.watch(&running, Pilot::new(target.into(), maneuver), 0.0, |moment| {
+            sandbox.watch(&running, LinkDriver::new(target.into(), maneuver), 0.0, |moment| {
                 let feet = moment.character.state().position();
                 farthest = if feet.y >= target.y { Some(feet.x) } else { farthest };
                 ControlFlow::Continue(())

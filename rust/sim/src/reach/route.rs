@@ -6,12 +6,12 @@ use glam::{DVec2, DVec3, Vec3Swizzles};
 
 use super::floors::{Floor, column, footprint};
 use super::layout::Place;
+use super::link_driver::LinkDriver;
 use super::map::{Leap, Map};
-use super::pilot::Pilot;
+use super::sandbox::{Live, Sandbox, flight_room};
 use super::search::{AMPLE_ROOM, Effort, Trial, styles};
-use super::stage::{Live, Stage, flight_room};
-use crate::order::sort_by_number;
-use crate::{Aabb, Character, CharacterState, MOST_DISTANCE};
+use crate::level::order::sort_by_number;
+use crate::{Aabb, Character, CharacterState, MAX_DISTANCE};
 
 /// How far, in metres, a point may be beside its floor or sunk into it.
 const NEAR: f64 = 0.5;
@@ -80,35 +80,35 @@ impl Map {
     }
 
     pub(super) fn goal_at(&self, live: &mut Live, character: &Character, point: DVec3) -> Option<Place> {
-        let depth = character.build().height + character.movement().jump_height;
+        let depth = character.capsule().height + character.movement().jump_height;
         Some(self.floor_at(live, character, point, depth)?.1)
     }
 
     /// The character standing on the floor that `point` is on, or at most `depth` above.
     fn floor_at(&self, live: &mut Live, who: &Character, point: DVec3, depth: f64) -> Option<(CharacterState, Place)> {
-        crate::check_vector("point", point, MOST_DISTANCE).ok()?;
-        let (build, layout) = (who.build(), &self.chart.layout);
+        crate::check_vector("point", point, MAX_DISTANCE).ok()?;
+        let (capsule, layout) = (who.capsule(), &self.chart.layout);
         let point = match self.chart.plane {
-            Some(z) if (point.z - z).abs() > build.radius + NEAR * 2.0 => return None,
+            Some(z) if (point.z - z).abs() > capsule.radius + NEAR * 2.0 => return None,
             Some(z) => point.with_z(z),
             None => point,
         };
         // Nearly every point is close to its floor, and a short column holds far less.
-        for depth in [depth.min(build.height), depth] {
-            let around = column(point.xz(), footprint(build, NEAR), [point.y - depth, point.y + NEAR]);
-            let mut stage = live.stage(layout, who.clone(), around.grown(NEAR));
+        for depth in [depth.min(capsule.height), depth] {
+            let around = column(point.xz(), footprint(capsule, NEAR), [point.y - depth, point.y + NEAR]);
+            let mut sandbox = live.sandbox(layout, who.clone(), around.grown(NEAR));
             let miss = |floor: &Floor| {
                 let above = point.y - floor.point.y;
                 floor.point.xz().distance(point.xz()) * 4.0 + above.max(above * -3.0)
             };
-            let mut floors = stage.floors(&around);
+            let mut floors = sandbox.floors(&around);
             sort_by_number(&mut floors, miss);
             // Only the nearest floor counts, or a point on a shelf too low to stand on would mean the ground under it.
             let Some(nearest) = floors.first().map(|floor| floor.point.y) else { continue };
             return floors.iter().filter(|floor| (floor.point.y - nearest).abs() <= NEAR).take(4).find_map(|floor| {
-                let state = stage.stand_on(floor)?;
-                let deck = layout.deck_of(live.world, stage.character.floor_body().unwrap_or(floor.body));
-                (state.position().xz().distance(point.xz()) <= NEAR + build.radius)
+                let state = sandbox.stand_on(floor)?;
+                let deck = layout.deck_of(live.world, sandbox.character.floor_body().unwrap_or(floor.body));
+                (state.position().xz().distance(point.xz()) <= NEAR + capsule.radius)
                     .then(|| (state, layout.place(live.world, deck, state.position())))
             });
         }
@@ -134,7 +134,7 @@ impl Map {
         live: &mut Live,
         character: &Character,
         places: &[Place],
-        mut joins: impl FnMut(&mut Stage, Place, bool) -> bool,
+        mut joins: impl FnMut(&mut Sandbox, Place, bool) -> bool,
     ) -> Vec<u32> {
         let (layout, mut joined) = (&self.chart.layout, Vec::new());
         for (count, radius, far) in
@@ -148,10 +148,10 @@ impl Map {
             for deck in near.iter().filter_map(|&(_, spot)| self.place(spot).deck) {
                 region = region.union(&layout.decks[deck as usize].bounds.grown(1.0));
             }
-            let mut stage = live.stage(layout, character.clone(), region);
+            let mut sandbox = live.sandbox(layout, character.clone(), region);
             for (_, spot) in near {
                 let is_new = joined.iter().all(|&other| self.graph.patch(other) != self.graph.patch(spot));
-                if is_new && joins(&mut stage, self.place(spot), far) {
+                if is_new && joins(&mut sandbox, self.place(spot), far) {
                     joined.push(spot);
                 }
             }
@@ -168,18 +168,18 @@ impl Map {
         let decks = (0..).zip(&layout.decks).filter(|(_, deck)| deck.crosses(&Aabb::around([feet]).grown(1.0)));
         let decks = [None].into_iter().chain(decks.map(|(index, _)| Some(index)));
         let places: Vec<_> = decks.map(|deck| layout.place(live.world, deck, feet)).collect();
-        self.joined(live, character, &places, |stage, spot, far| {
-            let leaps = |style| Trial::new(*state, spot, 0.0).search(stage, style, Effort::Quick).is_some();
+        self.joined(live, character, &places, |sandbox, spot, far| {
+            let leaps = |style| Trial::new(*state, spot, 0.0).search(sandbox, style, Effort::Quick).is_some();
             let styles = if far { styles(character, Effort::Quick) } else { Vec::new() };
-            styles.into_iter().any(leaps) || stage.arrives(state, Pilot::walk(spot), 0.0)
+            styles.into_iter().any(leaps) || sandbox.arrives(state, LinkDriver::walk(spot), 0.0)
         })
     }
 
     /// The spots that `goal` can be walked to from.
     pub(super) fn exits(&self, live: &mut Live, character: &Character, goal: Place) -> Vec<u32> {
-        self.joined(live, character, &[goal], |stage, spot, _| {
-            stage.delays(4).any(|delay| {
-                stage.stand(spot, delay).is_some_and(|start| stage.arrives(&start, Pilot::walk(goal), delay))
+        self.joined(live, character, &[goal], |sandbox, spot, _| {
+            sandbox.delays(4).any(|delay| {
+                sandbox.stand(spot, delay).is_some_and(|start| sandbox.arrives(&start, LinkDriver::walk(goal), delay))
             })
         })
     }

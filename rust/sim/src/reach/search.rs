@@ -5,8 +5,8 @@ use std::ops::ControlFlow;
 use glam::DVec3;
 
 use super::layout::Place;
-use super::pilot::{Boosts, Maneuver, Phase, Pilot, Start, Walls};
-use super::stage::{Moment, Stage};
+use super::link_driver::{Boosts, LinkDriver, Maneuver, Phase, Start, Walls};
+use super::sandbox::{Moment, Sandbox};
 use crate::{Character, CharacterState};
 
 /// Room for error, in seconds, past which no more is measured.
@@ -69,11 +69,11 @@ impl Trial<'_> {
         Self { start, target, delay, touches: None }
     }
 
-    pub fn works(&self, stage: &mut Stage, maneuver: Maneuver) -> bool {
-        let pilot = Pilot::new(self.target, maneuver);
-        let Some(touches) = self.touches else { return stage.arrives(&self.start, pilot, self.delay) };
+    pub fn works(&self, sandbox: &mut Sandbox, maneuver: Maneuver) -> bool {
+        let driver = LinkDriver::new(self.target, maneuver);
+        let Some(touches) = self.touches else { return sandbox.arrives(&self.start, driver, self.delay) };
         let mut touched = false;
-        stage.watch(&self.start, pilot, self.delay, |moment| {
+        sandbox.watch(&self.start, driver, self.delay, |moment| {
             touched = touches(moment);
             if touched { ControlFlow::Break(true) } else { ControlFlow::Continue(()) }
         });
@@ -81,17 +81,17 @@ impl Trial<'_> {
     }
 
     /// Tries `style` with each way of leaving the floor.
-    pub fn search(&self, stage: &mut Stage, style: Maneuver, effort: Effort) -> Option<Found> {
-        let rise = stage.position(self.target, self.delay).y - self.start.position().y;
-        let may_run = rise <= stage.character.build().step_height && style.walls == Walls::None;
+    pub fn search(&self, sandbox: &mut Sandbox, style: Maneuver, effort: Effort) -> Option<Found> {
+        let rise = sandbox.position(self.target, self.delay).y - self.start.position().y;
+        let may_run = rise <= sandbox.character.capsule().step_height && style.walls == Walls::None;
         let may_drop = may_run && rise < 0.0 && self.start.is_on_one_way();
         for (start, _) in [(Start::Drop, may_drop), (Start::Run, may_run)].into_iter().filter(|way| way.1) {
-            if self.works(stage, style.starting(start)) {
+            if self.works(sandbox, style.starting(start)) {
                 return Some(Found { maneuver: style.starting(start), take_offs: Vec::new(), chosen: 0 });
             }
         }
 
-        let take_offs = self.take_offs(stage, style);
+        let take_offs = self.take_offs(sandbox, style);
         let last = take_offs.len().checked_sub(1)?;
         let edge = take_offs.iter().rposition(|take_off| take_off.on_floor).unwrap_or(0);
         let mut order = vec![edge, last, edge / 2, 0];
@@ -100,31 +100,31 @@ impl Trial<'_> {
         }
         let fresh = order.iter().enumerate().filter(|(turn, index)| !order[..*turn].contains(index));
         let jumping = |index: usize| style.starting(Start::Jump { within: take_offs[index].within });
-        let chosen = fresh.map(|(_, &index)| index).find(|&index| self.works(stage, jumping(index)))?;
+        let chosen = fresh.map(|(_, &index)| index).find(|&index| self.works(sandbox, jumping(index)))?;
         Some(Found { maneuver: jumping(chosen), take_offs, chosen })
     }
 
     /// Runs at the target without jumping, until it is too late to.
-    fn take_offs(&self, stage: &mut Stage, style: Maneuver) -> Vec<TakeOff> {
+    fn take_offs(&self, sandbox: &mut Sandbox, style: Maneuver) -> Vec<TakeOff> {
         let (mut take_offs, mut nearest, mut step) = (Vec::new(), f64::from(f32::MAX), 0);
-        let scout = Pilot::new(self.target, style.starting(Start::Jump { within: -1.0 }));
-        stage.watch(&self.start, scout, self.delay, |moment| {
+        let scout = LinkDriver::new(self.target, style.starting(Start::Jump { within: -1.0 }));
+        sandbox.watch(&self.start, scout, self.delay, |moment| {
             let state = moment.character.state();
-            let distance = moment.pilot.offset(state, &moment.target).length();
+            let distance = moment.driver.offset(state, &moment.target).length();
             if distance < nearest - 1e-3 {
                 // Halfway between two steps, so that a start a hair away presses on the same one.
                 take_offs.push(TakeOff { step, within: (distance + nearest) * 0.5, on_floor: state.is_on_floor() });
                 nearest = distance;
             }
             step += 1;
-            if moment.pilot.phase == Phase::RunUp { ControlFlow::Continue(()) } else { ControlFlow::Break(false) }
+            if moment.driver.phase == Phase::RunUp { ControlFlow::Continue(()) } else { ControlFlow::Break(false) }
         });
         take_offs
     }
 
     /// Moves the take-off to the middle of those that work, and returns how many seconds they span.
-    pub fn center(&self, stage: &mut Stage, found: &mut Found) -> f64 {
-        let (take_offs, seconds, style) = (&found.take_offs, stage.seconds, found.maneuver);
+    pub fn center(&self, sandbox: &mut Sandbox, found: &mut Found) -> f64 {
+        let (take_offs, seconds, style) = (&found.take_offs, sandbox.seconds, found.maneuver);
         if take_offs.is_empty() {
             return AMPLE_ROOM;
         }
@@ -135,14 +135,14 @@ impl Trial<'_> {
             for stride in [4, 1] {
                 while span(window) < AMPLE_ROOM
                     && let Some(next) = window[end].checked_add_signed(way * stride).filter(|&it| it < take_offs.len())
-                    && self.works(stage, jumping(next))
+                    && self.works(sandbox, jumping(next))
                 {
                     window[end] = next;
                 }
             }
         }
         let middle = jumping((window[0] + window[1]) / 2);
-        if middle != style && self.works(stage, middle) {
+        if middle != style && self.works(sandbox, middle) {
             found.maneuver = middle;
         }
         // A jump that works from a standstill can wait for as long as the player likes.

@@ -6,11 +6,11 @@ use glam::{DAffine3, DVec3};
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::{Xxh3, xxh3_64};
 
-use super::layout::{Deck, Hazard, Layout};
-use super::stage::Stage;
-use crate::level::{Body, BodyId, Form};
+use super::layout::{Hazard, Layout, Platform};
+use super::sandbox::Sandbox;
+use crate::level::{Body, BodyId, Primitive};
 use crate::settings::limits;
-use crate::{Aabb, Build, Character, Limited, Movement, Plane, Rules, World};
+use crate::{Aabb, CapsuleSettings, Character, Limited, Movement, Plane, Rules, World};
 
 /// How far, in metres, an endless floor is searched beyond everything else.
 const ENDLESS_MARGIN: f64 = 30.0;
@@ -43,7 +43,7 @@ pub struct Survey {
 }
 
 impl Survey {
-    /// Copies what `character` collides with in `world`, but for loose bodies and those that it has exceptions with.
+    /// Copies what `character` collides with in `world`, but for rigid bodies and those that it has exceptions with.
     /// A side-plane character is baked for the z that it is at. `seconds` is the length of a step.
     pub fn new(
         source: &World,
@@ -54,7 +54,9 @@ impl Survey {
     ) -> Self {
         let _clamped = options.limit(&Options::default());
         let counts = |id, body: &Body| {
-            !body.loose && body.layers & character.build().mask != 0 && !character.exceptions().contains(&id)
+            !body.kind.is_rigid()
+                && body.layers & character.capsule().mask != 0
+                && !character.exceptions().contains(&id)
         };
         let mut world = World::default();
         world.level = source.level.excerpt(&Aabb::EVERYWHERE, counts);
@@ -63,11 +65,11 @@ impl Survey {
         let mut decks = Vec::new();
         for (id, body, path, _) in source.platforms() {
             world.level.place(body, path.pose_at(0.0));
-            let deck = world.level.body(body).and_then(|body| Deck::new(path, body));
+            let deck = world.level.body(body).and_then(|body| Platform::new(path, body));
             decks.extend(deck.map(|deck| (deck, body, path, source.platform_seconds(id).unwrap_or(0.0))));
         }
         // In an order and at a time that do not depend on how the scene was loaded, or when.
-        decks.sort_by(|a, b| crate::order::rank_vectors(a.0.bounds.center(), b.0.bounds.center()));
+        decks.sort_by(|a, b| crate::level::order::rank_vectors(a.0.bounds.center(), b.0.bounds.center()));
         let start = decks.iter().fold(f64::INFINITY, |least, deck| least.min(deck.3));
         for &(_, body, path, seconds) in &decks {
             let id = world.add_platform(body, path.clone());
@@ -77,13 +79,13 @@ impl Survey {
         Self { world, layout, character: character.clone(), seconds: seconds.clamp(1e-3, 1.0), options }
     }
 
-    pub(super) fn stage(&self, region: Aabb) -> Stage {
-        Stage::new(&self.world, &self.layout, self.character.clone(), region, self.seconds)
+    pub(super) fn sandbox(&self, region: Aabb) -> Sandbox {
+        Sandbox::new(&self.world, &self.layout, self.character.clone(), region, self.seconds)
     }
 
     /// The z of the side plane, for a character that is locked to it.
     pub(super) fn plane(&self) -> Option<f64> {
-        (self.character.build().plane == Plane::Side).then(|| self.character.state().position().z)
+        (self.character.capsule().plane == Plane::Side).then(|| self.character.state().position().z)
     }
 
     /// The bodies that stand still, or one deck alone where it starts.
@@ -141,14 +143,14 @@ impl Survey {
         let corners = |pose: &DAffine3, half| [DVec3::X, DVec3::Y, DVec3::Z].map(|it| pose.transform_point3(it * half));
         for deck in [None].into_iter().chain((0..self.layout.decks.len() as u32).map(Some)) {
             let level = self.part(deck).level;
-            level.forms_in(&Aabb::EVERYWHERE, u32::MAX, |_, one_way, form| {
+            level.primitives_in(&Aabb::EVERYWHERE, u32::MAX, |_, one_way, primitive| {
                 let rule = one_way.map_or(DVec3::ZERO, |rule| DVec3::new(1.0, rule.margin, rule.arc_degrees));
-                match form {
-                    Form::Block(block) => add(&[block.center, block.half, block.axis.extend(0.0)], rule),
-                    Form::Round(round) => add(&round.ends, rule + round.radius),
-                    Form::Triangle(triangle) => add(&triangle.corners, rule + f64::from(triangle.two_sided)),
-                    Form::Plane { normal, offset } => add(&[*normal], rule + offset),
-                    Form::Interior(_) => {}
+                match primitive {
+                    Primitive::Block(block) => add(&[block.center, block.half, block.axis.extend(0.0)], rule),
+                    Primitive::Round(round) => add(&round.ends, rule + round.radius),
+                    Primitive::Triangle(triangle) => add(&triangle.corners, rule + f64::from(triangle.two_sided)),
+                    Primitive::Plane { normal, offset } => add(&[*normal], rule + offset),
+                    Primitive::Interior(_) => {}
                 }
             });
             for (_, body) in level.bodies().filter(|(_, body)| body.conveys()) {
@@ -165,12 +167,12 @@ impl Survey {
         }
         add(&[], DVec3::Z * self.plane().unwrap_or(0.0));
 
-        let build = Build { layers: 0, land_seconds: 0.0, ..*self.character.build() };
+        let capsule = CapsuleSettings { layers: 0, land_seconds: 0.0, ..*self.character.capsule() };
         let movement = Movement { turn_speed_degrees: 0.0, push_force: 0.0, ..*self.character.movement() };
         let Rules { gravity, kill_below_height, .. } = self.world.rules();
         let mut hash = Xxh3::with_seed(total.get());
         hash.update(
-            format!("{:?}", (build, movement, gravity, kill_below_height, self.seconds, self.options)).as_bytes(),
+            format!("{:?}", (capsule, movement, gravity, kill_below_height, self.seconds, self.options)).as_bytes(),
         );
         hash.digest()
     }

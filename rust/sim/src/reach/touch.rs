@@ -5,11 +5,11 @@ use glam::{DAffine3, DVec3, Vec3Swizzles};
 use super::layout::Place;
 use super::map::Map;
 use super::range::HIGHEST;
+use super::sandbox::{Live, Moment, flight_room};
 use super::search::{Effort, Trial, styles, varied};
-use super::stage::{Live, Moment, flight_room};
+use crate::level::order::sort_by_number;
 use crate::level::{BodyId, Shape};
-use crate::order::sort_by_number;
-use crate::{Aabb, Character, MOST_DISTANCE};
+use crate::{Aabb, Character, MAX_DISTANCE};
 
 /// How many starts are tried, and how many metres apart they are.
 const STARTS: (usize, f64) = (16, 1.0);
@@ -42,18 +42,19 @@ impl Map {
         zone: &Zone,
         can_stand: &dyn Fn(u32) -> bool,
     ) -> bool {
-        let (layout, build) = (&self.chart.layout, character.build());
+        let (layout, capsule) = (&self.chart.layout, character.capsule());
         let bounds = zone.shapes.iter().fold(Aabb::EMPTY, |all, (shape, pose)| all.union(&shape.bounds_at(pose)));
-        if [bounds.min, bounds.max].iter().any(|&corner| crate::check_vector("zone", corner, MOST_DISTANCE).is_err()) {
+        if [bounds.min, bounds.max].iter().any(|&corner| crate::check_vector("zone", corner, MAX_DISTANCE).is_err()) {
             return false;
         }
         let deck = zone.carrier.and_then(|body| layout.deck_of(live.world, body));
         let middle = layout.place(live.world, deck, bounds.center());
         // Where the feet can be while the capsule touches the zone's box, from its middle.
         let half = bounds.size() * 0.5;
-        let feet = Aabb::new(-half - DVec3::Y * (build.height - 0.02), half);
+        let feet = Aabb::new(-half - DVec3::Y * (capsule.height - 0.02), half);
 
-        let haunt = deck.map_or(bounds, |deck| layout.decks[deck as usize].bounds.grown(half.length() + build.height));
+        let haunt =
+            deck.map_or(bounds, |deck| layout.decks[deck as usize].bounds.grown(half.length() + capsule.height));
         let around = haunt.grown(self.chart.range.at(-HIGHEST).max(HIGHEST));
         let mut spots = self.graph.spots_in(&around);
         for near in layout.decks.iter().filter(|deck| deck.crosses(&around)) {
@@ -90,17 +91,18 @@ impl Map {
         varied(&starts, STARTS.0, STARTS.1, |start| [start.3; 2]).into_iter().any(|(_, spot, delay, start, aim)| {
             let target = Place { at: middle.at + aim, deck };
             let end = layout.carriage(live.world, deck, delay).transform_point3(target.at);
-            let mut stage = live.stage(layout, character.clone(), flight_room(character, Aabb::around([start, end])));
+            let mut sandbox =
+                live.sandbox(layout, character.clone(), flight_room(character, Aabb::around([start, end])));
             let touches = |moment: &Moment| {
                 let moved = DAffine3::from_translation(moment.target.at - aim - bounds.center());
                 let moved = if deck.is_some() { moved } else { DAffine3::IDENTITY };
                 zone.shapes.iter().any(|(shape, pose)| moment.character.overlaps(shape, &(moved * *pose)))
             };
-            stage.delays(3).any(|later| {
-                let Some(start) = stage.stand(self.place(spot), delay + later) else { return false };
+            sandbox.delays(3).any(|later| {
+                let Some(start) = sandbox.stand(self.place(spot), delay + later) else { return false };
                 let trial = Trial { start, target, delay: delay + later, touches: Some(&touches) };
                 let mut styles = styles(character, Effort::Thorough).into_iter();
-                styles.any(|style| trial.search(&mut stage, style, Effort::Thorough).is_some())
+                styles.any(|style| trial.search(&mut sandbox, style, Effort::Thorough).is_some())
             })
         })
     }

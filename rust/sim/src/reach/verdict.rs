@@ -6,7 +6,7 @@ use glam::DVec3;
 
 use super::graph::Link;
 use super::map::Map;
-use super::stage::Live;
+use super::sandbox::Live;
 use crate::Character;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -11,15 +11,15 @@ pub use recorder::{RecordError, Recorder};
 pub use trail::Footprint;
 
 use crate::envelope::{DecodeError, Envelope};
-use crate::{CharacterId, HopId, Snapshot, StateError, StepInput};
+use crate::{CharacterId, ScriptedJumpId, Snapshot, StateError, StepInput};
 
 /// The longest replay: over four hours at 60 ticks a second.
-pub const MOST_TICKS: u32 = 1_000_000;
+pub const MAX_TICKS: u32 = 1_000_000;
 /// The largest replay, in bytes.
-pub const MOST_BYTES: usize = 64 << 20;
+pub const MAX_BYTES: usize = 64 << 20;
 /// The longest scene name, and the longest note, in bytes.
-pub const MOST_TEXT_BYTES: usize = 4096;
-const REPLAY: Envelope = Envelope { name: "replay", tag: *b"FHRP", version: 1, most_bytes: MOST_BYTES };
+pub const MAX_TEXT_BYTES: usize = 4096;
+const REPLAY: Envelope = Envelope { name: "replay", tag: *b"FHRP", version: 1, max_bytes: MAX_BYTES };
 
 /// Why a replay was refused.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
@@ -30,7 +30,7 @@ pub enum ReplayError {
     FirstState(#[from] StateError),
     #[error("it holds what no recording could")]
     Implausible,
-    #[error("a replay's scene and note may each be {MOST_TEXT_BYTES} bytes long at most")]
+    #[error("a replay's scene and note may each be {MAX_TEXT_BYTES} bytes long at most")]
     TextTooLong,
 }
 
@@ -48,7 +48,7 @@ pub struct Replay {
     /// Each input that is not just the one before it held, in order of tick.
     inputs: Vec<(u32, CharacterId, StepInput)>,
     /// Each scripted jump's start and the height that it left, in order of tick.
-    take_offs: Vec<(u32, HopId, f64)>,
+    take_offs: Vec<(u32, ScriptedJumpId, f64)>,
     hash_interval: u32,
     /// One for each tick after 0 that the interval divides.
     hashes: Vec<ShortHash>,
@@ -64,7 +64,7 @@ fn shorten(hash: u64) -> ShortHash {
 
 impl Replay {
     pub fn to_bytes(&self) -> Vec<u8> {
-        REPLAY.seal(self, self.most_size())
+        REPLAY.seal(self, self.max_size())
     }
 
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, ReplayError> {
@@ -148,16 +148,16 @@ impl Replay {
     }
 
     /// Its bytes number no more than this, whatever its texts become.
-    fn most_size(&self) -> usize {
+    fn max_size(&self) -> usize {
         let lists = self.paces.len() * 11 + self.hashes.len() * 4;
         let lists = lists + (self.inputs.len() + self.take_offs.len() + self.trail.len()) * 27;
-        2 * MOST_TEXT_BYTES + 64 + self.first_state.len() + lists
+        2 * MAX_TEXT_BYTES + 64 + self.first_state.len() + lists
     }
 
     fn is_plausible(&self) -> bool {
         let is_step = |tick: u32| (1..=self.ticks).contains(&tick);
-        self.ticks <= MOST_TICKS
-            && self.scene.len().max(self.note.len()) <= MOST_TEXT_BYTES
+        self.ticks <= MAX_TICKS
+            && self.scene.len().max(self.note.len()) <= MAX_TEXT_BYTES
             && self.paces.first().map_or(self.ticks == 0, |pace| pace.0 == 1)
             && self.paces.is_sorted_by(|a, b| a.0 < b.0)
             && self.paces.iter().all(|&(tick, seconds)| is_step(tick) && seconds > 0.0 && seconds.is_finite())
@@ -172,5 +172,5 @@ impl Replay {
 }
 
 fn short_text(text: &str) -> Result<String, ReplayError> {
-    (text.len() <= MOST_TEXT_BYTES).then(|| text.to_owned()).ok_or(ReplayError::TextTooLong)
+    (text.len() <= MAX_TEXT_BYTES).then(|| text.to_owned()).ok_or(ReplayError::TextTooLong)
 }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use super::{Replay, shorten};
-use crate::{CharacterId, Direction, Snapshot, Stage, StateError, StepInput};
+use crate::{CharacterId, Snapshot, StateError, StepInput, StepOptions, Stepper};
 
 /// The ticks between the states that a seek starts from. It doubles whenever they outgrow their room.
 const BOOKMARK_TICKS: u32 = 120;
@@ -25,9 +25,9 @@ pub struct Playback {
 
 impl Playback {
     /// Loads the replay's first state.
-    pub fn start(replay: Arc<Replay>, stage: &mut impl Stage) -> Result<Self, StateError> {
+    pub fn start(replay: Arc<Replay>, stepper: &mut impl Stepper) -> Result<Self, StateError> {
         let first = replay.first_state()?;
-        stage.restore(&first)?;
+        stepper.restore(&first)?;
         let (held, bookmarks) = (BTreeMap::new(), vec![first]);
         Ok(Self { replay, tick: 0, fed: 0, held, bookmarks, spacing: BOOKMARK_TICKS, first_difference: None })
     }
@@ -51,44 +51,44 @@ impl Playback {
     }
 
     /// Plays one tick, unless it has finished.
-    pub fn step(&mut self, stage: &mut impl Stage) {
-        self.advance(stage, false);
+    pub fn step(&mut self, stepper: &mut impl Stepper) {
+        self.advance(stepper, false);
     }
 
     /// Plays one tick, rewinds, and plays it again. Whatever a game keeps outside the state then shows as a difference.
-    pub fn step_twice(&mut self, stage: &mut impl Stage) -> Result<(), StateError> {
-        let (snapshot, place) = (stage.snapshot(), (self.tick, self.fed, self.held.clone()));
-        self.advance(stage, true);
-        stage.restore(&snapshot)?;
+    pub fn step_twice(&mut self, stepper: &mut impl Stepper) -> Result<(), StateError> {
+        let (snapshot, place) = (stepper.snapshot(), (self.tick, self.fed, self.held.clone()));
+        self.advance(stepper, true);
+        stepper.restore(&snapshot)?;
         (self.tick, self.fed, self.held) = place;
-        self.advance(stage, false);
+        self.advance(stepper, false);
         Ok(())
     }
 
     /// Goes quietly to `tick`, or to the end if that is sooner.
-    pub fn seek(&mut self, stage: &mut impl Stage, tick: u32) -> Result<(), StateError> {
+    pub fn seek(&mut self, stepper: &mut impl Stepper, tick: u32) -> Result<(), StateError> {
         let tick = tick.min(self.replay.ticks);
         let index = ((tick / self.spacing) as usize).min(self.bookmarks.len() - 1);
         let marked = index as u32 * self.spacing;
         if !(marked..=tick).contains(&self.tick) {
-            stage.restore(&self.bookmarks[index])?;
+            stepper.restore(&self.bookmarks[index])?;
             (self.tick, self.fed) = (marked, 0);
             self.held.clear();
             self.feed();
         }
         while self.tick < tick {
-            self.advance(stage, true);
+            self.advance(stepper, true);
         }
         Ok(())
     }
 
     /// Lets go of every button and stick that it holds.
-    pub fn let_go(&self, stage: &mut impl Stage) {
+    pub fn let_go(&self, stepper: &mut impl Stepper) {
         let inputs: Vec<_> = self.held.keys().map(|&id| (id, StepInput::default())).collect();
-        stage.with_world(|world| Direction::new(0.0, &inputs).hand_out_inputs(world));
+        stepper.with_world(|world| StepOptions::new(0.0, &inputs).hand_out_inputs(world));
     }
 
-    fn advance(&mut self, stage: &mut impl Stage, quiet: bool) {
+    fn advance(&mut self, stepper: &mut impl Stepper, quiet: bool) {
         if self.is_finished() {
             return;
         }
@@ -97,22 +97,22 @@ impl Playback {
         self.tick += 1;
         self.feed();
         // Those that have left are forgotten, so that a step costs what the world holds and not what the run did.
-        stage.with_world(|world| self.held.retain(|&id, _| world.character(id).is_some()));
+        stepper.with_world(|world| self.held.retain(|&id, _| world.character(id).is_some()));
         let inputs: Vec<_> = self.held.iter().map(|(&id, &input)| (id, input)).collect();
         let due = &self.replay.take_offs[self.replay.take_offs.partition_point(|it| it.0 < self.tick)..];
         let take_offs: Vec<_> = due.iter().take_while(|it| it.0 == self.tick).map(|it| (it.1, it.2)).collect();
         let expected = self.replay.hash_at(self.tick);
-        let outcome = stage.step_as(&Direction {
+        let outcome = stepper.step_as(&StepOptions {
             take_offs: Some(&take_offs),
             quiet,
             wants_hash: expected.is_some(),
-            ..Direction::new(seconds, &inputs)
+            ..StepOptions::new(seconds, &inputs)
         });
         if outcome.hash.map(shorten) != expected {
             self.first_difference = Some(self.first_difference.map_or(self.tick, |tick| tick.min(self.tick)));
         }
         if u64::from(self.tick) == self.bookmarks.len() as u64 * u64::from(self.spacing) {
-            self.bookmark(stage.snapshot());
+            self.bookmark(stepper.snapshot());
         }
     }
 

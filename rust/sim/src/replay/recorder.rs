@@ -3,13 +3,13 @@
 use std::collections::BTreeMap;
 use std::num::NonZeroU32;
 
-use super::{Footprint, MOST_BYTES, MOST_TICKS, Replay, shorten};
+use super::{Footprint, MAX_BYTES, MAX_TICKS, Replay, shorten};
 use crate::{CharacterId, StepInput, World};
 
 /// Why a recording cannot go on. What it holds so far is sound.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum RecordError {
-    #[error("it has reached a replay's limit of {MOST_TICKS} ticks or {MOST_BYTES} bytes")]
+    #[error("it has reached a replay's limit of {MAX_TICKS} ticks or {MAX_BYTES} bytes")]
     Full,
     #[error("a state from outside the recording was loaded")]
     LeftBehind,
@@ -60,7 +60,7 @@ impl Recorder {
             self.cut_to(reached);
         }
         let entries = 1 + world.characters().len() + world.take_offs().count();
-        if reached >= MOST_TICKS || self.replay.most_size() + 64 * entries > MOST_BYTES {
+        if reached >= MAX_TICKS || self.replay.max_size() + 64 * entries > MAX_BYTES {
             return Err(RecordError::Full);
         }
         if self.replay.paces.last().is_none_or(|pace| pace.1 != seconds) {

@@ -7,16 +7,16 @@ use glam::DVec3;
 use super::allowance::Allowance;
 use super::controls::{Controls, Presses};
 use super::lead::Lead;
-use super::message::{MOST_CONTROLS, MOST_PARTS, Message, Receipt};
+use super::message::{MAX_CONTROLS, MAX_PARTS, Message, Receipt};
 use super::puppets::Puppets;
 use super::update::Assembly;
-use super::{Dropped, Frame, MOST_LEAD, PeerId, UPDATE_TICKS};
-use crate::{CharacterId, Direction, Event, Snapshot, Stage};
+use super::{Dropped, Frame, MAX_LEAD, PeerId, UPDATE_TICKS};
+use crate::{CharacterId, Event, Snapshot, StepOptions, Stepper};
 
 /// Further than this many ticks from where it should be, it goes there at once.
-const MOST_DRIFT: i64 = 30;
+const MAX_DRIFT: i64 = 30;
 /// A correction longer than this, in metres, is shown as a cut.
-const MOST_GLIDE: f64 = 3.0;
+const MAX_GLIDE: f64 = 3.0;
 /// The seconds in which what is left of a correction shrinks to about a third.
 const GLIDE_SECONDS: f64 = 0.08;
 
@@ -60,7 +60,7 @@ impl Client {
             clock: first_tick.into(),
             heard: first_tick.into(),
             round_trip: 0,
-            allowance: Allowance::new((2 * MOST_PARTS as u32).div_ceil(UPDATE_TICKS as u32)),
+            allowance: Allowance::new((2 * MAX_PARTS as u32).div_ceil(UPDATE_TICKS as u32)),
             assembly: Assembly::default(),
             lead: Lead::default(),
             puppets: Puppets::default(),
@@ -133,7 +133,7 @@ impl Client {
 
     /// The message to send, unreliably, after each tick.
     pub fn message(&self) -> Vec<u8> {
-        let recent = self.guesses.range(self.guesses.len().saturating_sub(MOST_CONTROLS)..);
+        let recent = self.guesses.range(self.guesses.len().saturating_sub(MAX_CONTROLS)..);
         let controls: Vec<_> = recent.map(|guess| guess.controls).collect();
         let first = self.frame().map_or(0, |frame| frame + 1 - controls.len() as i64);
         Message::Inputs { sent: self.clock, first, controls }.to_bytes()
@@ -141,29 +141,29 @@ impl Client {
 
     /// Steps its own character on the input that the game has given it, and moves the others on.
     /// Returns the others' events, which no step here has made.
-    pub fn tick(&mut self, stage: &mut impl Stage) -> Vec<(CharacterId, Event)> {
+    pub fn tick(&mut self, stepper: &mut impl Stepper) -> Vec<(CharacterId, Event)> {
         self.clock += 1;
         self.allowance.refill();
         let Some(seconds) = self.step_seconds() else { return Vec::new() };
-        let mut input = stage.with_world(|world| world.character(self.own).map(|own| own.input)).unwrap_or_default();
+        let mut input = stepper.with_world(|world| world.character(self.own).map(|own| own.input)).unwrap_or_default();
         if let Some(receipt) = self.unchecked.take() {
-            self.check(stage, receipt.taken, seconds);
+            self.check(stepper, receipt.taken, seconds);
         }
         let pressed = input != input.without_presses();
         let steps = self.frame().map_or(0, |frame| self.lead.steps(self.clock, frame, pressed));
-        let steps = steps.min(MOST_LEAD - self.guesses.len() as i64);
+        let steps = steps.min(MAX_LEAD - self.guesses.len() as i64);
         if steps == 0 {
-            stage.with_world(|world| Direction::new(seconds, &[(self.own, input)]).hand_out_inputs(world));
+            stepper.with_world(|world| StepOptions::new(seconds, &[(self.own, input)]).hand_out_inputs(world));
         }
         for _ in 0..steps {
             self.controls = self.controls.then(input);
-            let guess = self.guess(stage, self.controls, seconds, false);
+            let guess = self.guess(stepper, self.controls, seconds, false);
             self.guesses.push_back(guess);
             input = input.without_presses();
         }
         let glide = self.glide * libm::exp(-seconds / GLIDE_SECONDS);
         self.glide = if glide.length_squared() > 1e-8 { glide } else { DVec3::ZERO };
-        stage.with_world(|world| self.puppets.advance(world, self.own))
+        stepper.with_world(|world| self.puppets.advance(world, self.own))
     }
 
     /// The frame of its last step.
@@ -171,57 +171,57 @@ impl Client {
         Some(self.confirmed? + self.guesses.len() as i64)
     }
 
-    fn guess(&mut self, stage: &mut impl Stage, controls: Controls, seconds: f64, again: bool) -> Guess {
+    fn guess(&mut self, stepper: &mut impl Stepper, controls: Controls, seconds: f64, again: bool) -> Guess {
         let inputs = [(self.own, controls.take(&mut self.taken))];
         let is_servers = |id| self.puppets.newest().is_some_and(|(_, update)| update.character(id).is_some());
         // Characters that only this machine has are never rewound, so they take each tick once.
         let sits_out = |id| id != self.own && (again || is_servers(id));
-        stage.step_as(&Direction { sits_out: &sits_out, quiet: again, ..Direction::new(seconds, &inputs) });
-        Guess { controls, result: Some((self.taken, stage.snapshot().digest(self.own))) }
+        stepper.step_as(&StepOptions { sits_out: &sits_out, quiet: again, ..StepOptions::new(seconds, &inputs) });
+        Guess { controls, result: Some((self.taken, stepper.snapshot().digest(self.own))) }
     }
 
     /// Compares its guess with the newest update, and goes back to that if they differ.
-    fn check(&mut self, stage: &mut impl Stage, taken: Presses, seconds: f64) {
+    fn check(&mut self, stepper: &mut impl Stepper, taken: Presses, seconds: f64) {
         let Some((frame, update)) = self.puppets.newest() else { return };
         let (frame, reached) = (*frame, self.frame());
         let settled = self.confirmed.replace(frame).map_or(0, |confirmed| frame - confirmed);
         let settled = self.guesses.drain(..settled.min(self.guesses.len() as i64) as usize).next_back();
 
-        let goal = self.lead.goal(self.clock).clamp(frame, frame + MOST_LEAD - 1);
-        let is_adrift = reached.is_none_or(|reached| reached < frame || (goal - reached).abs() > MOST_DRIFT);
+        let goal = self.lead.goal(self.clock).clamp(frame, frame + MAX_LEAD - 1);
+        let is_adrift = reached.is_none_or(|reached| reached < frame || (goal - reached).abs() > MAX_DRIFT);
         if is_adrift {
             self.guesses.resize((goal - frame) as usize, Guess { controls: self.controls, result: None });
         }
         if is_adrift || settled.and_then(|guess| guess.result) != Some((taken, update.snapshot.digest(self.own))) {
-            let mut snapshot = stage.snapshot();
+            let mut snapshot = stepper.snapshot();
             snapshot.adopt(&update.snapshot, self.own);
             self.taken = taken;
-            self.rewind(stage, &snapshot, seconds, reached.is_none());
+            self.rewind(stepper, &snapshot, seconds, reached.is_none());
         }
     }
 
-    fn rewind(&mut self, stage: &mut impl Stage, snapshot: &Snapshot, seconds: f64, is_first: bool) {
-        let was = stage.with_world(|world| world.character(self.own).map(|own| own.state().position()));
-        if stage.restore(snapshot).is_err() {
+    fn rewind(&mut self, stepper: &mut impl Stepper, snapshot: &Snapshot, seconds: f64, is_first: bool) {
+        let was = stepper.with_world(|world| world.character(self.own).map(|own| own.state().position()));
+        if stepper.restore(snapshot).is_err() {
             return;
         }
         self.corrections += u64::from(!is_first);
         for index in 0..self.guesses.len() {
-            self.guesses[index] = self.guess(stage, self.guesses[index].controls, seconds, true);
+            self.guesses[index] = self.guess(stepper, self.guesses[index].controls, seconds, true);
         }
-        stage.with_world(|world| {
+        stepper.with_world(|world| {
             // Scripted jumps are this machine's own, and were not rewound.
             for &(id, flight) in &snapshot.hops {
-                if let Some(hopper) = world.hopper_mut(id) {
-                    hopper.flight = flight;
+                if let Some(jump) = world.scripted_jump_mut(id) {
+                    jump.flight = flight;
                 }
             }
             let (Some(own), Some(was)) = (world.character_mut(self.own), was) else { return };
             self.glide += was - own.state().position();
-            if own.build().plane == crate::Plane::Side {
+            if own.capsule().plane == crate::Plane::Side {
                 self.glide.z = 0.0;
             }
-            if is_first || self.glide.length() > MOST_GLIDE {
+            if is_first || self.glide.length() > MAX_GLIDE {
                 self.glide = DVec3::ZERO;
                 own.cut();
             }

@@ -7,14 +7,14 @@ use super::{Dropped, Frame};
 use crate::envelope::Envelope;
 
 /// The longest message, in bytes.
-pub const MOST_MESSAGE_BYTES: usize = 1200;
+pub const MAX_MESSAGE_BYTES: usize = 1200;
 /// Each of a client's messages repeats its last inputs, up to this many.
-pub(super) const MOST_CONTROLS: usize = 8;
+pub(super) const MAX_CONTROLS: usize = 8;
 pub(super) const PART_BYTES: usize = 1100;
-pub(super) const MOST_PARTS: usize = 32;
+pub(super) const MAX_PARTS: usize = 32;
 /// Sums and differences of frames up to this cannot overflow.
-const MOST_FRAME: Frame = 1 << 48;
-const MESSAGE: Envelope = Envelope { name: "message", tag: *b"FHMS", version: 1, most_bytes: MOST_MESSAGE_BYTES };
+const MAX_FRAME: Frame = 1 << 48;
+const MESSAGE: Envelope = Envelope { name: "message", tag: *b"FHMS", version: 1, max_bytes: MAX_MESSAGE_BYTES };
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(super) enum Message<'a> {
@@ -48,24 +48,24 @@ pub(super) struct Receipt {
 }
 
 pub(super) fn is_frame(frame: Frame) -> bool {
-    (0..=MOST_FRAME).contains(&frame)
+    (0..=MAX_FRAME).contains(&frame)
 }
 
 impl<'a> Message<'a> {
     pub fn to_bytes(&self) -> Vec<u8> {
-        MESSAGE.seal(self, MOST_MESSAGE_BYTES)
+        MESSAGE.seal(self, MAX_MESSAGE_BYTES)
     }
 
     pub fn from_bytes(bytes: &'a [u8]) -> Result<Self, Dropped> {
         let message = MESSAGE.open(bytes)?;
         let is_plausible = match &message {
             Self::Inputs { sent, first, controls } => {
-                is_frame(*sent) && is_frame(*first) && controls.len() <= MOST_CONTROLS
+                is_frame(*sent) && is_frame(*first) && controls.len() <= MAX_CONTROLS
             }
             Self::Part(Part { frame, receipt, index, count, bytes }) => {
                 [*frame, receipt.sent, receipt.arrived].into_iter().all(is_frame)
                     && index < count
-                    && usize::from(*count) <= MOST_PARTS
+                    && usize::from(*count) <= MAX_PARTS
                     && bytes.len() <= PART_BYTES
             }
             Self::Full => true,

@@ -14,19 +14,19 @@ mod share;
 mod update;
 
 pub use client::Client;
-pub use message::MOST_MESSAGE_BYTES;
+pub use message::MAX_MESSAGE_BYTES;
 pub use server::Server;
-pub use update::{MOST_UPDATE_BYTES, TooLarge};
+pub use update::{MAX_UPDATE_BYTES, TooLarge};
 
 use crate::CharacterId;
 use crate::envelope::DecodeError;
 
 /// The most players in a room.
-pub const MOST_PLAYERS: usize = 64;
+pub const MAX_PLAYERS: usize = 64;
 /// The server sends the state once in this many ticks.
 pub const UPDATE_TICKS: i64 = 3;
 /// The most ticks that a client runs ahead of the last state that it had from the server.
-pub const MOST_LEAD: i64 = 120;
+pub const MAX_LEAD: i64 = 120;
 /// How many seconds either end waits for the other.
 pub const PATIENCE: f64 = 10.0;
 /// Players' characters have ids from this one up.

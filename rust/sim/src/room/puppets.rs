@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, VecDeque};
 
 use glam::{DAffine3, DVec3};
 
-use super::update::{MOST_EVENTS, Update};
+use super::update::{MAX_EVENTS, Update};
 use super::{Frame, UPDATE_TICKS};
 use crate::moves::wrap_angle;
 use crate::{CharacterId, Event, PlatformId, World};
@@ -12,10 +12,10 @@ use crate::{CharacterId, Event, PlatformId, World};
 /// How many ticks behind the newest update they are drawn: enough to bridge two lost ones.
 const DELAY: f64 = 3.0 * UPDATE_TICKS as f64;
 /// The most that their time is hurried or held back to keep that delay, as a share of its pace.
-const MOST_WARP: f64 = 0.1;
+const MAX_WARP: f64 = 0.1;
 /// Further behind than this many ticks, their time skips.
-const MOST_LAG: f64 = 45.0;
-const MOST_UPDATES: usize = 32;
+const MAX_LAG: f64 = 45.0;
+const MAX_UPDATES: usize = 32;
 /// The seconds in which the gap left by stepping on or off a platform shrinks to about a third.
 const SETTLE_SECONDS: f64 = 0.12;
 
@@ -47,8 +47,8 @@ impl Puppets {
             Some(&(heard, _)) => self.events.extend(update.events.iter().filter(|event| event.0 > heard)),
             None => self.time = frame as f64 - DELAY,
         }
-        self.events.drain(..self.events.len().saturating_sub(4 * MOST_EVENTS));
-        if self.updates.len() == MOST_UPDATES {
+        self.events.drain(..self.events.len().saturating_sub(4 * MAX_EVENTS));
+        if self.updates.len() == MAX_UPDATES {
             self.updates.pop_front();
         }
         self.updates.push_back((frame, update));
@@ -58,7 +58,7 @@ impl Puppets {
     pub fn advance(&mut self, world: &mut World, own: CharacterId) -> Vec<(CharacterId, Event)> {
         let Some(&(newest, _)) = self.newest() else { return Vec::new() };
         let lag = newest as f64 - DELAY - self.time;
-        let warp = if lag > MOST_LAG { lag } else { (lag * 0.02).clamp(-MOST_WARP, MOST_WARP) };
+        let warp = if lag > MAX_LAG { lag } else { (lag * 0.02).clamp(-MAX_WARP, MAX_WARP) };
         self.time = (self.time + 1.0 + warp).min(newest as f64);
         while self.updates.get(1).is_some_and(|next| next.0 as f64 <= self.time) {
             self.updates.pop_front();

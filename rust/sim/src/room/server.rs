@@ -5,14 +5,14 @@ use std::collections::{BTreeMap, VecDeque};
 use super::allowance::Allowance;
 use super::controls::Controls;
 use super::message::{Message, Receipt};
-use super::update::{self, Hint, MOST_EVENTS, TooLarge, Update};
-use super::{Dropped, Frame, MOST_LEAD, PATIENCE, PeerId, UPDATE_TICKS};
-use crate::{CharacterId, Direction, Event, Snapshot, Stage, StepInput, World};
+use super::update::{self, Hint, MAX_EVENTS, TooLarge, Update};
+use super::{Dropped, Frame, MAX_LEAD, PATIENCE, PeerId, UPDATE_TICKS};
+use crate::{CharacterId, Event, Snapshot, StepInput, StepOptions, Stepper, World};
 
 /// A client sends one message a tick.
 const MESSAGES_EACH_TICK: u32 = 2;
 /// The most peers that are listened to, seated or not.
-const MOST_PEERS: usize = 4096;
+const MAX_PEERS: usize = 4096;
 /// A player who has not been heard for this many seconds lets go of everything, and is sent nothing.
 const HOLD_SECONDS: f64 = 0.5;
 /// For how many ticks an event is repeated in updates.
@@ -29,7 +29,7 @@ struct Peer {
 
 #[derive(Clone, Debug, Default)]
 struct Seat {
-    /// Inputs by the frame that they are for, none more than [`MOST_LEAD`] ahead.
+    /// Inputs by the frame that they are for, none more than [`MAX_LEAD`] ahead.
     waiting: BTreeMap<Frame, Controls>,
     current: Controls,
 }
@@ -50,7 +50,7 @@ impl Server {
     }
 
     pub fn receive(&mut self, from: PeerId, bytes: &[u8]) -> Result<(), Dropped> {
-        if self.peers.len() >= MOST_PEERS && !self.peers.contains_key(&from) {
+        if self.peers.len() >= MAX_PEERS && !self.peers.contains_key(&from) {
             return Err(Dropped::TooFrequent);
         }
         let allowance = Allowance::new(MESSAGES_EACH_TICK);
@@ -76,7 +76,7 @@ impl Server {
         };
         seat.waiting.split_off(&first);
         // What comes too late is for the next step.
-        let frames = (first..=self.frame + MOST_LEAD).map(|frame| frame.max(self.frame + 1));
+        let frames = (first..=self.frame + MAX_LEAD).map(|frame| frame.max(self.frame + 1));
         seat.waiting.extend(frames.zip(controls));
         Ok(())
     }
@@ -110,24 +110,24 @@ impl Server {
     }
 
     /// Takes one step. An error means that the step was taken and that the clients cannot be told of it.
-    pub fn tick(&mut self, stage: &mut impl Stage, seconds: f64) -> Result<(), TooLarge> {
+    pub fn tick(&mut self, stepper: &mut impl Stepper, seconds: f64) -> Result<(), TooLarge> {
         self.frame += 1;
         let inputs: Vec<_> = (self.peers.iter_mut())
             .filter_map(|(id, peer)| Some((id.character(), peer.next_input(self.frame, seconds)?)))
             .collect();
-        let events = stage.step_as(&Direction::new(seconds, &inputs)).events.into_iter();
+        let events = stepper.step_as(&StepOptions::new(seconds, &inputs)).events.into_iter();
         let told = events.filter(|(_, event)| !matches!(event, Event::PoseChanged(_) | Event::Shoved { .. }));
         self.events.extend(told.map(|(id, event)| (self.frame, id, event)));
         let stale = self.events.partition_point(|event| event.0 + EVENT_TICKS <= self.frame);
-        self.events.drain(..stale.max(self.events.len().saturating_sub(MOST_EVENTS)));
+        self.events.drain(..stale.max(self.events.len().saturating_sub(MAX_EVENTS)));
         if self.frame % UPDATE_TICKS != 0 || inputs.is_empty() {
             return Ok(());
         }
 
         // Routes only give inputs, and clients do not step those who follow them.
-        let snapshot = Snapshot { followers: Vec::new(), ..stage.snapshot() };
+        let snapshot = Snapshot { followers: Vec::new(), ..stepper.snapshot() };
         let events = self.events.iter().copied().collect();
-        let packed = Update { step_seconds: seconds, snapshot, hints: stage.with_world(hints), events }.pack()?;
+        let packed = Update { step_seconds: seconds, snapshot, hints: stepper.with_world(hints), events }.pack()?;
         let listens = |peer: &Peer| peer.seat.is_some() && peer.silence(self.frame, seconds) <= HOLD_SECONDS;
         for (&id, peer) in self.peers.iter().filter(|(_, peer)| listens(peer)) {
             self.outbox.extend(update::messages(&packed, self.frame, peer.receipt).map(|message| (id, message)));

@@ -3,7 +3,7 @@
 use crate::envelope::Envelope;
 use crate::{CharacterId, PlatformId, Snapshot};
 
-const SHARE: Envelope = Envelope { name: "share", tag: *b"FHSH", version: 1, most_bytes: usize::MAX };
+const SHARE: Envelope = Envelope { name: "share", tag: *b"FHSH", version: 1, max_bytes: usize::MAX };
 
 impl Snapshot {
     /// Equal for states whose predicted shares are.

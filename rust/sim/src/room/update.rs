@@ -4,23 +4,23 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::message::{MOST_PARTS, Message, PART_BYTES, Part, Receipt, is_frame};
-use super::{Dropped, Frame, MOST_PLAYERS, PeerId};
+use super::message::{MAX_PARTS, Message, PART_BYTES, Part, Receipt, is_frame};
+use super::{Dropped, Frame, MAX_PLAYERS, PeerId};
 use crate::envelope::Envelope;
 use crate::{CharacterId, CharacterState, Event, PlatformId, Snapshot};
 
 /// The largest update before compression, in bytes.
-pub const MOST_UPDATE_BYTES: usize = 256 << 10;
-pub(super) const MOST_EVENTS: usize = 256;
+pub const MAX_UPDATE_BYTES: usize = 256 << 10;
+pub(super) const MAX_EVENTS: usize = 256;
 /// How many updates may be waiting for a missing part.
-const MOST_UNFINISHED: usize = 4;
-const UPDATE: Envelope = Envelope { name: "update", tag: *b"FHUP", version: 1, most_bytes: MOST_UPDATE_BYTES };
+const MAX_UNFINISHED: usize = 4;
+const UPDATE: Envelope = Envelope { name: "update", tag: *b"FHUP", version: 1, max_bytes: MAX_UPDATE_BYTES };
 
 /// The state is too large to send.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[error(
-    "the state takes {size} bytes, {packed} compressed, and a room sends at most {MOST_UPDATE_BYTES}, {} compressed",
-    MOST_PARTS * PART_BYTES
+    "the state takes {size} bytes, {packed} compressed, and a room sends at most {MAX_UPDATE_BYTES}, {} compressed",
+    MAX_PARTS * PART_BYTES
 )]
 pub struct TooLarge {
     size: usize,
@@ -49,18 +49,18 @@ impl Update {
         let bytes = UPDATE.seal(self, self.snapshot.size_hint() + 256);
         let packed = lz4_flex::block::compress_prepend_size(&bytes);
         let too_large = TooLarge { size: bytes.len(), packed: packed.len() };
-        (bytes.len() <= MOST_UPDATE_BYTES && packed.len() <= MOST_PARTS * PART_BYTES).then_some(packed).ok_or(too_large)
+        (bytes.len() <= MAX_UPDATE_BYTES && packed.len() <= MAX_PARTS * PART_BYTES).then_some(packed).ok_or(too_large)
     }
 
     fn unpack(packed: &[u8]) -> Result<Self, Dropped> {
-        let sized = lz4_flex::block::uncompressed_size(packed).ok().filter(|(size, _)| *size <= MOST_UPDATE_BYTES);
+        let sized = lz4_flex::block::uncompressed_size(packed).ok().filter(|(size, _)| *size <= MAX_UPDATE_BYTES);
         let bytes = sized.and_then(|(size, rest)| lz4_flex::block::decompress(rest, size).ok());
         let update: Self = UPDATE.open(&bytes.ok_or(Dropped::Implausible)?)?;
         let is_plausible = update.snapshot.is_plausible()
             && (1e-4..=1.0).contains(&update.step_seconds)
             && update.hints.len() == update.snapshot.characters.len()
-            && update.players().count() <= MOST_PLAYERS
-            && update.events.len() <= MOST_EVENTS
+            && update.players().count() <= MAX_PLAYERS
+            && update.events.len() <= MAX_EVENTS
             && update.events.iter().all(|event| is_frame(event.0));
         is_plausible.then_some(update).ok_or(Dropped::Implausible)
     }
@@ -97,7 +97,7 @@ impl Assembly {
         let parts = self.unfinished.entry(part.frame).or_default();
         parts.insert(part.index, part.bytes.to_vec());
         if parts.len() < part.count.into() {
-            if self.unfinished.len() > MOST_UNFINISHED {
+            if self.unfinished.len() > MAX_UNFINISHED {
                 self.unfinished.pop_first();
             }
             return Ok(None);

@@ -1,18 +1,18 @@
 //! A level and the characters in it, stepped together.
 
 mod followers;
-mod hops;
 mod overlap;
 mod platforms;
 mod rim;
+mod scripted_jumps;
 mod snapshot;
 mod take_offs;
 
 use glam::DVec3;
 
-pub use hops::{Flight, HopId, Hopper};
 pub use platforms::PlatformId;
-pub use snapshot::{MOST_GAME_BYTES, MOST_STATE_BYTES, Snapshot, StateError};
+pub use scripted_jumps::{AirTime, ScriptedJumpId, ScriptedJumpState};
+pub use snapshot::{MAX_GAME_BYTES, MAX_STATE_BYTES, Snapshot, StateError};
 
 use crate::crowd::Crowd;
 use crate::level::{BodyId, Level};
@@ -23,7 +23,7 @@ use platforms::Platform;
 #[derive(Clone, Debug, Default)]
 pub struct World {
     pub level: Level,
-    /// A game's own state, which is saved, loaded and hashed with the world's. At most [`MOST_GAME_BYTES`].
+    /// A game's own state, which is saved, loaded and hashed with the world's. At most [`MAX_GAME_BYTES`].
     pub game_bytes: Vec<u8>,
     rules: Rules,
     tick: u64,
@@ -31,7 +31,7 @@ pub struct World {
     /// In order of id.
     slots: Vec<Slot>,
     platforms: Vec<Platform>,
-    hoppers: Vec<(HopId, Hopper)>,
+    scripted_jumps: Vec<(ScriptedJumpId, ScriptedJumpState)>,
     followers: followers::Followers,
     crowd: Crowd,
     /// Characters that stand on others, lowest first.
@@ -150,7 +150,7 @@ impl World {
         self.tick = self.tick.wrapping_add(1);
         self.seconds += seconds;
         self.advance_platforms(seconds);
-        self.hoppers.iter_mut().for_each(|(_, hopper)| hopper.advance(seconds));
+        self.scripted_jumps.iter_mut().for_each(|(_, jump)| jump.advance(seconds));
 
         let meet = self.gather_crowd(seconds);
         self.riders.clear();
@@ -198,8 +198,9 @@ impl World {
 
     /// Returns whether any character can meet another.
     fn gather_crowd(&mut self, seconds: f64) -> bool {
-        let builds = self.slots.iter().map(|slot| slot.character.build());
-        let (layers, masks) = builds.fold((0, 0), |(layers, masks), build| (layers | build.layers, masks | build.mask));
+        let capsules = self.slots.iter().map(|slot| slot.character.capsule());
+        let (layers, masks) =
+            capsules.fold((0, 0), |(layers, masks), capsule| (layers | capsule.layers, masks | capsule.mask));
         let meet = layers & masks != 0 && self.slots.len() > 1;
         if meet {
             // Those yet to step are where their floor will take them, so riders of one deck do not collide.

@@ -2,16 +2,16 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Flight, HopId, PlatformId, World};
+use super::{AirTime, PlatformId, ScriptedJumpId, World};
 use crate::envelope::{DecodeError, Envelope};
 use crate::reach::Follower;
 use crate::{CharacterId, CharacterState, StepInput};
 
 /// The most bytes of its own that a game may keep in a state.
-pub const MOST_GAME_BYTES: usize = 16 << 20;
+pub const MAX_GAME_BYTES: usize = 16 << 20;
 /// The largest state: room for the game's bytes and 100,000 characters.
-pub const MOST_STATE_BYTES: usize = 64 << 20;
-const STATE: Envelope = Envelope { name: "state", tag: *b"FHST", version: 1, most_bytes: MOST_STATE_BYTES };
+pub const MAX_STATE_BYTES: usize = 64 << 20;
+const STATE: Envelope = Envelope { name: "state", tag: *b"FHST", version: 1, max_bytes: MAX_STATE_BYTES };
 /// About how many bytes one character takes.
 const CHARACTER_BYTES: usize = 340;
 
@@ -35,7 +35,7 @@ pub struct Snapshot {
     pub characters: Vec<(CharacterId, CharacterState, [bool; 3])>,
     /// How long each has travelled.
     pub platforms: Vec<(PlatformId, f64)>,
-    pub hops: Vec<(HopId, Option<Flight>)>,
+    pub hops: Vec<(ScriptedJumpId, Option<AirTime>)>,
     #[serde(with = "serde_bytes")]
     pub game_bytes: Vec<u8>,
     /// How far along its route each character that has one is.
@@ -61,7 +61,7 @@ impl Snapshot {
         let mut times = self.platforms.iter().map(|(_, seconds)| seconds).chain([&self.seconds]);
         times.all(|seconds| seconds.is_finite())
             && self.hops.iter().flat_map(|hop| hop.1).all(|flight| (flight.ground + flight.elapsed).is_finite())
-            && self.game_bytes.len() <= MOST_GAME_BYTES
+            && self.game_bytes.len() <= MAX_GAME_BYTES
             && self.followers.iter().all(|(_, follower)| follower.is_plausible())
             && self.characters.iter().all(|(_, state, _)| state.is_plausible())
     }
@@ -89,7 +89,7 @@ impl World {
             seconds: self.seconds,
             characters: self.characters().map(|(id, it)| (id, *it.state(), presses(it.input))).collect(),
             platforms: self.platforms.iter().map(|platform| (platform.id, platform.seconds)).collect(),
-            hops: self.hoppers.iter().map(|(id, hopper)| (*id, hopper.flight)).collect(),
+            hops: self.scripted_jumps.iter().map(|(id, jump)| (*id, jump.flight)).collect(),
             game_bytes: self.game_bytes.clone(),
             followers: Vec::new(),
         }
@@ -100,7 +100,11 @@ impl World {
         same_ids("characters", snapshot.characters.iter().map(|saved| saved.0), self.slots.iter().map(|it| it.id))?;
         let platforms = snapshot.platforms.iter().map(|saved| saved.0);
         same_ids("path platforms", platforms, self.platforms.iter().map(|it| it.id))?;
-        same_ids("scripted jumps", snapshot.hops.iter().map(|saved| saved.0), self.hoppers.iter().map(|it| it.0))?;
+        same_ids(
+            "scripted jumps",
+            snapshot.hops.iter().map(|saved| saved.0),
+            self.scripted_jumps.iter().map(|it| it.0),
+        )?;
         if !snapshot.is_plausible() {
             return Err(StateError::Implausible);
         }
@@ -111,8 +115,8 @@ impl World {
             character.restore(state);
             [character.input.jump, character.input.dash, character.input.drop] = *presses;
         }
-        for ((_, hopper), (_, flight)) in self.hoppers.iter_mut().zip(&snapshot.hops) {
-            hopper.flight = *flight;
+        for ((_, jump), (_, flight)) in self.scripted_jumps.iter_mut().zip(&snapshot.hops) {
+            jump.flight = *flight;
         }
         for &(id, seconds) in &snapshot.platforms {
             self.seek_platform(id, seconds);

@@ -14,7 +14,7 @@ fn characters_block_each_other_by_layer_and_exception() {
         let mut scene = Scene::flat();
         let mut other = Character::at(DVec3::X * 3.0).unwrap();
         other.body = BodyId(77);
-        other.set_build(Build { layers, ..Build::default() }).unwrap();
+        other.set_capsule(CapsuleSettings { layers, ..CapsuleSettings::default() }).unwrap();
         other.set_exceptions(&[BodyId::NONE]);
         scene.world.add(other);
         scene.character().set_exceptions(&[BodyId(77)][..usize::from(excepted)]);
@@ -90,8 +90,8 @@ fn a_game_that_moves_it_meets_others_as_they_are_now() {
     assert_near(dash(&mut scene), 10.0, 1e-6, "with nobody in the way");
     scene.world.character_mut(others[1]).unwrap().teleport(DVec3::X * 8.0).unwrap();
     assert_near(dash(&mut scene), 8.0 - 2.0 * RADIUS, 1e-3, "once one has been put there");
-    let wide = Build { radius: 3.0, height: 6.0, ..Build::default() };
-    scene.world.character_mut(others[1]).unwrap().set_build(wide).unwrap();
+    let wide = CapsuleSettings { radius: 3.0, height: 6.0, ..CapsuleSettings::default() };
+    scene.world.character_mut(others[1]).unwrap().set_capsule(wide).unwrap();
     assert_near(dash(&mut scene), 8.0 - (3.35_f64.powi(2) - 1.55_f64.powi(2)).sqrt(), 0.01, "once it has grown");
     scene.world.remove(others[1]);
     assert_near(dash(&mut scene), 10.0, 1e-6, "once it has gone");

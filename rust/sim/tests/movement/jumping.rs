@@ -1,5 +1,5 @@
 use foothold_sim::arc::{arc, arc_slope};
-use foothold_sim::{Hopper, JumpStyle, Refusal};
+use foothold_sim::{JumpStyle, Refusal, ScriptedJumpState};
 
 use crate::scene::*;
 
@@ -116,14 +116,14 @@ fn the_arc_is_symmetric_and_peaks_in_the_middle_for_every_hang() {
 fn a_timed_jump_follows_the_same_arc_as_a_scripted_one() {
     let mut scene = Scene::flat();
     scene.tune(|it| (it.jump_style, it.jump_height) = (JumpStyle::Timed, 1.6));
-    let hop = scene.world.add_hopper(Hopper::default());
-    assert!(scene.world.hopper_mut(hop).unwrap().start(0.0));
+    let hop = scene.world.add_scripted_jump(ScriptedJumpState::default());
+    assert!(scene.world.scripted_jump_mut(hop).unwrap().start(0.0));
     scene.input().jump = true;
     for tick in 1..=42 {
         scene.run(1);
-        let hopper = scene.world.hopper_mut(hop).unwrap();
-        assert!(tick == 42 || !hopper.start(5.0), "a press in the air started another");
-        let (height, landed) = (hopper.height().unwrap_or(0.0), hopper.has_landed());
+        let jump = scene.world.scripted_jump_mut(hop).unwrap();
+        assert!(tick == 42 || !jump.start(5.0), "a press in the air started another");
+        let (height, landed) = (jump.height().unwrap_or(0.0), jump.has_landed());
         assert_near(height, 1.6 * arc(f64::from(tick) / 42.0, 0.35), 1e-9, "the scripted height");
         assert_near(scene.feet().y, height, 1e-9, "the character's height");
         assert_eq!([landed, scene.state().is_on_floor()], [tick == 42; 2]);
@@ -149,8 +149,8 @@ fn bad_numbers_are_refused_or_clamped_by_name() {
     let mut character = Character::default();
     let fault = character.set_movement(Movement { speed: f64::NAN, ..Movement::default() }).unwrap_err();
     assert_eq!((fault.name, character.movement().speed), ("speed", 5.0));
-    let fault = character.set_build(Build { radius: -1.0, ..Build::default() }).unwrap_err();
-    assert_eq!((fault.name, character.build().radius), ("radius", 0.01));
+    let fault = character.set_capsule(CapsuleSettings { radius: -1.0, ..CapsuleSettings::default() }).unwrap_err();
+    assert_eq!((fault.name, character.capsule().radius), ("radius", 0.01));
     assert!(character.teleport(DVec3::INFINITY).is_err() && character.set_velocity(DVec3::NAN).is_err());
     assert_eq!(character.state(), Character::default().state());
 }

@@ -1,4 +1,4 @@
-use foothold_sim::level::Tempo;
+use foothold_sim::level::MotionTiming;
 use foothold_sim::path::{Path, Route, Travel};
 
 use crate::scene::*;
@@ -122,16 +122,16 @@ fn a_lift_that_crushes_against_a_ceiling_keeps_its_rider() {
 }
 
 #[test]
-fn a_loose_body_is_shoved_and_never_crushes() {
+fn a_rigid_body_is_shoved_and_never_crushes() {
     let mut scene = Scene::flat();
     let pose = DAffine3::from_translation(dvec3(2.0, 0.5, 0.0));
-    scene
-        .world
-        .level
-        .insert(BodyId(99), Body { loose: true, ..Body::new(Shape::cuboid(DVec3::splat(0.5)).unwrap(), pose) });
+    scene.world.level.insert(
+        BodyId(99),
+        Body { kind: BodyKind::Rigid { mass: 20.0 }, ..Body::new(Shape::cuboid(DVec3::splat(0.5)).unwrap(), pose) },
+    );
     scene.steer(DVec2::X);
     scene.run(30);
-    let shove = Event::Shoved { body: BodyId(99), way: DVec2::X, speed: 5.0, most_impulse: 10.0 };
+    let shove = Event::Shoved { body: BodyId(99), way: DVec2::X, speed: 5.0, max_impulse: 10.0 };
     assert_eq!(scene.character().events(), [shove]);
     scene.steer(DVec2::ZERO);
     scene.world.level.place(BodyId(99), DAffine3::from_translation(DVec3::Y * 3.0));
@@ -221,7 +221,7 @@ fn a_deck_that_moves_by_frames_is_left_at_its_true_velocity() {
     {
         let (mut scene, deck) = on_deck();
         let clock = |tick: usize| (tick as f64 / 60.0 * frame_rate).floor() / frame_rate;
-        let mut tempo = Tempo::default();
+        let mut tempo = MotionTiming::default();
         let trace = scene.run_with(jump_tick + 1, |scene, tick| {
             let (from, frames) = (scene.pose(deck), clock(tick + 1) - clock(tick));
             scene.shift(deck, velocity * frames);

@@ -60,7 +60,7 @@ fn walking_off_is_a_fall_and_a_late_jump_is_a_running_one() {
 fn a_landing_lasts_its_seconds_unless_a_push_or_a_jump_ends_it() {
     let landed = |seconds: f64| {
         let mut scene = Scene::flat();
-        scene.build(|build| build.land_seconds = seconds);
+        scene.capsule(|capsule| capsule.land_seconds = seconds);
         scene.jump(60);
         scene
     };
@@ -86,7 +86,7 @@ fn only_a_real_fall_ends_in_a_landing() {
 #[test]
 fn on_the_side_plane_it_faces_left_or_right_and_turns_toward_the_camera() {
     let mut scene = Scene::flat();
-    scene.build(|build| build.plane = Plane::Side);
+    scene.capsule(|capsule| capsule.plane = Plane::Side);
     for way in [-1.0, 1.0] {
         scene.steer(dvec2(way, 1.0));
         let trace = scene.run(30);

@@ -106,7 +106,7 @@ fn z_never_changes_by_a_bit_on_the_side_plane() {
     for seed in seeds() {
         let mut random = fastrand::Rng::with_seed(seed);
         let (mut scene, _) = yard(&mut random);
-        scene.build(|build| build.plane = Plane::Side);
+        scene.capsule(|capsule| capsule.plane = Plane::Side);
         scene.tune(|it| (it.dash_speed, it.wall_jump_speed, it.corner_correction) = (12.0, 5.0, 0.3));
         let z = [-0.0, 0.1, -1.7][seed as usize % 3];
         scene.character().teleport(dvec3(0.0, 0.5, z)).unwrap();

@@ -3,7 +3,7 @@
 pub use foothold_sim::glam::{DAffine3, DQuat, DVec2, DVec3, Vec3Swizzles, dvec2, dvec3};
 pub use foothold_sim::level::{Body, BodyId, Collider, OneWay, Shape};
 pub use foothold_sim::{
-    Build, Character, CharacterId, CharacterState, Event, Movement, Plane, Rules, StepInput, World,
+    CapsuleSettings, Character, CharacterId, CharacterState, Event, Movement, Plane, Rules, StepInput, World,
 };
 
 pub const RADIUS: f64 = 0.35;
@@ -111,10 +111,10 @@ impl Scene {
         self.character().set_movement(movement).unwrap();
     }
 
-    pub fn build(&mut self, change: impl FnOnce(&mut Build)) {
-        let mut build = *self.character().build();
-        change(&mut build);
-        self.character().set_build(build).unwrap();
+    pub fn capsule(&mut self, change: impl FnOnce(&mut CapsuleSettings)) {
+        let mut capsule = *self.character().capsule();
+        change(&mut capsule);
+        self.character().set_capsule(capsule).unwrap();
     }
 
     pub fn steer(&mut self, steer: DVec2) {

@@ -16,7 +16,7 @@ fn it_steps_as_high_as_its_step_height_and_no_higher() {
                 [(0.0, 1.0, false), (0.0, 0.02, true), (45.0, 0.3, false), (80.0, 1.0, true)]
             {
                 let mut scene = Scene { seconds: 1.0 / rate, ..Scene::flat() };
-                scene.build(|build| build.step_height = limit);
+                scene.capsule(|capsule| capsule.step_height = limit);
                 match as_mesh {
                     true => scene.profile(&[[1.0, 0.0], [1.0, height], [9.0, height]]),
                     false => scene.block(dvec3(1.0, 0.0, -40.0), dvec3(9.0, height, 40.0)),

@@ -40,7 +40,7 @@ fn the_slope_limit_is_inclusive_and_steeper_faces_are_walls() {
     for limit in [20.0, 45.0, 60.0] {
         for (over, as_mesh) in [0.0, 0.5, 5.0, 25.0].into_iter().flat_map(|over| [(over, false), (over, true)]) {
             let mut scene = Scene::flat();
-            scene.build(|build| build.max_slope_degrees = limit);
+            scene.capsule(|capsule| capsule.max_slope_degrees = limit);
             let slope = heading(limit + over);
             match as_mesh {
                 true => scene

@@ -6,7 +6,7 @@ use foothold_sim::glam::{DAffine3, DQuat, DVec3};
 use foothold_sim::level::{Body, BodyId, Collider, OneWay, Shape};
 use foothold_sim::path::{Path, Travel};
 use foothold_sim::reach::{Hazard, Live, Map, Options, Progress, Route, Survey};
-use foothold_sim::{Build, Character, CharacterId, Event, Movement, Plane, Rules, World};
+use foothold_sim::{CapsuleSettings, Character, CharacterId, Event, Movement, Plane, Rules, World};
 
 pub fn at(x: f64, y: f64, z: f64) -> DVec3 {
     DVec3::new(x, y, z)
@@ -33,7 +33,7 @@ impl Site {
     pub fn new(plane: Plane, movement: Movement) -> Self {
         let (mut world, mut character) = (World::default(), Character::default());
         world.set_rules(Rules { kill_below_height: Some(-20.0), ..Rules::default() }).unwrap();
-        character.set_build(Build { plane, ..Build::default() }).unwrap();
+        character.set_capsule(CapsuleSettings { plane, ..CapsuleSettings::default() }).unwrap();
         character.set_movement(movement).unwrap();
         Self { world, character, seconds: 1.0 / 60.0, hazards: Vec::new(), bodies: 0 }
     }

@@ -8,7 +8,7 @@ mod rooms;
 mod states;
 
 use foothold_sim::glam::DVec3;
-use foothold_sim::{CharacterId, Direction, Outcome, Stage, World};
+use foothold_sim::{CharacterId, Outcome, StepOptions, Stepper, World};
 use foothold_trials::Game;
 
 /// A game that is wrong on purpose: its spring fires by a count that it keeps outside the state.
@@ -25,16 +25,16 @@ impl Forgetful {
     }
 }
 
-impl Stage for Forgetful {
+impl Stepper for Forgetful {
     fn with_world<Answer>(&mut self, change: impl FnOnce(&mut World) -> Answer) -> Answer {
         self.game.with_world(change)
     }
 
-    fn step_as(&mut self, direction: &Direction) -> Outcome {
+    fn step_as(&mut self, options: &StepOptions) -> Outcome {
         self.steps += 1;
         if self.steps == Self::SPRING_STEP {
             self.game.world.character_mut(CharacterId(0)).unwrap().apply_impulse(DVec3::Y * 3.0).unwrap();
         }
-        self.game.step_as(direction)
+        self.game.step_as(options)
     }
 }

@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 
 use foothold_sim::glam::DVec3;
-use foothold_sim::room::{Client, MOST_MESSAGE_BYTES, PeerId, Server};
-use foothold_sim::{Build, Character, CharacterId, Direction, Event, Outcome, Stage, StepInput, World};
+use foothold_sim::room::{Client, MAX_MESSAGE_BYTES, PeerId, Server};
+use foothold_sim::{CapsuleSettings, Character, CharacterId, Event, Outcome, StepInput, StepOptions, Stepper, World};
 use foothold_trials::{STEP, course};
 
 #[derive(Clone, Copy, Debug)]
@@ -42,14 +42,14 @@ impl Machine {
     }
 }
 
-impl Stage for Machine {
+impl Stepper for Machine {
     fn with_world<Answer>(&mut self, change: impl FnOnce(&mut World) -> Answer) -> Answer {
         change(&mut self.world)
     }
 
-    fn step_as(&mut self, direction: &Direction) -> Outcome {
-        let outcome = self.world.step_as(direction);
-        self.told.extend(outcome.events.iter().filter(|_| !direction.quiet));
+    fn step_as(&mut self, options: &StepOptions) -> Outcome {
+        let outcome = self.world.step_as(options);
+        self.told.extend(outcome.events.iter().filter(|_| !options.quiet));
         outcome
     }
 }
@@ -75,7 +75,7 @@ pub struct Network {
 
 fn player(feet: DVec3, solid: bool) -> Character {
     let mut character = Character::at(feet).unwrap();
-    character.set_build(Build { layers: if solid { 1 } else { 2 }, ..Build::default() }).unwrap();
+    character.set_capsule(CapsuleSettings { layers: if solid { 1 } else { 2 }, ..CapsuleSettings::default() }).unwrap();
     character
 }
 
@@ -135,7 +135,7 @@ impl Network {
             sent.push((peer, true, client.message()));
         }
         for (peer, up, bytes) in sent {
-            assert!(bytes.len() <= MOST_MESSAGE_BYTES);
+            assert!(bytes.len() <= MAX_MESSAGE_BYTES);
             let Weather { delay, jitter, loss, repeats } = self.weather;
             for _ in 0..usize::from(self.rng.f64() >= loss) * (1 + usize::from(self.rng.f64() < repeats)) {
                 self.in_flight.push((self.now + delay + self.rng.u64(..=jitter), peer, up, bytes.clone()));

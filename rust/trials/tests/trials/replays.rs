@@ -2,22 +2,22 @@ use std::num::NonZeroU32;
 use std::sync::Arc;
 
 use foothold_sim::glam::{DVec3, Vec3};
-use foothold_sim::replay::{MOST_TEXT_BYTES, Playback, RecordError, Recorder, Replay, ReplayError};
-use foothold_sim::{CharacterId, Stage};
+use foothold_sim::replay::{MAX_TEXT_BYTES, Playback, RecordError, Recorder, Replay, ReplayError};
+use foothold_sim::{CharacterId, Stepper};
 use foothold_trials::fixtures::{record, record_step};
 use foothold_trials::{Game, STEP};
 
 use crate::Forgetful;
 
 /// Starts a replay, by way of its bytes.
-fn start(replay: &Replay, stage: &mut impl Stage) -> Playback {
-    Playback::start(Arc::new(Replay::from_bytes(&replay.to_bytes()).unwrap()), stage).unwrap()
+fn start(replay: &Replay, stepper: &mut impl Stepper) -> Playback {
+    Playback::start(Arc::new(Replay::from_bytes(&replay.to_bytes()).unwrap()), stepper).unwrap()
 }
 
-fn play_through(replay: &Replay, stage: &mut impl Stage) -> Option<u32> {
-    let mut playback = start(replay, stage);
+fn play_through(replay: &Replay, stepper: &mut impl Stepper) -> Option<u32> {
+    let mut playback = start(replay, stepper);
     while !playback.is_finished() {
-        playback.step(stage);
+        playback.step(stepper);
     }
     playback.first_difference()
 }
@@ -46,15 +46,15 @@ fn playing_each_tick_twice_catches_only_a_game_that_cannot_rewind() {
     let mut recorder = Recorder::new(&recorded.game.world, None, NonZeroU32::MIN);
     for _ in 0..100 {
         recorder.before_step(&recorded.game.world, STEP).unwrap();
-        recorded.step_as(&foothold_sim::Direction::new(STEP, &[]));
+        recorded.step_as(&foothold_sim::StepOptions::new(STEP, &[]));
         recorder.after_step(&recorded.game.world);
     }
     let replay = recorder.finish();
     assert_eq!(play_through(&replay, &mut Forgetful::new(1)), None);
 
-    fn twice(replay: &Replay, mut stage: impl Stage) -> Option<u32> {
-        let mut playback = start(replay, &mut stage);
-        (0..replay.ticks()).for_each(|_| playback.step_twice(&mut stage).unwrap());
+    fn twice(replay: &Replay, mut stepper: impl Stepper) -> Option<u32> {
+        let mut playback = start(replay, &mut stepper);
+        (0..replay.ticks()).for_each(|_| playback.step_twice(&mut stepper).unwrap());
         playback.first_difference()
     }
     assert_eq!(twice(&replay, Forgetful::new(1)), Some(Forgetful::SPRING_STEP / 2));
@@ -125,5 +125,5 @@ fn damage_and_long_texts_are_refused() {
         assert!(Replay::from_bytes(&flipped).is_err() && Replay::from_bytes(&bytes[..at]).is_err());
     }
     assert!(Replay::from_bytes(&Game::new(1).world.save_state()).is_err());
-    assert_eq!(replay.set_note(&"x".repeat(MOST_TEXT_BYTES + 1)), Err(ReplayError::TextTooLong));
+    assert_eq!(replay.set_note(&"x".repeat(MAX_TEXT_BYTES + 1)), Err(ReplayError::TextTooLong));
 }

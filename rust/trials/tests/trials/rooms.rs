@@ -1,6 +1,6 @@
 use foothold_sim::envelope::DecodeError;
 use foothold_sim::glam::{DVec2, DVec3, dvec3};
-use foothold_sim::room::{Client, Dropped, MOST_LEAD, MOST_MESSAGE_BYTES, MOST_PLAYERS, PeerId};
+use foothold_sim::room::{Client, Dropped, MAX_LEAD, MAX_MESSAGE_BYTES, MAX_PLAYERS, PeerId};
 use foothold_sim::{PlatformId, StepInput};
 use foothold_trials::{STEP, course};
 
@@ -56,7 +56,7 @@ fn a_press_made_while_nothing_gets_through_is_not_lost() {
         network.weather.loss = 1.0;
         network.input(ANN).jump = true;
         network.run(outage);
-        assert!(network.machine(ANN).world.tick() <= network.host.world.tick() + MOST_LEAD as u64);
+        assert!(network.machine(ANN).world.tick() <= network.host.world.tick() + MAX_LEAD as u64);
         network.weather.loss = 0.0;
         network.run(250);
         assert_eq!((network.host.jumps(ANN), network.machine(ANN).jumps(ANN)), (1, 1), "{outage} ticks");
@@ -214,7 +214,7 @@ fn a_player_who_falls_silent_stops_running_and_then_loses_the_seat() {
 #[test]
 fn a_full_room_fits_its_messages_and_a_larger_state_is_reported() {
     let mut network = Network::new(Weather::CLEAR, 1);
-    (0..MOST_PLAYERS as u32).for_each(|peer| network.join(PeerId(peer + 2), DVec3::X * f64::from(peer) * 0.03));
+    (0..MAX_PLAYERS as u32).for_each(|peer| network.join(PeerId(peer + 2), DVec3::X * f64::from(peer) * 0.03));
     network.run(90);
     network.assert_all_agree();
     network.host.world.game_bytes = (0..40_000).map(|_| network.rng.u8(..)).collect();
@@ -228,7 +228,7 @@ fn malformed_oversized_and_too_frequent_messages_are_dropped() {
     let mut flipped = message.clone();
     flipped[9] ^= 1;
     assert_eq!(network.server.receive(ANN, &flipped), Err(DecodeError::Damaged.into()));
-    let oversized = network.server.receive(ANN, &[0; MOST_MESSAGE_BYTES + 1]);
+    let oversized = network.server.receive(ANN, &[0; MAX_MESSAGE_BYTES + 1]);
     assert!(matches!(oversized, Err(Dropped::Decode(DecodeError::TooLarge { .. }))));
     assert_eq!(Client::new(BOB, 0).receive(&message), Err(Dropped::Implausible));
 

@@ -2,7 +2,7 @@
 
 use foothold_sim::envelope::DecodeError;
 use foothold_sim::glam::DVec3;
-use foothold_sim::{Aabb, Character, CharacterId, Direction, Stage, StateError};
+use foothold_sim::{Aabb, Character, CharacterId, StateError, StepOptions, Stepper};
 use foothold_trials::fuzzing::mend;
 use foothold_trials::{Game, STEP, VISIT_TICKS, course};
 
@@ -28,18 +28,18 @@ fn assert_in_step(seed: u64, mut other: Game, mut meddle: impl FnMut(&Game, &mut
 }
 
 /// After each step, goes back a few and takes them again. Returns the first tick that then differs.
-fn first_rollback_fault(stage: &mut impl Stage, seed: u64) -> Option<u64> {
+fn first_rollback_fault(stepper: &mut impl Stepper, seed: u64) -> Option<u64> {
     let (mut script, mut past) = (Game::new(seed), Vec::new());
     for tick in 0..TICKS as usize {
-        let (before, inputs) = (stage.snapshot().to_bytes(), script.inputs());
+        let (before, inputs) = (stepper.snapshot().to_bytes(), script.inputs());
         script.play();
-        let hash = stage.step_as(&Direction { wants_hash: true, ..Direction::new(STEP, &inputs) }).hash;
+        let hash = stepper.step_as(&StepOptions { wants_hash: true, ..StepOptions::new(STEP, &inputs) }).hash;
         past.push((before, inputs, hash));
 
         let from = tick.saturating_sub(tick % 7);
-        stage.with_world(|world| world.load_state(&past[from].0)).unwrap();
+        stepper.with_world(|world| world.load_state(&past[from].0)).unwrap();
         for (again, (_, inputs, hash)) in past.iter().enumerate().skip(from) {
-            if stage.step_as(&Direction { wants_hash: true, ..Direction::new(STEP, inputs) }).hash != *hash {
+            if stepper.step_as(&StepOptions { wants_hash: true, ..StepOptions::new(STEP, inputs) }).hash != *hash {
                 return Some(again as u64 + 1);
             }
         }
@@ -102,7 +102,7 @@ fn bodies_that_are_out_of_reach_do_not_matter() {
         assert_in_step(seed, Game::new(seed), |game, other| {
             // The game's own teleports and moves come first, as they do before a mirror looks.
             let mut next = game.clone();
-            Direction::new(STEP, &game.inputs()).hand_out_inputs(&mut next.world);
+            StepOptions::new(STEP, &game.inputs()).hand_out_inputs(&mut next.world);
             next.begin_step(STEP);
             let mut near = Vec::new();
             let mut gather = |region: Aabb| whole.level.bodies_in(region, |id| near.push(id));
@@ -149,7 +149,7 @@ fn damaged_and_foreign_states_are_refused_and_change_nothing() {
         refuse(&saved[..at]);
     }
     assert!(matches!(
-        refuse(&vec![0; foothold_sim::MOST_STATE_BYTES + 1]),
+        refuse(&vec![0; foothold_sim::MAX_STATE_BYTES + 1]),
         StateError::Decode(DecodeError::TooLarge { .. })
     ));
 

@@ -4,11 +4,11 @@ use glam::{DAffine3, DVec2, DVec3, Vec3Swizzles};
 
 use super::leaps::Scout;
 use crate::Aabb;
-use crate::order::sort_by_number;
+use crate::level::order::sort_by_number;
 use crate::reach::graph::{Graph, Patch};
 use crate::reach::range::HIGHEST;
+use crate::reach::sandbox::Sandbox;
 use crate::reach::search::{Effort, varied};
-use crate::reach::stage::Stage;
 
 /// How far aside, in metres, a climb by wall jumps may end, and a shaft's far wall may be.
 const CLIMB_SPAN: f64 = 4.0;
@@ -74,7 +74,7 @@ impl Scout<'_> {
     }
 
     fn pairs(&self, a: &Patch, b: &Patch, carriages: [DAffine3; 2], delay: f64, effort: Effort) -> Vec<Candidate> {
-        let (build, rides) = (self.survey.character.build(), a.deck != b.deck);
+        let (capsule, rides) = (self.survey.character.capsule(), a.deck != b.deck);
         let [sources, targets] = [(a, carriages[0]), (b, carriages[1])].map(|(patch, carriage)| {
             let at = |spot: u32| carriage.transform_point3(self.spots[spot as usize].place.at);
             patch.spots.iter().map(|&spot| (spot, at(spot), &self.notes[spot as usize])).collect::<Vec<_>>()
@@ -87,15 +87,15 @@ impl Scout<'_> {
                 let rise = end.y - start.y;
                 let (leaves, enters) =
                     (here.outward.is_some() || here.one_way, there.outward.is_some() || there.one_way);
-                if !(leaves || rise > build.step_height) || !(enters || rise < -build.step_height) {
+                if !(leaves || rise > capsule.step_height) || !(enters || rise < -capsule.step_height) {
                     continue;
                 }
                 let distance = start.xz().distance(end.xz());
                 if distance > self.farthest(rise, rides, effort) {
                     continue;
                 }
-                let falls = rise < -build.step_height && !here.one_way;
-                let roofed = here.headroom < rise || there.headroom + build.height < -rise;
+                let falls = rise < -capsule.step_height && !here.one_way;
+                let roofed = here.headroom < rise || there.headroom + capsule.height < -rise;
                 let awkward = if falls { (distance - EASY_FALL).abs() } else { distance };
                 let score = self.score(awkward, rise) + if roofed { ROOFED } else { 0.0 };
                 pairs.push(Candidate { from, to, delay, ends: [start, end], score });
@@ -106,20 +106,20 @@ impl Scout<'_> {
     }
 
     /// Those of `pairs` that start against a wall with another facing it.
-    pub fn in_shafts(&self, stage: &Stage, pairs: &[Candidate]) -> Vec<Candidate> {
-        let build = stage.character.build();
+    pub fn in_shafts(&self, sandbox: &Sandbox, pairs: &[Candidate]) -> Vec<Candidate> {
+        let capsule = sandbox.character.capsule();
         let is_hemmed = |pair: &Candidate| {
-            let chest = pair.ends[0] + DVec3::Y * (build.height + stage.character.movement().jump_height * 0.5);
+            let chest = pair.ends[0] + DVec3::Y * (capsule.height + sandbox.character.movement().jump_height * 0.5);
             let way = (pair.ends[1] - pair.ends[0]).with_y(0.0).normalize_or_zero() * CLIMB_SPAN;
-            [way, -way].iter().all(|way| stage.level.ray(chest, chest + way, build.mask).is_some())
+            [way, -way].iter().all(|way| sandbox.level.ray(chest, chest + way, capsule.mask).is_some())
         };
         let spread = varied(pairs, 24, self.survey.options.cell_size, |pair| [pair.ends[0]; 2]);
         spread.into_iter().filter(is_hemmed).take(2).collect()
     }
 
     /// The spot about `distance` behind `pair.from`, seen from its target, or as far back as the floor goes.
-    pub fn run_up(&self, graph: &Graph, stage: &Stage, pair: &Candidate, distance: f64) -> u32 {
-        let at = |spot: u32| stage.position(self.spots[spot as usize].place, pair.delay).xz();
+    pub fn run_up(&self, graph: &Graph, sandbox: &Sandbox, pair: &Candidate, distance: f64) -> u32 {
+        let at = |spot: u32| sandbox.position(self.spots[spot as usize].place, pair.delay).xz();
         let (start, mut spot) = (at(pair.from), pair.from);
         let back = (pair.ends[0] - pair.ends[1]).xz().normalize_or_zero();
         // Keeping to the line matters more than the length of the run.

@@ -13,10 +13,10 @@ use super::candidates::{Candidate, gap};
 use super::spots::Note;
 use super::workers::Workers;
 use crate::reach::graph::{Graph, Patch};
-use crate::reach::pilot::{Boosts, Maneuver, Pilot, Walls};
+use crate::reach::link_driver::{Boosts, LinkDriver, Maneuver, Walls};
 use crate::reach::range::{HIGHEST, Range};
+use crate::reach::sandbox::{Sandbox, flight_room};
 use crate::reach::search::{AMPLE_ROOM, Effort, Trial, styles, varied};
-use crate::reach::stage::{Stage, flight_room};
 use crate::reach::{Leap, Spot, Survey};
 use crate::{Aabb, BoxTree};
 
@@ -135,27 +135,27 @@ impl<'a> Scout<'a> {
         let rides = a.deck != b.deck;
         for pairs in self.candidates(a, b, effort).iter().filter(|pairs| !pairs.is_empty()) {
             let ends = Aabb::around(pairs.iter().flat_map(|pair| pair.ends));
-            let mut stage = self.survey.stage(flight_room(character, ends.grown(run_up)));
+            let mut sandbox = self.survey.sandbox(flight_room(character, ends.grown(run_up)));
             let spread = |count| varied(pairs, count, cell * 2.0, |pair| pair.ends);
             let mut picks: Vec<_> = spread(2).into_iter().map(|pair| (pair, effort)).collect();
             if effort == Effort::Thorough && !rides {
                 if movement.wall_jump_speed > 0.0 {
-                    picks.extend(self.in_shafts(&stage, pairs).into_iter().map(|pair| (pair, effort)));
+                    picks.extend(self.in_shafts(&sandbox, pairs).into_iter().map(|pair| (pair, effort)));
                 }
                 let more = pairs.iter().copied().skip(1).take(6).chain(spread(8).into_iter().skip(2));
                 picks.extend(more.map(|pair| (pair, Effort::Quick)));
             }
             for (pair, effort) in picks {
-                for delay in stage.delays(if rides { 1 } else { 4 }) {
+                for delay in sandbox.delays(if rides { 1 } else { 4 }) {
                     let pair = Candidate { delay: pair.delay + delay, ..pair };
-                    let mut starts = vec![self.run_up(graph, &stage, &pair, run_up)];
+                    let mut starts = vec![self.run_up(graph, &sandbox, &pair, run_up)];
                     if effort == Effort::Thorough {
-                        starts.extend([pair.from, self.run_up(graph, &stage, &pair, run_up + RUN_UP * 2.0)]);
+                        starts.extend([pair.from, self.run_up(graph, &sandbox, &pair, run_up + RUN_UP * 2.0)]);
                     } else if self.notes[pair.from as usize].one_way && pair.ends[1].y < pair.ends[0].y {
                         starts.insert(0, pair.from);
                     }
                     let fresh = starts.iter().enumerate().filter(|(turn, spot)| !starts[..*turn].contains(spot));
-                    let leap = fresh.into_iter().find_map(|(_, &from)| self.attempt(&mut stage, from, &pair, effort));
+                    let leap = fresh.into_iter().find_map(|(_, &from)| self.attempt(&mut sandbox, from, &pair, effort));
                     if leap.is_some() {
                         return leap;
                     }
@@ -167,64 +167,72 @@ impl<'a> Scout<'a> {
 
     /// Where to aim first to get round the ledge between a pair's ends: out past the higher one.
     fn way_round(&self, pair: &Candidate) -> Option<DVec2> {
-        let (build, [start, end]) = (self.survey.character.build(), pair.ends);
-        let clear = build.radius + self.survey.options.cell_size * 0.6;
+        let (capsule, [start, end]) = (self.survey.character.capsule(), pair.ends);
+        let clear = capsule.radius + self.survey.options.cell_size * 0.6;
         let outward = |spot: u32| self.notes[spot as usize].outward.map(|way| way * clear);
         match end.y - start.y {
-            rise if rise > build.step_height => outward(pair.to),
-            rise if rise < -build.step_height => outward(pair.from).map(|way| (start - end).xz() + way),
+            rise if rise > capsule.step_height => outward(pair.to),
+            rise if rise < -capsule.step_height => outward(pair.from).map(|way| (start - end).xz() + way),
             _ => None,
         }
     }
 
-    fn attempt(&self, stage: &mut Stage, from: u32, pair: &Candidate, effort: Effort) -> Option<Leap> {
+    fn attempt(&self, sandbox: &mut Sandbox, from: u32, pair: &Candidate, effort: Effort) -> Option<Leap> {
         let (source, target) = (self.spots[from as usize].place, self.spots[pair.to as usize].place);
-        let trial = Trial::new(stage.stand(source, pair.delay)?, target, pair.delay);
+        let trial = Trial::new(sandbox.stand(source, pair.delay)?, target, pair.delay);
         let way = pair.ends[1] - pair.ends[0];
         let in_range = |style: &Maneuver| {
             let range = if style.boosts == Boosts::None { &self.plain_range } else { &self.range };
             style.walls != Walls::None || source.deck != target.deck || way.xz().length() <= range.at(way.y)
         };
-        let mut styles: Vec<_> = styles(&stage.character, effort).into_iter().filter(in_range).collect();
+        let mut styles: Vec<_> = styles(&sandbox.character, effort).into_iter().filter(in_range).collect();
         if let Some(via) = self.way_round(pair).filter(|_| effort == Effort::Thorough) {
             let plain = styles.iter().filter(|style| style.walls == Walls::None && style.pace == 1.0);
             let round: Vec<_> = plain.map(|style| Maneuver { via: Some(via), ..*style }).collect();
             styles.extend(round);
         }
         styles.into_iter().find_map(|style| {
-            let mut found = trial.search(stage, style, effort)?;
-            let room = trial.center(stage, &mut found);
-            self.is_sturdy(stage, from, &trial, found.maneuver).then_some(())?;
-            self.record(stage, [from, pair.to], &trial, found.maneuver, room)
+            let mut found = trial.search(sandbox, style, effort)?;
+            let room = trial.center(sandbox, &mut found);
+            self.is_sturdy(sandbox, from, &trial, found.maneuver).then_some(())?;
+            self.record(sandbox, [from, pair.to], &trial, found.maneuver, room)
         })
     }
 
     /// Whether it also works from as far off in place and time as a follower can be.
-    fn is_sturdy(&self, stage: &mut Stage, from: u32, trial: &Trial, maneuver: Maneuver) -> bool {
+    fn is_sturdy(&self, sandbox: &mut Sandbox, from: u32, trial: &Trial, maneuver: Maneuver) -> bool {
         let source = self.spots[from as usize].place;
-        let along = (stage.position(trial.target, trial.delay) - trial.start.position()).with_y(0.0);
+        let along = (sandbox.position(trial.target, trial.delay) - trial.start.position()).with_y(0.0);
         let nudge = along.normalize_or(DVec3::X) * NUDGE;
-        let late = LATE_STEPS.map(|steps| trial.delay + if stage.period() > 0.0 { steps * stage.seconds } else { 0.0 });
+        let late =
+            LATE_STEPS.map(|steps| trial.delay + if sandbox.period() > 0.0 { steps * sandbox.seconds } else { 0.0 });
         [nudge, -nudge].into_iter().zip(late).all(|(nudge, delay)| {
-            let start = stage.put_down(stage.position(source, delay) + nudge, delay);
-            start.is_some_and(|start| Trial::new(start, trial.target, delay).works(stage, maneuver))
+            let start = sandbox.put_down(sandbox.position(source, delay) + nudge, delay);
+            start.is_some_and(|start| Trial::new(start, trial.target, delay).works(sandbox, maneuver))
         })
     }
 
-    fn record(&self, stage: &mut Stage, ends: [u32; 2], trial: &Trial, maneuver: Maneuver, room: f64) -> Option<Leap> {
-        let (every, mut steps, mut trail) = ((TRAIL_SECONDS / stage.seconds).ceil() as u32, 0, Vec::new());
-        let seconds = stage.watch(&trial.start, Pilot::new(trial.target, maneuver), trial.delay, |moment| {
+    fn record(
+        &self,
+        sandbox: &mut Sandbox,
+        ends: [u32; 2],
+        trial: &Trial,
+        maneuver: Maneuver,
+        room: f64,
+    ) -> Option<Leap> {
+        let (every, mut steps, mut trail) = ((TRAIL_SECONDS / sandbox.seconds).ceil() as u32, 0, Vec::new());
+        let seconds = sandbox.watch(&trial.start, LinkDriver::new(trial.target, maneuver), trial.delay, |moment| {
             if steps % every == 0 {
                 trail.push(moment.character.state().position().as_vec3());
             }
             steps += 1;
             ControlFlow::Continue(())
         })?;
-        trail.push(stage.character.state().position().as_vec3());
+        trail.push(sandbox.character.state().position().as_vec3());
         let rides = self.spots[ends[0] as usize].place.deck != trial.target.deck;
-        let wait = if rides { stage.period() * 0.5 } else { 0.0 };
+        let wait = if rides { sandbox.period() * 0.5 } else { 0.0 };
         let reluctance = RELUCTANCE.0 + RELUCTANCE.1 * (1.0 - room / AMPLE_ROOM);
-        let cost = (seconds + wait + reluctance) * stage.character.movement().speed;
+        let cost = (seconds + wait + reluctance) * sandbox.character.movement().speed;
         Some(Leap { from: ends[0], to: ends[1], maneuver, room, cost, trail })
     }
 }

@@ -15,14 +15,14 @@ use leaps::Scout;
 use workers::Workers;
 
 /// The most spots in one map.
-pub const MOST_SPOTS: usize = 1_000_000;
+pub const MAX_SPOTS: usize = 1_000_000;
 
 /// Why a bake gave no map.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum BakeError {
     #[error("it was cancelled")]
     Cancelled,
-    #[error("the level is too large for {MOST_SPOTS} spots; set bounds, or raise cell_size")]
+    #[error("the level is too large for {MAX_SPOTS} spots; set bounds, or raise cell_size")]
     TooLarge,
     #[error("the character has no floor to stand on; check its collision mask, its plane and bounds")]
     NoFloor,

@@ -7,13 +7,13 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use glam::{DVec2, DVec3, Vec3Swizzles};
 
 use super::workers::Workers;
-use super::{BakeError, MOST_SPOTS};
-use crate::level::Form;
+use super::{BakeError, MAX_SPOTS};
+use crate::level::Primitive;
 use crate::reach::floors::{column, footprint, may_bear, plumb};
 use crate::reach::graph::index_of;
 use crate::reach::layout::{Layout, Place};
-use crate::reach::pilot::Pilot;
-use crate::reach::stage::Stage;
+use crate::reach::link_driver::LinkDriver;
+use crate::reach::sandbox::Sandbox;
 use crate::reach::{Spot, Survey};
 use crate::{Aabb, World};
 
@@ -59,7 +59,7 @@ pub(super) fn find(survey: &Survey, workers: &Workers) -> Result<Findings, BakeE
         let side = survey.options.cell_size * TILE_CELLS;
         let (first, last) = ((part.bounds.min.xz() / side).floor(), (part.bounds.max.xz() / side).floor());
         let (columns, rows) = (last.x - first.x + 1.0, survey.plane().map_or(last.y - first.y + 1.0, |_| 1.0));
-        if columns * rows + tiles.len() as f64 > MOST_SPOTS as f64 {
+        if columns * rows + tiles.len() as f64 > MAX_SPOTS as f64 {
             return Err(BakeError::TooLarge);
         }
         for (x, z) in (0..rows as u32).flat_map(|z| (0..columns as u32).map(move |x| (x, z))) {
@@ -70,11 +70,11 @@ pub(super) fn find(survey: &Survey, workers: &Workers) -> Result<Findings, BakeE
 
     let count = AtomicUsize::new(0);
     let found = workers.map(&tiles, 0.0..0.15, |tile| {
-        let spots = if count.load(Relaxed) > MOST_SPOTS { Vec::new() } else { tile.spots() };
+        let spots = if count.load(Relaxed) > MAX_SPOTS { Vec::new() } else { tile.spots() };
         count.fetch_add(spots.len(), Relaxed);
         spots
     })?;
-    if count.into_inner() > MOST_SPOTS {
+    if count.into_inner() > MAX_SPOTS {
         return Err(BakeError::TooLarge);
     }
     let (mut spots, mut notes, mut jobs) = (Vec::new(), Vec::new(), Vec::new());
@@ -114,29 +114,29 @@ impl Part {
 }
 
 impl Tile<'_> {
-    fn stage(&self, region: Aabb) -> Stage {
-        Stage::new(&self.part.world, &self.part.layout, self.survey.character.clone(), region, self.survey.seconds)
+    fn sandbox(&self, region: Aabb) -> Sandbox {
+        Sandbox::new(&self.part.world, &self.part.layout, self.survey.character.clone(), region, self.survey.seconds)
     }
 
     fn column(&self, center: DVec2, half: f64) -> Aabb {
         let bounds = &self.part.bounds;
-        column(center, footprint(self.survey.character.build(), half), [bounds.min.y, bounds.max.y])
+        column(center, footprint(self.survey.character.capsule(), half), [bounds.min.y, bounds.max.y])
     }
 
     /// The most that a walk to the next cell can climb.
     fn most_rise(&self) -> f64 {
-        self.survey.character.build().step_height + self.survey.options.cell_size * 2.0
+        self.survey.character.capsule().step_height + self.survey.options.cell_size * 2.0
     }
 
     fn spots(&self) -> Vec<(Spot, Note)> {
         let (cell, mut found) = (self.survey.options.cell_size, Vec::new());
         let mut squares = vec![(self.center, cell * TILE_CELLS * 0.5)];
-        let mut stage = self.stage(self.column(self.center, cell * (TILE_CELLS * 0.5 + OPEN_CELLS)).grown(1.0));
+        let mut sandbox = self.sandbox(self.column(self.center, cell * (TILE_CELLS * 0.5 + OPEN_CELLS)).grown(1.0));
         while let Some((center, half)) = squares.pop() {
             let is_cell = half < cell * 0.75;
-            match if is_cell { Some(true) } else { self.is_open(&stage, center, half) } {
+            match if is_cell { Some(true) } else { self.is_open(&sandbox, center, half) } {
                 None => {}
-                Some(true) => self.add_spots(&mut stage, center, half, &mut found),
+                Some(true) => self.add_spots(&mut sandbox, center, half, &mut found),
                 Some(false) if self.survey.plane().is_some() => {
                     squares.extend([0.5, -0.5].map(|way| (center + DVec2::X * way * half, half * 0.5)));
                 }
@@ -148,26 +148,28 @@ impl Tile<'_> {
     }
 
     /// Whether one floor covers the square and its surroundings, with nothing else there. None if it has no floor.
-    fn is_open(&self, stage: &Stage, center: DVec2, half: f64) -> Option<bool> {
-        let (build, wide) = (self.survey.character.build(), half + self.survey.options.cell_size * OPEN_CELLS);
+    fn is_open(&self, sandbox: &Sandbox, center: DVec2, half: f64) -> Option<bool> {
+        let (capsule, wide) = (self.survey.character.capsule(), half + self.survey.options.cell_size * OPEN_CELLS);
         let (inner, outer) = (self.column(center, half), self.column(center, wide));
-        let corners = CORNERS.map(|way| center + way * footprint(build, wide));
+        let corners = CORNERS.map(|way| center + way * footprint(capsule, wide));
         let (mut covering, mut others, mut has_floor) = (0, 0, false);
-        stage.level.forms_in(&outer, build.mask, |_, _, form| {
-            let faces = match form {
-                Form::Triangle(triangle) => triangle.normal,
-                Form::Plane { normal, .. } => *normal,
+        sandbox.level.primitives_in(&outer, capsule.mask, |_, _, primitive| {
+            let faces = match primitive {
+                Primitive::Triangle(triangle) => triangle.normal,
+                Primitive::Plane { normal, .. } => *normal,
                 _ => DVec3::Y,
             };
             let is_clear_wall = |offset: &f64| corners.iter().all(|at| faces.xz().dot(*at) > *offset);
-            match form {
-                Form::Interior(_) => return,
-                Form::Plane { offset, .. } if faces.y == 0.0 && is_clear_wall(offset) => return,
-                Form::Round(_) => others += 1,
-                _ if may_bear(build, faces) && corners.iter().all(|&at| plumb(form, at).is_some()) => covering += 1,
+            match primitive {
+                Primitive::Interior(_) => return,
+                Primitive::Plane { offset, .. } if faces.y == 0.0 && is_clear_wall(offset) => return,
+                Primitive::Round(_) => others += 1,
+                _ if may_bear(capsule, faces) && corners.iter().all(|&at| plumb(primitive, at).is_some()) => {
+                    covering += 1
+                }
                 _ => others += 1,
             }
-            has_floor |= may_bear(build, faces) && form.bounds().intersects(&inner);
+            has_floor |= may_bear(capsule, faces) && primitive.bounds().intersects(&inner);
         });
         let (layout, around) = (&self.survey.layout, outer.swept(DVec3::Y * SKY));
         let is_quiet = || {
@@ -175,26 +177,26 @@ impl Tile<'_> {
                 && !layout.hazards.iter().any(|hazard| hazard.bounds().intersects(&around))
         };
         let bounds = self.part.bounds;
-        let is_inside = self.survey.options.bounds.is_none() || bounds.grown(build.radius).contains(&inner);
+        let is_inside = self.survey.options.bounds.is_none() || bounds.grown(capsule.radius).contains(&inner);
         (has_floor && bounds.intersects(&inner)).then(|| (covering, others) == (1, 0) && is_inside && is_quiet())
     }
 
-    fn add_spots(&self, stage: &mut Stage, center: DVec2, half: f64, found: &mut Vec<(Spot, Note)>) {
-        let (build, square, first) = (*self.survey.character.build(), self.column(center, half), found.len());
-        let slope = libm::tan(build.max_slope_degrees.min(60.0).to_radians());
+    fn add_spots(&self, sandbox: &mut Sandbox, center: DVec2, half: f64, found: &mut Vec<(Spot, Note)>) {
+        let (capsule, square, first) = (*self.survey.character.capsule(), self.column(center, half), found.len());
+        let slope = libm::tan(capsule.max_slope_degrees.min(60.0).to_radians());
         let one_floor = |a: DVec3, b: DVec3| (a.y - b.y).abs() <= 0.15 + a.xz().distance(b.xz()) * slope;
-        for floor in stage.floors(&square) {
+        for floor in sandbox.floors(&square) {
             let is_known = |point: DVec3| found[first..].iter().any(|(spot, _)| one_floor(spot.place.at, point));
-            if is_known(floor.point) || !self.part.bounds.contains_point(floor.point) || stage.buries(&floor, half) {
+            if is_known(floor.point) || !self.part.bounds.contains_point(floor.point) || sandbox.buries(&floor, half) {
                 continue;
             }
-            let Some(state) = stage.stand_on(&floor) else { continue };
+            let Some(state) = sandbox.stand_on(&floor) else { continue };
             let at = state.position();
             if is_known(at) || (at.xz() - center).abs().max_element() > half + 1e-3 {
                 continue;
             }
-            let head = at + DVec3::Y * (build.height - build.radius).max(build.radius);
-            let ceiling = stage.level.sweep_sphere(head, head + DVec3::Y * SKY, build.radius * 0.9, build.mask);
+            let head = at + DVec3::Y * (capsule.height - capsule.radius).max(capsule.radius);
+            let ceiling = sandbox.level.sweep_sphere(head, head + DVec3::Y * SKY, capsule.radius * 0.9, capsule.mask);
             let headroom = ceiling.map_or(f64::INFINITY, |hit| hit.fraction * SKY);
             let (place, normal) = (Place { at, deck: self.part.deck }, state.ground().map_or(DVec3::Y, |it| it.normal));
             let spot =
@@ -205,22 +207,26 @@ impl Tile<'_> {
 
     /// Routes wait on spots, so there are none where a platform would push, crush or scrape a character off.
     fn is_safe(&self, place: Place) -> bool {
-        let (build, decks) = (self.survey.character.build(), &self.survey.layout.decks);
-        let body = Aabb::around([place.at, place.at + DVec3::Y * build.height]).grown(build.radius);
+        let (capsule, decks) = (self.survey.character.capsule(), &self.survey.layout.decks);
+        let body = Aabb::around([place.at, place.at + DVec3::Y * capsule.height]).grown(capsule.radius);
         match place.deck {
-            Some(deck) => self.survey.stage(decks[deck as usize].bounds.grown(1.0)).is_safe(place),
-            None => !decks.iter().any(|deck| deck.crosses(&body)) || self.survey.stage(body.grown(1.0)).is_safe(place),
+            Some(deck) => self.survey.sandbox(decks[deck as usize].bounds.grown(1.0)).is_safe(place),
+            None => {
+                !decks.iter().any(|deck| deck.crosses(&body)) || self.survey.sandbox(body.grown(1.0)).is_safe(place)
+            }
         }
     }
 
     /// Those of `pairs`, which are sorted, that the character can walk.
     fn walk(&self, spots: &[Spot], pairs: &[[u32; 2]]) -> Vec<[u32; 2]> {
         let at = |spot: u32| spots[spot as usize].place.at;
-        let mut stage = self.stage(Aabb::around(pairs.as_flattened().iter().map(|&spot| at(spot))).grown(2.0));
+        let mut sandbox = self.sandbox(Aabb::around(pairs.as_flattened().iter().map(|&spot| at(spot))).grown(2.0));
         let mut walks = Vec::new();
         for group in pairs.chunk_by(|a, b| a[0] == b[0]) {
-            if let Some(start) = stage.put_down(at(group[0][0]), 0.0) {
-                walks.extend(group.iter().filter(|pair| stage.arrives(&start, Pilot::walk(at(pair[1]).into()), 0.0)));
+            if let Some(start) = sandbox.put_down(at(group[0][0]), 0.0) {
+                walks.extend(
+                    group.iter().filter(|pair| sandbox.arrives(&start, LinkDriver::walk(at(pair[1]).into()), 0.0)),
+                );
             }
         }
         walks

@@ -5,7 +5,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU32, AtomicUsize};
 
 use super::BakeError;
-use crate::order::sort_by_number;
+use crate::level::order::sort_by_number;
 
 /// How far a bake has come, and the way to stop it from another thread.
 #[derive(Debug, Default)]

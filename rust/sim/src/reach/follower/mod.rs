@@ -10,10 +10,10 @@ use glam::{DVec3, Vec3Swizzles};
 use serde::{Deserialize, Serialize};
 
 use super::layout::Place;
+use super::link_driver::{LONGEST_FLIGHT, LinkDriver, Phase, Status};
 use super::map::{Map, Spot};
-use super::pilot::{LONGEST_FLIGHT, Phase, Pilot, Status};
 use super::route::Route;
-use super::stage::Live;
+use super::sandbox::Live;
 use crate::{Character, CharacterId, CharacterState, StepInput};
 use outlook::Outlook;
 
@@ -29,7 +29,7 @@ const PLATFORM_PERIODS: f64 = 20.0;
 /// Farther than this many metres from the start of a route, it plans its own.
 const NEAR_START: f64 = 1.5;
 /// How many links may let it down before it gives up.
-const MOST_BANNED: usize = 32;
+const MAX_BANNED: usize = 32;
 
 /// What a follower wants of its character.
 pub(crate) enum Order {
@@ -48,7 +48,7 @@ pub struct Follower {
     spots: Vec<u32>,
     /// The stop that it is at or making for.
     stop: usize,
-    pilot: Option<Pilot>,
+    driver: Option<LinkDriver>,
     /// The pilot is making for somewhere beside the route.
     aside: bool,
     /// Links that did not work when it got to them.
@@ -77,10 +77,10 @@ impl Turn<'_, '_> {
         self.map.chart.layout.position(self.live.world, place)
     }
 
-    fn steer(&self, pilot: &mut Pilot) -> (StepInput, Status) {
+    fn steer(&self, driver: &mut LinkDriver) -> (StepInput, Status) {
         let (world, seconds) = (&*self.live.world, self.live.seconds);
-        let target = pilot.target.sight(self.map.chart.layout.ride(world, pilot.target.deck), seconds);
-        pilot.steer(self.character(), &target, world.rules().gravity, seconds)
+        let target = driver.target.sight(self.map.chart.layout.ride(world, driver.target.deck), seconds);
+        driver.steer(self.character(), &target, world.rules().gravity, seconds)
     }
 }
 
@@ -91,18 +91,18 @@ impl Follower {
         if let Some(previous) = previous.filter(|previous| (previous.map, previous.goal) == (map, goal)) {
             return previous.clone();
         }
-        let pilot = previous.and_then(|it| it.pilot.filter(|pilot| it.map == map || pilot.target.deck.is_none()));
-        let leaping_to = pilot.filter(|pilot| pilot.phase != Phase::Walk).map(|pilot| pilot.target);
+        let driver = previous.and_then(|it| it.driver.filter(|driver| it.map == map || driver.target.deck.is_none()));
+        let leaping_to = driver.filter(|driver| driver.phase != Phase::Walk).map(|driver| driver.target);
         let shared = route.spots.iter().position(|&spot| Some(route.map.place(spot)) == leaping_to);
-        let pilot = pilot.filter(|pilot| shared.is_some() || pilot.phase != Phase::RunUp);
+        let driver = driver.filter(|driver| shared.is_some() || driver.phase != Phase::RunUp);
         let (spots, stop, aside) = (route.spots.clone(), shared.unwrap_or(0), shared.is_none());
-        Self { map, goal, spots, stop, pilot, aside, banned: Vec::new(), stuck: 0.0, steps: 0, last: None }
+        Self { map, goal, spots, stop, driver, aside, banned: Vec::new(), stuck: 0.0, steps: 0, last: None }
     }
 
     /// Whether steps could have made it.
     pub(crate) fn is_plausible(&self) -> bool {
-        Pilot::walk(self.goal).is_plausible()
-            && self.pilot.is_none_or(|pilot| pilot.is_plausible())
+        LinkDriver::walk(self.goal).is_plausible()
+            && self.driver.is_none_or(|driver| driver.is_plausible())
             && self.stop <= self.spots.len()
             && self.stuck.is_finite()
     }
@@ -116,25 +116,25 @@ impl Follower {
             false => (state.air_time() > LONGEST_FLIGHT).then_some(Order::GiveUp),
         };
         self.steps = self.steps.wrapping_add(1);
-        verdict.unwrap_or_else(|| Order::Steer(self.pilot.as_mut().map(|it| turn.steer(it).0).unwrap_or_default()))
+        verdict.unwrap_or_else(|| Order::Steer(self.driver.as_mut().map(|it| turn.steer(it).0).unwrap_or_default()))
     }
 
     /// Chooses the pilot, unless the route is over.
     fn decide(&mut self, turn: &mut Turn, last: Option<DVec3>) -> Option<Order> {
         let spots = turn.map.spots().len();
         if self.goal.deck.is_some_and(|deck| deck as usize >= turn.map.chart.layout.decks.len())
-            || self.spots.iter().skip(self.stop).take(outlook::MOST_STOPS + 1).any(|&spot| spot as usize >= spots)
+            || self.spots.iter().skip(self.stop).take(outlook::MAX_STOPS + 1).any(|&spot| spot as usize >= spots)
         {
             return Some(Order::GiveUp);
         }
         let is_new = self.aside && self.stop == 0 && self.stuck == 0.0;
-        let Some(pilot) = self.pilot.filter(|_| !is_new) else { return self.start_afresh(turn) };
+        let Some(driver) = self.driver.filter(|_| !is_new) else { return self.start_afresh(turn) };
 
-        let (mut ahead, feet) = (pilot, turn.state.position());
+        let (mut ahead, feet) = (driver, turn.state.position());
         let (input, status) = turn.steer(&mut ahead);
-        let jolted = last.is_none_or(|last| last.distance(feet) > turn.character().build().radius);
+        let jolted = last.is_none_or(|last| last.distance(feet) > turn.character().capsule().radius);
         let in_doubt = jolted || input.jump || self.steps.is_multiple_of(CHECK_STEPS);
-        if status == Status::Lost || status == Status::Going && in_doubt && !Outlook::confirms(turn, pilot) {
+        if status == Status::Lost || status == Status::Going && in_doubt && !Outlook::confirms(turn, driver) {
             self.spots.clear();
             self.steps = 0;
             return self.start_afresh(turn);
@@ -148,7 +148,7 @@ impl Follower {
         }
         let movement = turn.character().movement();
         let braking = movement.speed * (movement.speed / (2.0 * movement.deceleration) + 0.1);
-        let is_near = ahead.phase == Phase::Walk && (turn.position(pilot.target) - feet).xz().length() <= braking;
+        let is_near = ahead.phase == Phase::Walk && (turn.position(driver.target) - feet).xz().length() <= braking;
         if (is_near || arrived) && self.steps.is_multiple_of(LOOK_STEPS) {
             let mut outlook = Outlook::new(turn, self);
             if let Some(way) = outlook.way_on(turn) {
@@ -160,13 +160,13 @@ impl Follower {
         None
     }
 
-    fn take(&mut self, (stop, pilot): (usize, Pilot)) {
-        (self.stop, self.pilot, self.aside, self.stuck) = (stop, Some(pilot), false, 0.0);
+    fn take(&mut self, (stop, driver): (usize, LinkDriver)) {
+        (self.stop, self.driver, self.aside, self.stuck) = (stop, Some(driver), false, 0.0);
     }
 
     /// Joins its route from wherever it is, or plans another.
     fn start_afresh(&mut self, turn: &mut Turn) -> Option<Order> {
-        (self.pilot, self.stop) = (None, 0);
+        (self.driver, self.stop) = (None, 0);
         self.stuck += turn.live.seconds;
         let first = self.spots.first().and_then(|&spot| turn.map.spots().get(spot as usize));
         let distance = |first: &Spot| turn.position(first.place).distance(turn.state.position());
@@ -191,9 +191,9 @@ impl Follower {
             self.take(way);
         } else {
             // Getting to the route is no progress along it.
-            (self.pilot, self.aside) = (outlook.way_in(turn), true);
+            (self.driver, self.aside) = (outlook.way_in(turn), true);
         }
-        self.pilot.is_some()
+        self.driver.is_some()
     }
 
     fn plan(&self, turn: &mut Turn, is_free: &dyn Fn(DVec3) -> bool) -> Option<Vec<u32>> {
@@ -220,13 +220,13 @@ impl Follower {
                 self.spots = spots;
                 return self.start_afresh(turn);
             }
-            if let Some(pilot) = outlook.sidestep(turn, &others) {
-                (self.pilot, self.aside) = (Some(pilot), true);
+            if let Some(driver) = outlook.sidestep(turn, &others) {
+                (self.driver, self.aside) = (Some(driver), true);
             }
             return None;
         }
         let here = turn.map.place(self.spots[self.stop]);
-        if self.pilot.is_some_and(|pilot| pilot.target != here) && self.stuck < PATIENCE {
+        if self.driver.is_some_and(|driver| driver.target != here) && self.stuck < PATIENCE {
             self.spots.clear();
             return self.start_afresh(turn);
         }
@@ -234,7 +234,7 @@ impl Follower {
             return None;
         }
         match self.spots.get(self.stop + 1) {
-            Some(&next) if others.is_empty() && self.banned.len() < MOST_BANNED => {
+            Some(&next) if others.is_empty() && self.banned.len() < MAX_BANNED => {
                 self.banned.push([self.spots[self.stop], next]);
                 (self.spots, self.stuck) = (Vec::new(), 0.0);
                 self.start_afresh(turn)

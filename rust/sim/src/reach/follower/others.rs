@@ -4,8 +4,8 @@ use glam::{DAffine3, DVec3, Vec3Swizzles};
 
 use super::Turn;
 use crate::Aabb;
-use crate::level::{Body, BodyId, Level, Shape};
-use crate::order::sort_by_number;
+use crate::level::order::sort_by_number;
+use crate::level::{Body, BodyId, BodyKind, Level, Shape};
 
 /// One that moves faster than this, in m/s, and is farther than this, in metres, will be gone in time.
 const PASSING: (f64, f64) = (1.0, 1.5);
@@ -31,25 +31,25 @@ impl Other {
 pub(super) fn add_others(turn: &Turn, region: &Aabb, level: &mut Level) -> Vec<Other> {
     let (own, feet, mut others) = (turn.character(), turn.state.position(), Vec::new());
     for (id, other) in turn.live.world.characters() {
-        let (build, at) = (other.build(), other.state().position());
-        let is_solid = build.layers & own.build().mask != 0 && !own.exceptions().contains(&other.body);
+        let (capsule, at) = (other.capsule(), other.state().position());
+        let is_solid = capsule.layers & own.capsule().mask != 0 && !own.exceptions().contains(&other.body);
         let is_passing = other.state().velocity().length() > PASSING.0 && at.distance(feet) > PASSING.1;
         if id != turn.id
             && is_solid
             && !is_passing
             && other.stands_on() != Some(turn.id)
             && other.bounds().intersects(region)
-            && let Ok(capsule) = Shape::capsule(build.radius, build.height)
+            && let Ok(shape) = Shape::capsule(capsule.radius, capsule.height)
         {
-            let body = Body::new(capsule, DAffine3::from_translation(other.bounds().center()));
+            let body = Body::new(shape, DAffine3::from_translation(other.bounds().center()));
             level.insert(
                 BodyId(BodyId::RIM.0 - 1 - others.len() as u64),
-                Body { layers: u32::MAX, loose: true, ..body },
+                Body { layers: u32::MAX, kind: BodyKind::Rigid { mass: 20.0 }, ..body },
             );
             others.push(Other {
                 feet: at,
-                berth: build.radius + own.build().radius + ELBOW_ROOM,
-                height: build.height,
+                berth: capsule.radius + own.capsule().radius + ELBOW_ROOM,
+                height: capsule.height,
             });
         }
     }

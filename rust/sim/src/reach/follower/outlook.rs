@@ -5,14 +5,14 @@ use glam::{DVec3, Vec3Swizzles};
 use super::others::{Other, add_others};
 use super::{Follower, Turn};
 use crate::reach::layout::Place;
-use crate::reach::pilot::{Maneuver, Pilot};
+use crate::reach::link_driver::{LinkDriver, Maneuver};
+use crate::reach::sandbox::{Sandbox, flight_room};
 use crate::reach::search::{Effort, Trial, styles};
-use crate::reach::stage::{Stage, flight_room};
 use crate::{Aabb, Plane};
 
 /// How far ahead it looks, in metres and in stops.
 const STRETCH: f64 = 8.0;
-pub(super) const MOST_STOPS: usize = 24;
+pub(super) const MAX_STOPS: usize = 24;
 /// A leap is tried from as far as this many metres from where it was baked to start.
 const EARLY: f64 = 2.5;
 /// How many stops past a leap it may land on instead, or past a blockage it may jump to.
@@ -21,10 +21,10 @@ const SPARE_STOPS: usize = 4;
 const RIDE_ROOM: f64 = 4.0;
 
 /// The stop that a pilot ends at, and the pilot.
-type Way = (usize, Pilot);
+type Way = (usize, LinkDriver);
 
 pub(super) struct Outlook {
-    stage: Stage,
+    sandbox: Sandbox,
     pub others: Vec<Other>,
     /// How long the platforms that it may be waiting for take to come round.
     pub period: f64,
@@ -35,12 +35,12 @@ pub(super) struct Outlook {
     leap: Option<(usize, Maneuver, bool)>,
 }
 
-fn stage(turn: &mut Turn, ends: Aabb, rides: bool) -> (Stage, Vec<Other>) {
+fn sandbox(turn: &mut Turn, ends: Aabb, rides: bool) -> (Sandbox, Vec<Other>) {
     let character = turn.character().clone();
     let region = flight_room(&character, if rides { ends.grown(RIDE_ROOM) } else { ends });
-    let mut stage = turn.live.stage(&turn.map.chart.layout, character, region);
-    let others = add_others(turn, &region, &mut stage.level);
-    (stage, others)
+    let mut sandbox = turn.live.sandbox(&turn.map.chart.layout, character, region);
+    let others = add_others(turn, &region, &mut sandbox.level);
+    (sandbox, others)
 }
 
 impl Outlook {
@@ -48,7 +48,7 @@ impl Outlook {
         let (feet, first, spots) = (turn.state.position(), follower.stop, &follower.spots);
         let (mut stops, mut ends) = (Vec::new(), Aabb::around([feet]));
         let mut leap: Option<(usize, Maneuver, bool)> = None;
-        for stop in (first..=spots.len()).take(MOST_STOPS) {
+        for stop in (first..=spots.len()).take(MAX_STOPS) {
             let place = spots.get(stop).map_or(follower.goal, |&spot| turn.map.place(spot));
             let (at, link) = (turn.position(place), spots.get(stop).filter(|_| stop > first));
             match (link.and_then(|&to| turn.map.leap(spots[stop - 1], to)), leap) {
@@ -72,7 +72,7 @@ impl Outlook {
             ends = ends.union(&Aabb::around([at]));
             stops.push(place);
         }
-        let (stage, mut others) = stage(turn, ends, stops.iter().any(|stop| stop.deck.is_some()));
+        let (sandbox, mut others) = sandbox(turn, ends, stops.iter().any(|stop| stop.deck.is_some()));
         others.retain(|other| ends.grown(other.berth).intersects(&Aabb::around([other.feet]).grown(other.berth)));
         // Someone is standing on the goal, so next to them will do.
         if first + stops.len() > spots.len()
@@ -85,21 +85,22 @@ impl Outlook {
             *goal = turn.map.chart.layout.place(turn.live.world, goal.deck, beside);
         }
         let decks = spots.iter().skip(first).take(2).filter_map(|&spot| turn.map.place(spot).deck);
-        let period = decks.map(|deck| turn.map.chart.layout.decks[deck as usize].period).fold(stage.period(), f64::max);
-        Self { stage, others, period, first, stops, leap }
+        let period =
+            decks.map(|deck| turn.map.chart.layout.decks[deck as usize].period).fold(sandbox.period(), f64::max);
+        Self { sandbox, others, period, first, stops, leap }
     }
 
-    /// Whether `pilot` still gets there.
-    pub fn confirms(turn: &mut Turn, pilot: Pilot) -> bool {
-        let ends = Aabb::around([turn.state.position(), turn.position(pilot.target)]);
-        let rides = pilot.target.deck.is_some() || turn.state.floor_velocity() != DVec3::ZERO;
+    /// Whether `driver` still gets there.
+    pub fn confirms(turn: &mut Turn, driver: LinkDriver) -> bool {
+        let ends = Aabb::around([turn.state.position(), turn.position(driver.target)]);
+        let rides = driver.target.deck.is_some() || turn.state.floor_velocity() != DVec3::ZERO;
         ends.size().xz().length() < STRETCH * 20.0
-            && stage(turn, ends.grown(1.0), rides).0.arrives(&turn.state, pilot, 0.0)
+            && sandbox(turn, ends.grown(1.0), rides).0.arrives(&turn.state, driver, 0.0)
     }
 
     fn try_way(&mut self, turn: &Turn, index: usize, maneuver: Maneuver) -> Option<Way> {
-        let pilot = Pilot::new(self.stops[index], maneuver);
-        self.stage.arrives(&turn.state, pilot, 0.0).then_some((self.first + index, pilot))
+        let driver = LinkDriver::new(self.stops[index], maneuver);
+        self.sandbox.arrives(&turn.state, driver, 0.0).then_some((self.first + index, driver))
     }
 
     /// The longest step along the route that works from here.
@@ -115,18 +116,18 @@ impl Outlook {
     }
 
     /// A way to the stop that it should be at.
-    pub fn way_in(&mut self, turn: &Turn) -> Option<Pilot> {
+    pub fn way_in(&mut self, turn: &Turn) -> Option<LinkDriver> {
         let walk = self.try_way(turn, 0, Maneuver::WALK).or_else(|| self.leap_to(turn, 0, Effort::Quick));
         // With someone on that stop, it waits where it is.
         let here = turn.state.position().into();
-        walk.map(|way| way.1).or((!self.others.is_empty()).then(|| Pilot::walk(here)))
+        walk.map(|way| way.1).or((!self.others.is_empty()).then(|| LinkDriver::walk(here)))
     }
 
     fn leap_to(&mut self, turn: &Turn, index: usize, effort: Effort) -> Option<Way> {
         let trial = Trial::new(turn.state, self.stops[index], 0.0);
-        let mut styles = styles(&self.stage.character, effort).into_iter();
-        let found = styles.find_map(|style| trial.search(&mut self.stage, style, Effort::Quick))?;
-        Some((self.first + index, Pilot::new(self.stops[index], found.maneuver)))
+        let mut styles = styles(&self.sandbox.character, effort).into_iter();
+        let found = styles.find_map(|style| trial.search(&mut self.sandbox, style, Effort::Quick))?;
+        Some((self.first + index, LinkDriver::new(self.stops[index], found.maneuver)))
     }
 
     /// A leap of its own to one of the next stops.
@@ -139,18 +140,18 @@ impl Outlook {
     }
 
     /// A walk to one side of the nearest character that is in the way.
-    pub fn sidestep(&mut self, turn: &Turn, others: &[Other]) -> Option<Pilot> {
+    pub fn sidestep(&mut self, turn: &Turn, others: &[Other]) -> Option<LinkDriver> {
         let (feet, next) = (turn.state.position(), *self.stops.get(1)?);
         let ahead = (turn.position(next) - feet).with_y(0.0).try_normalize()?;
         let other = others.iter().find(|other| (other.feet - feet).dot(ahead) > other.berth * 0.3)?;
         // The side that it is already on comes first.
         let side = ahead.cross(DVec3::Y) * other.berth;
         let side = if side.dot(feet - other.feet) < 0.0 { -side } else { side };
-        let is_free = self.stage.character.build().plane == Plane::Free;
+        let is_free = self.sandbox.character.capsule().plane == Plane::Free;
         [side, -side].into_iter().filter(|_| is_free).find_map(|side| {
-            let pilot =
-                Pilot::walk(turn.map.chart.layout.place(turn.live.world, self.stops[0].deck, other.feet + side));
-            self.stage.arrives(&turn.state, pilot, 0.0).then_some(pilot)
+            let driver =
+                LinkDriver::walk(turn.map.chart.layout.place(turn.live.world, self.stops[0].deck, other.feet + side));
+            self.sandbox.arrives(&turn.state, driver, 0.0).then_some(driver)
         })
     }
 }

@@ -1,0 +1,91 @@
+//! Rays and swept spheres.
+
+use glam::DVec3;
+
+use super::{BodyId, Filter, Level, Piece, Primitive, Segment};
+use crate::Aabb;
+use crate::order::rank_vectors;
+
+/// How near, in metres, counts as a hit.
+const HIT_GAP: f64 = 1e-7;
+/// A long cast is gathered in legs of about this many metres, since a box round all of it would hold too much.
+const LEG_LENGTH: f64 = 2.0;
+const MAX_LEGS: f64 = 512.0;
+const MAX_ADVANCES: usize = 48;
+
+/// Where a cast stopped.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Hit {
+    /// The share of the way that was free, from 0 to 1.
+    pub fraction: f64,
+    pub point: DVec3,
+    pub normal: DVec3,
+    pub body: BodyId,
+    pub one_way: bool,
+}
+
+/// Advances to the form's tangent plane again and again, which never oversteps something convex.
+fn first_touch(primitive: &Primitive, from: DVec3, way: DVec3, radius: f64) -> Option<(f64, DVec3, DVec3)> {
+    let mut fraction = 0.0;
+    let mut approach = None;
+    for _ in 0..MAX_ADVANCES {
+        let gap = primitive.distance_to(&Segment::point(from + way * fraction), f64::INFINITY)?;
+        let room = gap.distance - radius;
+        if room <= HIT_GAP {
+            // At no distance a gap has no direction, so a ray keeps the one that it came in by.
+            let normal = approach.filter(|_| radius == 0.0).unwrap_or(gap.normal);
+            return (normal.dot(way) < 0.0).then_some((fraction, gap.point, normal));
+        }
+        let closing = -gap.normal.dot(way);
+        fraction += (room - HIT_GAP * 0.5) / closing;
+        if closing <= 0.0 || fraction > 1.0 {
+            return None;
+        }
+        approach = Some(gap.normal);
+    }
+    None
+}
+
+impl Level {
+    /// The first surface on the layers of `mask` between two points. One-way colliders count from every side.
+    pub fn ray(&self, from: DVec3, to: DVec3, mask: u32) -> Option<Hit> {
+        self.cast(from, to, 0.0, Filter { mask, exceptions: &[] }, |_| true)
+    }
+
+    /// The first surface that a moving sphere runs into, passing through one-way colliders.
+    pub fn sweep_sphere(&self, from: DVec3, to: DVec3, radius: f64, mask: u32) -> Option<Hit> {
+        self.cast(from, to, radius, Filter { mask, exceptions: &[] }, |piece| piece.one_way.is_none())
+    }
+
+    pub fn cast(
+        &self,
+        from: DVec3,
+        to: DVec3,
+        radius: f64,
+        filter: Filter,
+        meets: impl Fn(&Piece) -> bool,
+    ) -> Option<Hit> {
+        let way = to - from;
+        let legs = (way.length() / LEG_LENGTH).ceil().clamp(1.0, MAX_LEGS);
+        let mut first: Option<Hit> = None;
+        for leg in 1..=legs as u32 {
+            let shares = [f64::from(leg - 1) / legs, f64::from(leg) / legs];
+            let region = Aabb::around(shares.map(|share| from + way * share)).grown(radius + HIT_GAP);
+            self.pieces(&region, filter, &mut |piece, _| {
+                if piece.body != BodyId::RIM
+                    && meets(&piece)
+                    && let Some((fraction, point, normal)) = first_touch(&piece.primitive, from, way, radius)
+                    && first.is_none_or(|first| {
+                        fraction.total_cmp(&first.fraction).then(rank_vectors(first.normal, normal)).is_lt()
+                    })
+                {
+                    first = Some(Hit { fraction, point, normal, body: piece.body, one_way: piece.one_way.is_some() });
+                }
+            });
+            if first.is_some_and(|first| first.fraction <= shares[1]) {
+                break;
+            }
+        }
+        first
+    }
+}

@@ -1,0 +1,24 @@
+//! Small copies of a level, to try things out in.
+
+use super::Level;
+use crate::{Aabb, Body, BodyId};
+
+impl Level {
+    /// The colliders that touch `region`, at rest where they are now, of the bodies that `keeps` accepts.
+    pub fn excerpt(&self, region: &Aabb, keeps: impl Fn(BodyId, &Body) -> bool) -> Self {
+        let mut found = Vec::new();
+        for tree in [&self.still, &self.moving] {
+            self.leaves_in(tree, region, |_, leaf| found.push((leaf.entry, leaf.collider)));
+        }
+        found.sort_unstable();
+        let mut excerpt = Self::default();
+        for group in found.chunk_by(|a, b| a.0 == b.0) {
+            let entry = &self.entries[group[0].0];
+            if keeps(entry.id, &entry.body) {
+                let colliders = group.iter().map(|&(_, index)| entry.body.colliders[index].clone()).collect();
+                excerpt.insert(entry.id, Body { colliders, ..entry.body });
+            }
+        }
+        excerpt
+    }
+}

@@ -1,0 +1,31 @@
+//! Shapes, the level that holds them, and the queries that characters and cameras make of it.
+
+#![forbid(unsafe_code)]
+
+mod aabb;
+mod body;
+mod box_tree;
+mod cast;
+mod height_map;
+mod hull;
+mod level;
+mod mesh;
+mod motion_timing;
+pub mod order;
+mod primitive;
+mod shape;
+mod triangle;
+mod triangle_tree;
+
+pub use aabb::Aabb;
+pub use body::{Body, BodyId, BodyKind, CharacterId, Collider, OneWay, is_usable_pose};
+pub use box_tree::BoxTree;
+pub use cast::Hit;
+pub use level::{Filter, Level, Motion, Owner, Piece};
+pub use motion_timing::MotionTiming;
+pub use primitive::{Block, Distance, Primitive, Rest, Round, Segment};
+pub use shape::{Shape, ShapeError};
+pub use triangle::Triangle;
+
+/// The least upward part of a normal for its face to count as facing up at all.
+pub const MIN_UPWARD: f64 = 0.01;

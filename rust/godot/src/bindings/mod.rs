@@ -1,0 +1,10 @@
+//! What every node needs of Godot: properties, conversions, callbacks, files and direct calls.
+
+pub mod actions;
+pub mod checked;
+pub mod convert;
+pub mod files;
+pub mod method_bind;
+pub mod node_class;
+pub mod relay;
+pub mod sketch;

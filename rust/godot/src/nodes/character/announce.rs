@@ -1,0 +1,34 @@
+//! Turns a step's events into signals.
+
+use foothold_sim::Event;
+use godot::prelude::*;
+
+use super::PlatformerCharacter;
+use crate::bindings::convert::ToEngine;
+use crate::runtime::Simulation;
+
+/// Nothing may be borrowed while this runs: a handler can do anything.
+pub fn announce(simulation: &Simulation, node: &Gd<PlatformerCharacter>, event: Event) {
+    let mut signals = node.signals();
+    match event {
+        Event::Jumped { height, duration } => signals.jumped().emit(height, duration),
+        Event::AirJumped { left } => signals.air_jumped().emit(i64::from(left)),
+        Event::WallJumped { normal } => signals.wall_jumped().emit(normal.to_engine()),
+        Event::JumpCut => signals.jump_cut().emit(),
+        Event::ReachedApex => signals.reached_apex().emit(),
+        Event::ReachedMaxFallSpeed => signals.reached_max_fall_speed().emit(),
+        Event::WallSlideStarted { normal } => signals.wall_slide_started().emit(normal.to_engine()),
+        Event::WallSlideEnded => signals.wall_slide_ended().emit(),
+        Event::Dashed { direction } => signals.dashed().emit(direction.to_engine()),
+        Event::CornerCorrected { offset } => signals.corner_corrected().emit(offset.to_engine()),
+        Event::DroppedThrough => signals.dropped_through().emit(),
+        Event::Landed { impact_speed } => signals.landed().emit(impact_speed),
+        Event::HitCeiling { body } => signals.hit_ceiling().emit(simulation.node_of(body).as_ref()),
+        Event::Crushed => signals.crushed().emit(),
+        Event::FellOut => signals.fell_out().emit(),
+        Event::RouteFinished => signals.route_finished().emit(),
+        Event::RouteFailed => signals.route_failed().emit(),
+        Event::PoseChanged(pose) => signals.pose_changed().emit(&StringName::from(pose.name())),
+        Event::Shoved { .. } => {}
+    }
+}

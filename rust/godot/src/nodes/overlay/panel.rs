@@ -1,0 +1,142 @@
+//! The overlay's text and timeline.
+
+use foothold_sim::GroundKind;
+use foothold_sim::glam::{DVec3, Vec3Swizzles};
+use godot::classes::canvas_item::TextureFilter;
+use godot::classes::control::MouseBehaviorRecursive;
+use godot::classes::image::Format;
+use godot::classes::node::{AutoTranslateMode, InternalMode};
+use godot::classes::text_server::AutowrapMode;
+use godot::classes::{ColorRect, Image, ImageTexture, Label, TextureRect};
+use godot::prelude::*;
+
+use super::press;
+use super::recorder::{REMEMBERED_STEPS, Recorder, TRACKS};
+
+/// In pixels.
+const WIDTH: f32 = 340.0;
+const MARGIN: f32 = 8.0;
+const FONT_SIZE: i32 = 13;
+/// The most of the viewport's width that the text takes. Pixel-art games have viewports narrower than it.
+const MAX_SHARE: f32 = 0.45;
+/// Texels down one row of the timeline, the first of which is a gap.
+const ROW: usize = 4;
+
+pub struct Panel {
+    frame: Gd<ColorRect>,
+    names: Gd<Label>,
+    strip: Gd<TextureRect>,
+    text: Gd<Label>,
+    timeline: Gd<ImageTexture>,
+}
+
+impl Panel {
+    pub fn under(layer: &mut Node) -> Self {
+        let mut frame = ColorRect::new_alloc();
+        frame.set_color(Color::BLACK.with_alpha(0.7));
+        frame.set_position(Vector2::splat(MARGIN));
+        frame.set_mouse_behavior_recursive(MouseBehaviorRecursive::DISABLED);
+        frame.set_auto_translate_mode(AutoTranslateMode::DISABLED);
+
+        let mut text = label();
+        text.set_autowrap_mode(AutowrapMode::WORD_SMART);
+        text.set_custom_minimum_size(Vector2::new(WIDTH, 0.0));
+        let mut names = label();
+        names.set_text(&TRACKS.map(|(name, _)| name).join("\n"));
+        let mut timeline = ImageTexture::new_gd();
+        timeline.set_image(timeline_image(None).as_ref());
+        let mut strip = TextureRect::new_alloc();
+        strip.set_texture(&timeline);
+        strip.set_texture_filter(TextureFilter::NEAREST);
+        frame.add_child(&names);
+        frame.add_child(&strip);
+        frame.add_child(&text);
+        layer.add_child_ex(&frame).internal(InternalMode::BACK).done();
+        Self { frame, names, strip, text, timeline }
+    }
+
+    pub fn show(&mut self, text: Option<GString>, recorder: Option<&Recorder>) {
+        self.frame.set_visible(text.is_some());
+        if let Some(text) = text {
+            self.text.set_text(&text);
+            self.timeline.update(timeline_image(recorder).as_ref());
+            self.lay_out();
+        }
+    }
+
+    /// By hand, since Debian's release template logs errors whenever a container is freed.
+    fn lay_out(&mut self) {
+        let (corner, names) = (Vector2::splat(MARGIN), self.names.get_minimum_size() + Vector2::RIGHT * MARGIN);
+        self.names.set_position(corner);
+        self.strip.set_position(corner + Vector2::RIGHT * names.x);
+        self.strip.set_size(Vector2::new(WIDTH - names.x, names.y));
+        self.text.set_position(corner + Vector2::DOWN * (names.y + MARGIN));
+        self.text.reset_size();
+        self.frame.set_size(self.text.get_rect().end() + corner);
+        let room = self.frame.get_viewport_rect().size.x * MAX_SHARE;
+        self.frame.set_scale(Vector2::splat((room / WIDTH).min(1.0)));
+    }
+}
+
+fn label() -> Gd<Label> {
+    let mut label = Label::new_alloc();
+    label.add_theme_font_size_override("font_size", FONT_SIZE);
+    label.add_theme_color_override("font_color", Color::WHITE);
+    label.add_theme_constant_override("line_spacing", 0);
+    label
+}
+
+/// One column for each step, the newest on the right.
+fn timeline_image(recorder: Option<&Recorder>) -> Option<Gd<Image>> {
+    let samples = recorder.map(Recorder::samples);
+    let mut texels = Vec::new();
+    for (track, (_, color)) in TRACKS.into_iter().enumerate() {
+        let (mut row, lit) = ([[255, 255, 255, 24]; REMEMBERED_STEPS], color.to_u32(ColorChannelOrder::RGBA));
+        let steps = row.iter_mut().rev().zip(samples.iter().flat_map(|samples| samples.iter().rev()));
+        steps.filter(|(_, sample)| sample.tracks[track]).for_each(|(texel, _)| *texel = lit.to_be_bytes());
+        texels.extend_from_slice(&[0; REMEMBERED_STEPS * 4]);
+        (1..ROW).for_each(|_| texels.extend_from_slice(row.as_flattened()));
+    }
+    Image::create_from_data(REMEMBERED_STEPS as i32, (TRACKS.len() * ROW) as i32, false, Format::RGBA8, &texels.into())
+}
+
+fn numbers(vector: DVec3) -> String {
+    // Adding zero turns -0.00 into 0.00.
+    let DVec3 { x, y, z } = (vector * 100.0).round() / 100.0 + 0.0;
+    format!("({x:.2}, {y:.2}, {z:.2})")
+}
+
+pub fn report(recorder: &Recorder) -> Option<String> {
+    let node = recorder.node()?;
+    let floor_body = recorder.floor_node().map_or("unnamed".into(), |body| body.get_name().to_string());
+    recorder.read(|character, world| {
+        let (state, movement) = (character.state(), character.movement());
+        let floor = state.ground().map_or(format!("none for {:.2} s", state.air_time()), |ground| {
+            let kind = match ground.kind {
+                GroundKind::OneWay => ", one-way",
+                GroundKind::Wedge => ", wedged",
+                GroundKind::Solid | GroundKind::Character(_) => "",
+            };
+            let moving = Some(state.floor_velocity()).filter(|velocity| *velocity != DVec3::ZERO);
+            let moving = moving.map_or(String::new(), |velocity| format!(", moving {}", numbers(velocity)));
+            format!("{floor_body}, {:.1}°{kind}{moving}", ground.normal.y.min(1.0).acos().to_degrees())
+        });
+        let blocked = [(state.wall_normal().is_some(), ", on a wall"), (state.is_on_ceiling(), ", on a ceiling")];
+        let blocked: String = blocked.into_iter().filter_map(|(holds, text)| holds.then_some(text)).collect();
+        let air_jumps = movement.air_jumps.saturating_sub(state.air_jumps_used());
+        [
+            format!("{}: {}, tick {}", node.get_name(), state.pose().name(), world.tick()),
+            format!("position: {}", numbers(state.position())),
+            format!("velocity: {}, {:.2} m/s level", numbers(state.velocity()), state.velocity().xz().length()),
+            format!("floor: {floor}"),
+            format!("contacts: {}{blocked}", character.touches(&world.level).len()),
+            format!(
+                "left: coyote {:.2} s, buffer {:.2} s, air jumps {air_jumps}",
+                state.coyote_left(),
+                state.buffer_left()
+            ),
+            format!("last press: {}", press::explain(recorder.fate(), character)),
+        ]
+        .join("\n")
+    })
+}

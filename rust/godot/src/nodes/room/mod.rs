@@ -1,0 +1,244 @@
+//! `PlatformerRoom`: several machines in one world, over Godot's MultiplayerAPI.
+
+mod link;
+mod seats;
+mod session;
+
+use std::rc::Rc;
+
+use foothold_sim::room::{MAX_MESSAGE_BYTES, MAX_PLAYERS, PeerId};
+use godot::classes::notify::Node3DNotification;
+use godot::classes::{Engine, MultiplayerPeer};
+use godot::global::Error;
+use godot::prelude::*;
+
+use crate::bindings::checked;
+use crate::bindings::node_class::node_class;
+use crate::nodes::character::PlatformerCharacter;
+use crate::runtime::Simulation;
+use link::Link;
+use session::Session;
+
+const NEEDS_SCENE: &str = "Set player_scene to a scene whose root is a PlatformerCharacter.";
+
+node_class! {
+    /// Lets several machines play in one level, each with a character of its own.
+    ///
+    /// The server owns the truth. A client predicts its own character, so its controls act at once, and draws the
+    /// others smoothly. Call [method host] or [method join], or give [member Node.multiplayer] any peer yourself. The
+    /// room must have the same node path, in the same level, on every machine. While it is open it takes every step of
+    /// its world, whatever the pause and the time scale.
+    PlatformerRoom: Node3D {
+        scene: Option<Gd<PackedScene>>,
+        #[init(val = 8)]
+        seat_count: i64,
+        #[init(val = true)]
+        seats_host: bool,
+        session: Option<Rc<Session>>,
+        /// The game's peer that it last opened on, or could not.
+        tried: Option<InstanceId>,
+        on_physics_frame: Option<Callable>,
+    }
+    properties {
+        /// What each player is: a scene whose root is a [PlatformerCharacter]. The room adds one for each as its own
+        /// child, at its [Marker3D] children in turn or else in a row. In other people's copies it turns off the
+        /// [JumpInput], cameras and interface.
+        #[export]
+        player_scene: Option<Gd<PackedScene>> = scene, then update_warnings;
+        /// The most players, the host's own included. Any more are told that the room is full.
+        #[export_group(name = "Server")]
+        #[export(range = (1.0, 64.0, 1.0, suffix = "players"))]
+        max_players: i64 = seat_count, then limit_seats;
+        /// On, the server has a player of its own. Turn it off, before hosting, for a dedicated server.
+        #[export]
+        host_plays: bool = seats_host;
+    }
+    api {
+        /// A player's character has been added. On the server it has not stepped yet, so it may be put elsewhere.
+        #[signal]
+        fn player_joined(peer_id: i64, character: Gd<PlatformerCharacter>);
+        /// A player has gone, or the room has closed. Their character is out of the tree, and about to be freed.
+        #[signal]
+        fn player_left(peer_id: i64, character: Gd<PlatformerCharacter>);
+        /// The room could not connect, was full, or lost its server. [method leave] does not fire it.
+        #[signal]
+        fn closed(reason: GString);
+
+        /// Serves over ENet on UDP `port`; 0 picks a free one. Only this machine can join unless `bind_address` is
+        /// another of its addresses, or `"*"` for all of them.
+        #[func(gd_self)]
+        fn host(this: Gd<Self>, #[opt(default = 7777)] port: i32, #[opt(default = "127.0.0.1")] bind_address: GString) -> Error {
+            Self::open_on(this, || link::listen(&bind_address, port))
+        }
+
+        /// Connects to a server over ENet. [signal player_joined] or [signal closed] follows within ten seconds.
+        #[func(gd_self)]
+        fn join(this: Gd<Self>, #[opt(default = "127.0.0.1")] address: GString, #[opt(default = 7777)] port: i32) -> Error {
+            Self::open_on(this, || link::dial(&address, port))
+        }
+
+        /// Closes the connection and removes every player. The world then steps as usual again.
+        #[func(gd_self)]
+        fn leave(mut this: Gd<Self>) {
+            let session = this.bind_mut().session.take();
+            if let Some(session) = session {
+                session.link.hang_up();
+                session.end();
+            }
+        }
+
+        /// Whether it is serving, connecting or connected.
+        #[func]
+        fn is_open(&self) -> bool {
+            self.session.is_some()
+        }
+
+        /// Whether it is open, and this machine owns the truth.
+        #[func]
+        fn is_server(&self) -> bool {
+            self.session.as_ref().is_some_and(|session| session.link.is_server)
+        }
+
+        /// The UDP port that it serves on; 0 unless it is an ENet server.
+        #[func]
+        fn get_port(&self) -> i32 {
+            self.session.as_ref().and_then(|session| session.link.port()).unwrap_or(0)
+        }
+
+        /// This machine's character, or null.
+        #[func]
+        fn get_local_player(&self) -> Option<Gd<PlatformerCharacter>> {
+            self.session.as_ref().and_then(|session| session.seats.character(session.link.own_id()?))
+        }
+
+        /// A peer's character, or null.
+        #[func]
+        fn get_player(&self, peer_id: i64) -> Option<Gd<PlatformerCharacter>> {
+            self.session.as_ref()?.seats.character(PeerId(peer_id.try_into().ok()?))
+        }
+
+        /// Every player's character, in order of peer id.
+        #[func]
+        fn get_players(&self) -> Array<Gd<PlatformerCharacter>> {
+            self.players().map(|(_, character)| character).collect()
+        }
+
+        /// The id of the peer that plays `character`; 0 if none does.
+        #[func]
+        fn get_peer_of(&self, character: Option<Gd<Node>>) -> i64 {
+            let wanted = character.map(|node| node.instance_id());
+            self.players().find(|(_, it)| Some(it.instance_id()) == wanted).map_or(0, |(peer, _)| peer.0.into())
+        }
+
+        /// The seconds that a message takes to the server and back; 0 on the server.
+        #[func]
+        fn get_round_trip(&self) -> f64 {
+            self.session.as_ref().map_or(0.0, |session| session.tally.get().round_trip)
+        }
+
+        /// How many times the server has corrected this client's prediction.
+        #[func]
+        fn get_correction_count(&self) -> i64 {
+            self.session.as_ref().map_or(0, |session| session.tally.get().corrections as i64)
+        }
+
+        /// How many messages were dropped for being malformed, too large, too frequent or from the wrong peer.
+        #[func]
+        fn get_dropped_count(&self) -> i64 {
+            self.session.as_ref().map_or(0, |session| session.tally.get().dropped)
+        }
+
+        /// What rooms call on each other. Games have no use for it.
+        #[func]
+        fn _room_message(&self, message: Variant) {
+            if let Some(session) = &self.session {
+                let bytes = message.try_to::<PackedByteArray>().ok().filter(|bytes| bytes.len() <= MAX_MESSAGE_BYTES);
+                session.receive(bytes.unwrap_or_default().as_slice());
+            }
+        }
+    }
+}
+
+#[godot_api]
+impl INode3D for PlatformerRoom {
+    fn on_notification(&mut self, what: Node3DNotification) {
+        match what {
+            _ if Engine::singleton().is_editor_hint() => {}
+            Node3DNotification::ENTER_TREE => {
+                let this = self.to_gd();
+                link::accept_messages(&mut this.clone().upcast());
+                let watch = self.to_gd().linked_callable("watch_room", move |_| Self::watch(this.clone()));
+                self.base().get_tree().connect("physics_frame", &watch);
+                (self.on_physics_frame, self.tried) = (Some(watch), None);
+            }
+            Node3DNotification::EXIT_TREE => {
+                if let Some(watch) = self.on_physics_frame.take() {
+                    self.base().get_tree().disconnect("physics_frame", &watch);
+                }
+                self.session.take().inspect(|session| session.abandon());
+            }
+            _ => {}
+        }
+    }
+
+    fn get_configuration_warnings(&self) -> PackedStringArray {
+        self.scene.is_none().then(|| NEEDS_SCENE.into()).into_iter().collect()
+    }
+}
+
+impl PlatformerRoom {
+    fn update_warnings(&mut self) {
+        self.tried = None;
+        self.base_mut().update_configuration_warnings();
+    }
+
+    fn limit_seats(&mut self) {
+        let mut count = 1.0;
+        checked::set_number::<Self>("max_players", &mut count, self.seat_count as f64, 1.0..=MAX_PLAYERS as f64);
+        self.seat_count = count as i64;
+    }
+
+    fn players(&self) -> impl Iterator<Item = (PeerId, Gd<PlatformerCharacter>)> {
+        self.session.iter().flat_map(|session| session.seats.all())
+    }
+
+    fn open_on(this: Gd<Self>, connect: impl FnOnce() -> Result<Gd<MultiplayerPeer>, (Error, String)>) -> Error {
+        let opened = Self::check_ready(&this).and_then(|simulation| {
+            let link = Link::own(&this.clone().upcast(), connect()?);
+            Self::open(this, simulation, link)
+        });
+        let error = opened.as_ref().err().map_or(Error::OK, |fault| fault.0);
+        checked::report::<Self, _>(opened.map_err(|fault| fault.1));
+        error
+    }
+
+    fn check_ready(this: &Gd<Self>) -> Result<Rc<Simulation>, (Error, String)> {
+        let unset = |why: &str| (Error::ERR_UNCONFIGURED, why.to_owned());
+        match this.bind() {
+            room if room.session.is_some() => {
+                Err((Error::ERR_ALREADY_IN_USE, "it is open already; leave() first".into()))
+            }
+            room if room.scene.is_none() => Err(unset(NEEDS_SCENE)),
+            _ => Simulation::of(&this.clone().upcast()).ok_or_else(|| unset("it needs to be in a running game's tree")),
+        }
+    }
+
+    fn open(mut this: Gd<Self>, simulation: Rc<Simulation>, link: Link) -> Result<(), (Error, String)> {
+        let session = Session::begin(this.clone(), simulation, link).map_err(|why| (Error::ERR_BUSY, why.into()))?;
+        this.bind_mut().session = Some(session);
+        Ok(())
+    }
+
+    /// Opens on any peer that the game has set.
+    fn watch(mut this: Gd<Self>) {
+        if this.bind().session.is_some() {
+            return;
+        }
+        let link = Link::found(&this.clone().upcast());
+        let tried = std::mem::replace(&mut this.bind_mut().tried, link.as_ref().map(Link::id));
+        if let Some(link) = link.filter(|link| Some(link.id()) != tried) {
+            let opened = Self::check_ready(&this).and_then(|simulation| Self::open(this, simulation, link));
+            checked::report::<Self, _>(opened.map_err(|fault| fault.1));
+        }
+    }
+}

@@ -1,0 +1,22 @@
+//! Humanoid skeletons and their clips: which bone is which, retargeting, and fitting a clip to a pose.
+//!
+//! Nothing here is part of the step. It runs once, when a clip is imported or a model is set up.
+
+#![forbid(unsafe_code)]
+
+mod bone;
+mod bone_names;
+pub mod clip_names;
+pub mod in_place;
+mod retarget;
+mod rig;
+mod skeleton;
+pub mod timing;
+pub mod vrm;
+mod words;
+
+pub use bone::{Bone, BoneMap};
+pub use bone_names::guess_bones;
+pub use retarget::retarget;
+pub use rig::{Rig, RigError};
+pub use skeleton::{Joint, Local, Skeleton, Take, Track};

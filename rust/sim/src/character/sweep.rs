@@ -1,0 +1,53 @@
+//! The part of the level that a step can depend on.
+
+use glam::DVec3;
+
+use super::Character;
+use crate::mover::LOOK_ASIDE;
+use crate::{Aabb, StepInput};
+
+/// How far round a character that may be inside something its reach goes, in metres.
+const WAY_OUT: f64 = 4.0;
+
+/// How far round a character that stands still its reach goes, in metres.
+const IDLE_REACH: f64 = 0.2;
+
+impl Character {
+    /// All that the next step of `seconds` may look at, barring a push or a long way out of an overlap.
+    #[inline]
+    pub fn reach(&self, seconds: f64) -> Aabb {
+        self.sweep(seconds).grown(self.look_beyond())
+    }
+
+    /// How far past its [`sweep`](Self::sweep) it may look, in metres, to tell a step's riser from a steep slope.
+    #[inline]
+    pub fn look_beyond(&self) -> f64 {
+        self.shape.step
+    }
+
+    /// The part of its [`reach`](Self::reach) that it may touch.
+    #[inline]
+    pub fn sweep(&self, seconds: f64) -> Aabb {
+        let state = &self.state;
+        let is_idle = self.input == StepInput { buttons: self.input.buttons, ..StepInput::default() }
+            && state.buffer_left() == 0.0;
+        let travel = state.velocity() + state.floor_velocity();
+        if is_idle && travel == DVec3::ZERO && state.is_on_floor() && !state.mover.stuck {
+            return self.bounds().grown(IDLE_REACH);
+        }
+        self.sweep_at(travel, seconds)
+    }
+
+    /// The same for a move at `travel`, in m/s.
+    #[inline]
+    pub fn sweep_at(&self, travel: DVec3, seconds: f64) -> Aabb {
+        let (shape, state) = (&self.shape, &self.state);
+        let burst = self.movement.dash_speed.max(self.movement.wall_jump_speed).max(self.movement.speed);
+        let way_out = if state.mover.placed || state.mover.stuck { WAY_OUT } else { 0.0 };
+        let around = shape.radius + burst * seconds + self.movement.corner_correction + way_out;
+        // A steep face turns a fall aside.
+        let aside = around + LOOK_ASIDE + travel.y.abs() * seconds;
+        let (feet, slack) = (state.position(), DVec3::new(aside, around + shape.step, aside));
+        Aabb::new(feet - slack, feet + slack + DVec3::Y * shape.height).swept(travel * seconds)
+    }
+}
