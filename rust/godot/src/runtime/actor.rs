@@ -4,18 +4,15 @@ use std::rc::Rc;
 
 use foothold_sim::glam::DVec3;
 use foothold_sim::{CapsuleSettings, Character, CharacterId, Pose};
-use godot::classes::physics_server_3d::BodyMode;
 use godot::prelude::*;
 
 use super::bodies::{Bodies, Handle, Placement};
 use super::driven::{Activity, parent_transform};
+use super::rigid::ServerBody;
 use crate::bindings::checked;
 use crate::bindings::convert::{ToEngine, ToSim, is_same};
 use crate::nodes::character::PlatformerCharacter;
 use crate::nodes::movement::SharedMovement;
-
-/// How many steps a body stays kinematic after the last rigid body has gone from beside it.
-const KINEMATIC_STEPS: u8 = 60;
 
 pub struct Actor {
     pub node: Gd<PlatformerCharacter>,
@@ -25,6 +22,7 @@ pub struct Actor {
     /// Added to where it is drawn, while a room's correction is smoothed over.
     pub glide: DVec3,
     pub(super) handle: Handle,
+    pub(super) server_body: ServerBody,
     /// The pose that `pose_changed` last told of.
     pub(super) announced: Pose,
     pub(super) exceptions_read: bool,
@@ -40,8 +38,6 @@ pub struct Actor {
     scale: Option<Vector3>,
     has_plain_parent: bool,
     teleports: u32,
-    /// For how many more steps its body stays kinematic. None until it is first set.
-    kinematic_for: Option<u8>,
     /// The game has put it somewhere else.
     cut: bool,
 }
@@ -72,7 +68,7 @@ impl Actor {
             scale: None,
             has_plain_parent: has_plain_parent(&node),
             teleports: character.teleport_count(),
-            kinematic_for: None,
+            server_body: ServerBody::default(),
             cut: false,
             node,
         };
@@ -105,17 +101,8 @@ impl Actor {
 
     pub fn set_activity(&mut self, activity: Activity) {
         // Godot may set the body's mode along with this.
-        (self.activity, self.kinematic_for) = (activity, None);
-    }
-
-    /// Moving a kinematic body costs Jolt more than all the rest of a character's tick, and only rigid bodies can tell
-    /// it from a static one. So it is kinematic only near them. Godot Physics hides static bodies from some areas.
-    #[inline(always)]
-    pub(super) fn choose_body_mode(&mut self, near_rigid_body: bool, is_jolt: bool, bodies: &Bodies) {
-        let steps = if near_rigid_body { KINEMATIC_STEPS } else { self.kinematic_for.unwrap_or(0).saturating_sub(1) };
-        if self.kinematic_for.replace(steps).map(|before| before > 0) != Some(steps > 0) && is_jolt {
-            bodies.set_mode(&self.handle, if steps > 0 { BodyMode::KINEMATIC } else { BodyMode::STATIC });
-        }
+        self.server_body.forget_mode();
+        self.activity = activity;
     }
 
     /// Its first step fixes where it respawns, so that a game may place it after adding it.
@@ -159,7 +146,7 @@ impl Actor {
             drawn,
             solid,
             cut,
-            near_rigid_body: self.kinematic_for > Some(0),
+            sweeps: self.server_body.sweeps(),
             exact: self.has_plain_parent,
         })
     }

@@ -15,7 +15,8 @@ pub(super) struct Placement {
     pub solid: Transform3D,
     /// It did not travel there.
     pub cut: bool,
-    pub near_rigid_body: bool,
+    /// The server would sweep its body there.
+    pub sweeps: bool,
     /// Its parent is not moved, so its global transform will be exactly `drawn`.
     pub exact: bool,
 }
@@ -80,9 +81,9 @@ impl Bodies {
     /// Returns the node's global transform, which rounding under a parent makes a little different.
     #[inline(always)]
     pub fn place(&self, placement: &Placement) -> Option<Transform3D> {
-        let Placement { node, drawn, solid, cut, near_rigid_body, exact } = placement;
+        let Placement { node, drawn, solid, cut, sweeps, exact } = placement;
         let object = node.object()?;
-        if *cut && *near_rigid_body {
+        if *cut && *sweeps {
             // A kinematic body would sweep there, and throw the rigid bodies that it touches.
             let mode = self.server.body_get_mode(node.rid);
             self.set_mode(node, BodyMode::STATIC);

@@ -13,8 +13,8 @@ mod hosts;
 mod platform;
 mod queries;
 mod rewind;
+mod rigid;
 mod routes;
-mod shove;
 mod show;
 mod step;
 
@@ -23,7 +23,6 @@ use std::rc::{Rc, Weak};
 
 use foothold_sim::level::BodyId;
 use foothold_sim::{Aabb, Character, CharacterId, Event, EventDeduplicator, World};
-use godot::classes::physics_server_3d::BodyMode;
 use godot::classes::{Engine, World3D};
 use godot::prelude::*;
 
@@ -156,7 +155,7 @@ impl Simulation {
     pub fn remove_actor(&self, id: CharacterId) -> (Actor, Character) {
         let index = self.actor_index(id).expect("it joined");
         let actor = self.actors.borrow_mut().remove(index);
-        self.bodies.set_mode(&actor.handle, BodyMode::KINEMATIC);
+        actor.server_body.release(&actor.handle, &self.bodies);
         self.exceptions.borrow_mut().forget(actor.handle.rid.to_sim());
         (actor, self.world_mut().remove(id).expect("it joined"))
     }

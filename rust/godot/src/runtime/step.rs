@@ -6,14 +6,9 @@ use foothold_sim::glam::DVec3;
 use foothold_sim::{BadVector, CharacterId, Event, Outcome, StepOptions, Subject};
 use godot::prelude::*;
 
-use super::shove::shove;
 use super::{Activity, Simulation};
-use crate::bindings::convert::ToEngine;
 use crate::nodes::character::announce;
 use crate::nodes::world::PlatformerWorld;
-
-/// How near a rigid body comes, in metres, before a character's body is made ready to meet it.
-const RIGID_BODY_ROOM: f64 = 0.5;
 
 /// Rust code that takes part in each step, re-simulated ones too. Nothing is borrowed while it runs.
 pub trait StepObserver {
@@ -113,7 +108,9 @@ impl Simulation {
         self.prepare(seconds, automatic, options);
         self.mirror.borrow_mut().time_moves(&mut self.world_mut().level, seconds, self.clock.take_frame_seconds());
         self.read_exceptions(seconds);
+        self.meet_rigid_bodies(seconds);
         self.world_mut().step(seconds);
+        self.push_rigid_bodies(seconds);
         if options.is_some() {
             outcome.events = self.world().events();
         }
@@ -174,12 +171,7 @@ impl Simulation {
             world.set_platform_paused(deck.id, deck.activity.sits_out(automatic));
         }
         self.add_views(regions);
-        let mirror = &mut *self.mirror.borrow_mut();
-        mirror.sync(&mut world.level, regions, beyond);
-        for (actor, sweep) in self.actors.borrow_mut().iter_mut().zip(regions) {
-            let near_rigid_body = world.level.has_rigid_body_in(&sweep.grown(RIGID_BODY_ROOM));
-            actor.choose_body_mode(near_rigid_body, mirror.is_jolt(), &self.bodies);
-        }
+        self.mirror.borrow_mut().sync(&mut world.level, regions, beyond);
     }
 
     fn collect_events(&self, tick: u64) {
@@ -187,9 +179,7 @@ impl Simulation {
         for (actor, (id, character)) in self.actors.borrow_mut().iter_mut().zip(self.world_mut().characters_mut()) {
             for event in character.take_events() {
                 match event {
-                    Event::Shoved { .. } if self.resimulating.get() => {}
-                    Event::Shoved { body, way, speed, max_impulse } => shove(body.to_engine(), way, speed, max_impulse),
-                    Event::PoseChanged(_) => {}
+                    Event::PoseChanged(_) | Event::Shoved { .. } => {}
                     _ if announced_events.insert(tick, Subject::Character(id), &event) => {
                         news.push((actor.node.clone(), event))
                     }
