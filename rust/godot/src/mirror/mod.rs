@@ -156,6 +156,15 @@ impl Mirror {
         self.census.solids[*self.census.by_id.get(&body)?].source.body()
     }
 
+    /// The index that Godot's rays give to the shape behind `body`'s collider number `collider`, or -1 if it is gone.
+    #[allow(dead_code)]
+    pub fn shape_index(&self, body: BodyId, collider: usize) -> i32 {
+        let Some(&key) = self.census.by_id.get(&body) else { return -1 };
+        let is_collider = |part: &solid::Part| part.blocks() && self.census.geometries[part.geometry].shape().is_ok();
+        let mut colliders = self.census.solids[key].parts.iter().enumerate().filter(|(_, part)| is_collider(part));
+        colliders.nth(collider).map_or(-1, |(index, _)| index as i32)
+    }
+
     /// The bodies that something has come near since the last call.
     pub fn take_newly_near(&mut self) -> impl Iterator<Item = BodyId> {
         std::iter::from_fn(|| self.census.newly_near.pop_first())
