@@ -92,6 +92,21 @@ func test_only_the_current_steerable_camera_is_dragged_and_not_through_the_inter
 	check_eq(idle.azimuth_degrees, 0.0)
 
 
+func test_a_drag_turns_alike_however_the_game_is_stretched():
+	var camera = await mount("FollowOrbitCamera")
+	input.mouse_button(MOUSE_BUTTON_LEFT)
+	input.touch(0, MIDDLE)
+	for event in [InputEventMouseMotion.new(), InputEventScreenDrag.new()]:
+		for stretch in [1.0, 3.0]:
+			camera.azimuth_degrees = 0.0
+			event.screen_relative = Vector2(100, 0)
+			event.relative = event.screen_relative / stretch
+			event.position = MIDDLE + event.relative
+			get_viewport().push_input(event, true)
+			await frames(2)
+			check_near(camera.azimuth_degrees, -25.0, 0.01, "%s at %s" % [event.get_class(), stretch])
+
+
 func test_losing_focus_ends_a_drag():
 	var camera = await mount("FollowOrbitCamera")
 	input.mouse_button(MOUSE_BUTTON_LEFT)

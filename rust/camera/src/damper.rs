@@ -7,7 +7,7 @@ pub fn remainder(seconds: f64, dt: f64) -> f64 {
     if seconds > 0.0 { libm::exp(-dt / seconds) } else { 0.0 }
 }
 
-/// How far a follower is from its goal after `dt`, in which the goal `moved` at a steady pace.
+/// How far a follower is from its goal after `dt`, in which the goal `moved` at a steady speed.
 ///
 /// This is the exact solution. The usual lerp toward the goal's new place trails by more at low frame rates,
 /// and judders when frames are uneven.

@@ -51,8 +51,8 @@ impl Default for FramingSettings {
 pub(super) struct Framing {
     stairs: Damper<f64>,
     /// The height that a jump is framed at.
-    level: f64,
-    /// What is left of the change of level at the last landing.
+    height: f64,
+    /// What is left of the change of height at the last landing.
     landing_gap: f64,
     airborne: bool,
     zone_centre: DVec3,
@@ -67,7 +67,7 @@ impl Framing {
         let zone_centre = target.feet + DVec3::Y * settings.aim_height;
         Self {
             stairs: Damper::at(target.stair_height),
-            level: target.feet.y,
+            height: target.feet.y,
             landing_gap: 0.0,
             airborne: false,
             zone_centre,
@@ -97,11 +97,11 @@ impl Framing {
         let airborne = settings.hold_height && !target.on_floor;
         self.landing_gap *= remainder(LANDING_SECONDS, target.dt);
         if self.airborne && !airborne {
-            self.landing_gap += (self.level - feet).min(0.0);
+            self.landing_gap += (self.height - feet).min(0.0);
         }
-        self.level = if airborne { self.level.clamp(feet - settings.hold_height_limit, feet) } else { feet };
+        self.height = if airborne { self.height.clamp(feet - settings.hold_height_limit, feet) } else { feet };
         self.airborne = airborne;
-        self.level + self.landing_gap
+        self.height + self.landing_gap
     }
 }
 

@@ -27,11 +27,13 @@ impl Gestures {
     }
 
     /// One finger turns the view; the first two of several pinch.
-    pub fn slide(&mut self, finger: i32, to: DVec2) {
+    ///
+    /// `to` is in the viewport, whose scale changes with the window. `on_screen` is the same move on the screen.
+    pub fn slide(&mut self, finger: i32, to: DVec2, on_screen: DVec2) {
         let Some(index) = self.fingers.iter().position(|&(other, _)| other == finger) else { return };
         let from = std::mem::replace(&mut self.fingers[index].1, to);
         if self.fingers.len() == 1 {
-            self.drag(to - from);
+            self.drag(on_screen);
         } else if index < 2 {
             let other = self.fingers[1 - index].1;
             self.magnify(to.distance(other).max(MIN_PINCH) / from.distance(other).max(MIN_PINCH));

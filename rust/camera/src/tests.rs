@@ -175,11 +175,11 @@ fn the_eye_moves_in_at_once_and_out_gently() {
 fn one_finger_drags_and_two_pinch() {
     let mut gestures = Gestures::default();
     gestures.touch(3, DVec2::ZERO);
-    gestures.slide(3, DVec2::X * 10.0);
-    gestures.slide(0, DVec2::X * 500.0);
+    gestures.slide(3, DVec2::X * 10.0, DVec2::X * 10.0);
+    gestures.slide(0, DVec2::X * 500.0, DVec2::X * 500.0);
     assert_eq!(gestures.take(), Look { drag: DVec2::X * 10.0, gripped: true, ..Look::default() });
     gestures.touch(1, DVec2::X * 110.0);
-    gestures.slide(1, DVec2::X * 210.0);
+    gestures.slide(1, DVec2::X * 210.0, DVec2::X * 100.0);
     let pinch = gestures.take();
     assert!(pinch.drag == DVec2::ZERO && (libm::exp(pinch.zoom) - 0.5).abs() < 1e-9);
 }

@@ -40,7 +40,7 @@ pub struct View {
     pub aim: DVec3,
     /// About +Y; 0 looks along -Z.
     pub azimuth: f64,
-    /// From straight above; a right angle is level.
+    /// From straight above; a right angle is horizontal.
     pub polar: f64,
     pub roll: f64,
     pub distance: f64,
@@ -54,9 +54,9 @@ impl View {
         let azimuth =
             if back.xz().length() < 1e-3 { libm::atan2(-right.z, right.x) } else { libm::atan2(back.x, back.z) };
         let polar = libm::atan2(back.xz().length(), back.y);
-        let level = Self { aim: eye - back * distance, azimuth, polar, roll: 0.0, distance };
-        let rolled = level.rotation().inverse() * right;
-        Self { roll: libm::atan2(rolled.y, rolled.x), ..level }
+        let horizontal = Self { aim: eye - back * distance, azimuth, polar, roll: 0.0, distance };
+        let rolled = horizontal.rotation().inverse() * right;
+        Self { roll: libm::atan2(rolled.y, rolled.x), ..horizontal }
     }
 
     pub fn rotation(&self) -> DQuat {
@@ -67,7 +67,7 @@ impl View {
         self.aim + self.rotation() * DVec3::Z * self.distance
     }
 
-    /// The level direction that runs right on screen.
+    /// The horizontal direction that runs right on screen.
     pub fn right(&self) -> DVec3 {
         DVec3::new(libm::cos(self.azimuth), 0.0, -libm::sin(self.azimuth))
     }

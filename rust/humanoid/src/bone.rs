@@ -18,7 +18,7 @@ macro_rules! bones {
 }
 
 bones! {
-    Hips < Hips, Segment < Hips, Chest < Segment, UpperChest < Chest, Neck < UpperChest, Head < Neck, LeftEye < Head,
+    Hips < Hips, Spine < Hips, Chest < Spine, UpperChest < Chest, Neck < UpperChest, Head < Neck, LeftEye < Head,
     RightEye < Head, Jaw < Head, LeftUpperLeg < Hips, LeftLowerLeg < LeftUpperLeg, LeftFoot < LeftLowerLeg,
     LeftToes < LeftFoot, LeftShoulder < UpperChest, LeftUpperArm < LeftShoulder, LeftLowerArm < LeftUpperArm,
     LeftHand < LeftLowerArm, LeftThumbMetacarpal < LeftHand, LeftThumbProximal < LeftThumbMetacarpal,

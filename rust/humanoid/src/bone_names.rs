@@ -103,7 +103,7 @@ pub fn guess_bones(skeleton: &Skeleton) -> BoneMap {
         spine.truncate(3);
     }
     spine.retain(|&joint| map[Bone::Hips].is_none_or(|hips| !skeleton.is_under(hips, joint)));
-    map[Bone::Segment] = spine.first().copied();
+    map[Bone::Spine] = spine.first().copied();
     map[Bone::Chest] = spine.get((spine.len() / 2).max(1)).copied();
     map[Bone::UpperChest] = spine.last().copied().filter(|_| spine.len() > 2);
     map

@@ -3,7 +3,7 @@
 use glam::{DQuat, DVec3};
 
 use super::rig::Posture;
-use super::{Bone, Rig, Skeleton, Take};
+use super::{Bone, Clip, Rig, Skeleton};
 use foothold_sim::Pose;
 use foothold_sim::level::order::sort_by_number;
 
@@ -23,37 +23,37 @@ pub struct Fitted {
     pub stride: Option<DVec3>,
 }
 
-/// Makes `take` play on the spot, facing forward, as the clip for `pose`. A landing keeps its crouch and a jump its tuck.
-pub fn fit(rig: &Rig, take: &mut Take, pose: Pose) -> Fitted {
+/// Makes `clip` play on the spot, facing forward, as the clip for `pose`. A landing keeps its crouch and a jump its tuck.
+pub fn fit(rig: &Rig, clip: &mut Clip, pose: Pose) -> Fitted {
     let skeleton = rig.skeleton();
     let rest = rig.rest_posture();
-    let postures_of = |take: &Take| -> Vec<_> {
-        (0..take.frames).map(|frame| rig.posture(&skeleton.at_frame(take, frame))).collect()
+    let postures_of = |clip: &Clip| -> Vec<_> {
+        (0..clip.frames).map(|frame| rig.posture(&skeleton.at_frame(clip, frame))).collect()
     };
-    let mut postures = postures_of(take);
+    let mut postures = postures_of(clip);
     let turning = matches!(pose, Pose::TurnLeft | Pose::TurnRight);
     let mut changed = Vec::new();
-    if faces_backward(&postures[..if turning { 1 } else { take.frames }]) {
+    if faces_backward(&postures[..if turning { 1 } else { clip.frames }]) {
         let half_turn = DQuat::from_xyzw(0.0, 1.0, 0.0, 0.0);
         let about_seat = (rig.turn_to_skeleton(half_turn), rig.to_skeleton(rest.seat() - half_turn * rest.seat()));
         changed = carriers(rig);
-        carry(skeleton, take, &changed, &vec![about_seat; take.frames]);
-        postures = postures_of(take);
+        carry(skeleton, clip, &changed, &vec![about_seat; clip.frames]);
+        postures = postures_of(clip);
     }
-    let (first, last) = (&postures[0], &postures[take.frames - 1]);
-    let level = |vector: DVec3| vector.with_y(0.0);
-    let travels = level(last.seat() - first.seat()).length() > MIN_TRAVEL;
+    let (first, last) = (&postures[0], &postures[clip.frames - 1]);
+    let horizontal = |vector: DVec3| vector.with_y(0.0);
+    let travels = horizontal(last.seat() - first.seat()).length() > MIN_TRAVEL;
     let turn = if turning { net_turn(&postures) } else { 0.0 };
 
     let moves: Vec<_> = (postures.iter().enumerate())
         .map(|(frame, posture)| {
-            let progress = take.progress(frame);
+            let progress = clip.progress(frame);
             let turn = DQuat::from_rotation_y(if turn.abs() > MIN_TURN { -turn * progress } else { 0.0 });
             let drift = match pose {
                 _ if !travels => DVec3::ZERO,
                 // A run travels steadily, and what is left over is its sway.
-                Pose::Run => level(first.seat().lerp(last.seat(), progress) - rest.seat()),
-                _ => level(posture.seat() - rest.seat()),
+                Pose::Run => horizontal(first.seat().lerp(last.seat(), progress) - rest.seat()),
+                _ => horizontal(posture.seat() - rest.seat()),
             };
             let drop = match pose {
                 Pose::Land => rig.clearance(posture).min(room_to_drop(posture, &rest)),
@@ -65,8 +65,8 @@ pub fn fit(rig: &Rig, take: &mut Take, pose: Pose) -> Fitted {
         .collect();
 
     let stride = match pose {
-        Pose::Run if travels => Some(level(last.seat() - first.seat()) / take.seconds),
-        Pose::Run => planted_velocity(rig, &postures, take.seconds),
+        Pose::Run if travels => Some(horizontal(last.seat() - first.seat()) / clip.seconds),
+        Pose::Run => planted_velocity(rig, &postures, clip.seconds),
         _ => None,
     };
     let mut fitted = Fitted { changed, stride: stride.map(|stride| rig.to_skeleton(stride)) };
@@ -74,22 +74,22 @@ pub fn fit(rig: &Rig, take: &mut Take, pose: Pose) -> Fitted {
         let moves: Vec<_> =
             moves.iter().map(|&(turn, shift)| (rig.turn_to_skeleton(turn), rig.to_skeleton(shift))).collect();
         fitted.changed = carriers(rig);
-        carry(skeleton, take, &fitted.changed, &moves);
+        carry(skeleton, clip, &fitted.changed, &moves);
     }
     fitted
 }
 
 /// For a body whose legs are not known: keeps `hips` from going above their rest in the air and in a landing.
 /// `up` is a unit vector in the skeleton's space.
-pub fn fit_hips(skeleton: &Skeleton, hips: usize, up: DVec3, take: &mut Take, pose: Pose) -> Fitted {
+pub fn fit_hips(skeleton: &Skeleton, hips: usize, up: DVec3, clip: &mut Clip, pose: Pose) -> Fitted {
     let rest = skeleton.at_rest()[hips].position();
-    let rise = |frame| (skeleton.at_frame(take, frame)[hips].position() - rest).dot(up).max(0.0);
-    let moves: Vec<_> = (0..take.frames).map(|frame| (DQuat::IDENTITY, -up * rise(frame))).collect();
+    let rise = |frame| (skeleton.at_frame(clip, frame)[hips].position() - rest).dot(up).max(0.0);
+    let moves: Vec<_> = (0..clip.frames).map(|frame| (DQuat::IDENTITY, -up * rise(frame))).collect();
     let airborne = matches!(pose, Pose::Jump | Pose::RunJump | Pose::Fall | Pose::Land);
     if !airborne || moves.iter().all(|(_, shift)| shift.length() <= UNSEEN * rest.length()) {
         return Fitted::default();
     }
-    carry(skeleton, take, &[hips], &moves);
+    carry(skeleton, clip, &[hips], &moves);
     Fitted { changed: vec![hips], stride: None }
 }
 
@@ -142,10 +142,10 @@ fn carriers(rig: &Rig) -> Vec<usize> {
 }
 
 /// Turns and then shifts `joints` in the skeleton's space by one of `moves` at each frame.
-fn carry(skeleton: &Skeleton, take: &mut Take, joints: &[usize], moves: &[(DQuat, DVec3)]) {
+fn carry(skeleton: &Skeleton, clip: &mut Clip, joints: &[usize], moves: &[(DQuat, DVec3)]) {
     let mut tracks = vec![super::Track::default(); joints.len()];
     for (frame, &(turn, shift)) in moves.iter().enumerate() {
-        let placed = skeleton.at_frame(take, frame);
+        let placed = skeleton.at_frame(clip, frame);
         for (&joint, track) in joints.iter().zip(&mut tracks) {
             let parent = skeleton.parent_in(&placed, joint);
             let position = turn * placed[joint].position() + shift;
@@ -154,6 +154,6 @@ fn carry(skeleton: &Skeleton, take: &mut Take, joints: &[usize], moves: &[(DQuat
         }
     }
     for (&joint, track) in joints.iter().zip(tracks) {
-        take.tracks[joint] = track;
+        clip.tracks[joint] = track;
     }
 }

@@ -19,4 +19,4 @@ pub use bone::{Bone, BoneMap};
 pub use bone_names::guess_bones;
 pub use retarget::retarget;
 pub use rig::{Rig, RigError};
-pub use skeleton::{Joint, Local, Skeleton, Take, Track};
+pub use skeleton::{Clip, Joint, Local, Skeleton, Track};

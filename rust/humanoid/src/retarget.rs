@@ -8,10 +8,10 @@ use glam::{DQuat, DVec3};
 
 use super::bone::PerBone;
 use super::rig::Posture;
-use super::{Bone, Rig, Take};
+use super::{Bone, Clip, Rig};
 
-/// `take`, which is a clip of `source`, as a clip of `target`.
-pub fn retarget(source: &Rig, take: &Take, target: &Rig) -> Take {
+/// `clip`, which is a clip of `source`, as a clip of `target`.
+pub fn retarget(source: &Rig, clip: &Clip, target: &Rig) -> Clip {
     let skeleton = target.skeleton();
     let swings = swings(source, target);
     let (source_rest, target_rest) = (source.rest_posture(), target.rest_posture());
@@ -26,9 +26,9 @@ pub fn retarget(source: &Rig, take: &Take, target: &Rig) -> Take {
     }
     let parents = PerBone::from_fn(|bone| target.parent_of(bone));
 
-    let mut result = Take::new(skeleton, take.seconds, take.frames);
-    for frame in 0..take.frames {
-        let from = source.posture(&source.skeleton().at_frame(take, frame));
+    let mut result = Clip::new(skeleton, clip.seconds, clip.frames);
+    for frame in 0..clip.frames {
+        let from = source.posture(&source.skeleton().at_frame(clip, frame));
         let turns = PerBone::from_fn(|bone| from.turns[bone] * swings[bone]);
         let mut to = Posture { turns, positions: PerBone::default() };
         for &bone in Bone::ALL {

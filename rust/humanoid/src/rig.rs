@@ -49,7 +49,7 @@ pub struct Rig {
     map: BoneMap,
     rest: Vec<Placed>,
     /// From body space to the skeleton's.
-    stance: DQuat,
+    axes: DQuat,
     leg_length: f64,
     /// The heel and ball of each foot at rest, in body space.
     soles: [(Bone, DVec3); 4],
@@ -93,13 +93,13 @@ impl Rig {
         if !(left.is_finite() && leg_length.is_normal() && map.pairs().all(sound)) {
             return Err(RigError::Collapsed);
         }
-        let stance = DQuat::from_mat3(&DMat3::from_cols(left, up, left.cross(up)));
-        let in_body = |bone| stance.inverse() * at(bone) / leg_length;
+        let axes = DQuat::from_mat3(&DMat3::from_cols(left, up, left.cross(up)));
+        let in_body = |bone| axes.inverse() * at(bone) / leg_length;
         let [[a, b], [c, d]] = LEGS.map(|[_, _, foot, toes]| {
             let ball = if map[toes].is_some() { in_body(toes) } else { in_body(foot) + USUAL_TOES };
             [(foot, in_body(foot)), (foot, ball)]
         });
-        Ok(Self { skeleton, map, rest, stance, leg_length, soles: [a, b, c, d] })
+        Ok(Self { skeleton, map, rest, axes, leg_length, soles: [a, b, c, d] })
     }
 
     pub fn skeleton(&self) -> &Skeleton {
@@ -112,16 +112,16 @@ impl Rig {
 
     /// The way it faces, in the skeleton's space.
     pub fn forward(&self) -> DVec3 {
-        self.stance * DVec3::Z
+        self.axes * DVec3::Z
     }
 
     /// From a vector in body space to the skeleton's space.
     pub(super) fn to_skeleton(&self, vector: DVec3) -> DVec3 {
-        self.stance * vector * self.leg_length
+        self.axes * vector * self.leg_length
     }
 
     pub(super) fn turn_to_skeleton(&self, turn: DQuat) -> DQuat {
-        self.stance * turn * self.stance.inverse()
+        self.axes * turn * self.axes.inverse()
     }
 
     pub(super) fn rest_rotation(&self, joint: usize) -> DQuat {
@@ -130,7 +130,7 @@ impl Rig {
 
     /// Where a bone that it has is at rest, in body space.
     pub(super) fn rest_position(&self, bone: Bone) -> Option<DVec3> {
-        Some(self.stance.inverse() * self.rest[self.map[bone]?].position() / self.leg_length)
+        Some(self.axes.inverse() * self.rest[self.map[bone]?].position() / self.leg_length)
     }
 
     /// The nearest bone above this one that it has.
@@ -143,13 +143,13 @@ impl Rig {
     }
 
     pub(super) fn posture(&self, placed: &[Placed]) -> Posture {
-        let to_body = self.stance.inverse();
+        let to_body = self.axes.inverse();
         let mut posture = Posture { turns: PerBone::default(), positions: PerBone::default() };
         for &bone in Bone::ALL {
             let parent = bone.parent().unwrap_or(bone);
             (posture.turns[bone], posture.positions[bone]) = match self.map[bone] {
                 Some(joint) => (
-                    to_body * placed[joint].rotation * self.rest[joint].rotation.inverse() * self.stance,
+                    to_body * placed[joint].rotation * self.rest[joint].rotation.inverse() * self.axes,
                     to_body * placed[joint].position() / self.leg_length,
                 ),
                 None => (posture.turns[parent], posture.positions[parent]),

@@ -91,8 +91,8 @@ impl Skeleton {
         self.place(|joint, _| self.joints[joint].rest)
     }
 
-    pub(super) fn local_at(&self, take: &Take, joint: usize, frame: usize) -> Local {
-        let (track, rest) = (&take.tracks[joint], self.joints[joint].rest);
+    pub(super) fn local_at(&self, clip: &Clip, joint: usize, frame: usize) -> Local {
+        let (track, rest) = (&clip.tracks[joint], self.joints[joint].rest);
         Local {
             translation: track.translations.get(frame).copied().unwrap_or(rest.translation),
             rotation: track.rotations.get(frame).copied().unwrap_or(rest.rotation),
@@ -100,13 +100,13 @@ impl Skeleton {
         }
     }
 
-    pub(super) fn at_frame(&self, take: &Take, frame: usize) -> Vec<Placed> {
-        self.place(|joint, _| self.local_at(take, joint, frame))
+    pub(super) fn at_frame(&self, clip: &Clip, frame: usize) -> Vec<Placed> {
+        self.place(|joint, _| self.local_at(clip, joint, frame))
     }
 
     /// Where each joint is in the skeleton's space at one frame.
-    pub fn positions(&self, take: &Take, frame: usize) -> Vec<DVec3> {
-        self.at_frame(take, frame).iter().map(Placed::position).collect()
+    pub fn positions(&self, clip: &Clip, frame: usize) -> Vec<DVec3> {
+        self.at_frame(clip, frame).iter().map(Placed::position).collect()
     }
 }
 
@@ -119,14 +119,14 @@ pub struct Track {
 
 /// A clip, sampled evenly from its first moment to its last.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Take {
+pub struct Clip {
     pub seconds: f64,
     pub frames: usize,
     /// One for each joint of the skeleton.
     pub tracks: Vec<Track>,
 }
 
-impl Take {
+impl Clip {
     /// The longest clip that is sampled, in seconds.
     pub const MAX_SECONDS: f64 = 600.0;
 

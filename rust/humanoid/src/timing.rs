@@ -1,4 +1,4 @@
-//! How fast to play a clip so that it keeps pace with the character.
+//! How fast to play a clip so that it keeps up with the character.
 
 use foothold_sim::{JumpStyle, Movement};
 

@@ -4,6 +4,7 @@ pub mod actions;
 pub mod checked;
 pub mod convert;
 pub mod files;
+pub mod focus;
 pub mod method_bind;
 pub mod node_class;
 pub mod relay;

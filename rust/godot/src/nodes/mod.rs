@@ -9,6 +9,7 @@ pub mod one_way;
 pub mod overlay;
 pub mod parallax;
 pub mod path_platform;
+pub mod players;
 pub mod reach;
 pub mod replay;
 pub mod room;

@@ -3,7 +3,7 @@
 use serde_json::Value;
 
 use super::{VrmError, damaged, item, list, whole};
-use crate::Take;
+use crate::Clip;
 
 const MAX_NODES: usize = 4096;
 const MAX_DEPTH: usize = 128;
@@ -146,8 +146,8 @@ pub fn check_sampler(json: &Value, data: &[u8], sampler: &Value, width: usize) -
     let Some(&last) = times.last().filter(|_| sound && times.iter().all(|time| time.is_finite())) else {
         return Err(damaged("a channel's key times are missing, out of order or not finite"));
     };
-    if f64::from(last) > Take::MAX_SECONDS {
-        return Err(VrmError::TooLarge(Take::MAX_SECONDS as u64, "seconds"));
+    if f64::from(last) > Clip::MAX_SECONDS {
+        return Err(VrmError::TooLarge(Clip::MAX_SECONDS as u64, "seconds"));
     }
     let per_key = if sampler["interpolation"] == "CUBICSPLINE" { 3 } else { 1 };
     let (values, value_width) = elements(json, data, output)?;

@@ -5,7 +5,7 @@ mod glb;
 
 use serde_json::{Value, json};
 
-use super::{Bone, BoneMap, Take};
+use super::{Bone, BoneMap, Clip};
 use checks::{check_accessors, check_nodes, check_references, check_sampler};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -176,6 +176,6 @@ fn clip_only(json: &Value, data: &[u8], bones: &BoneMap, parents: &[Option<usize
         "bufferViews": json["bufferViews"],
         "accessors": json["accessors"],
     });
-    let frame_rate = (Take::frames_for(seconds, keys) - 1) as f64 / seconds;
+    let frame_rate = (Clip::frames_for(seconds, keys) - 1) as f64 / seconds;
     Ok((clip, if frame_rate.is_normal() { frame_rate } else { 30.0 }))
 }

@@ -1,7 +1,7 @@
 //! Humanoids as different tools save them, and clips for them.
 
 use foothold_humanoid::Bone::{self, *};
-use foothold_humanoid::{BoneMap, Joint, Local, Rig, Skeleton, Take};
+use foothold_humanoid::{BoneMap, Clip, Joint, Local, Rig, Skeleton};
 use foothold_sim::glam::{DQuat, DVec3};
 
 pub const LIMBS: [(Bone, Bone); 8] = [
@@ -18,7 +18,7 @@ pub const LIMBS: [(Bone, Bone); 8] = [
 /// The default is a T-pose in metres that faces +Z, with no rest rotations.
 pub struct Make {
     /// Turns the whole body in its skeleton's space.
-    pub stance: DQuat,
+    pub axes: DQuat,
     pub unit: f64,
     pub thigh: f64,
     pub shin: f64,
@@ -33,17 +33,8 @@ pub struct Make {
 
 impl Default for Make {
     fn default() -> Self {
-        let stance = DQuat::IDENTITY;
-        Self {
-            stance,
-            unit: 1.0,
-            thigh: 0.4,
-            shin: 0.4,
-            arm_droop: 0.0,
-            twist: None,
-            without: vec![],
-            detached: vec![],
-        }
+        let axes = DQuat::IDENTITY;
+        Self { axes, unit: 1.0, thigh: 0.4, shin: 0.4, arm_droop: 0.0, twist: None, without: vec![], detached: vec![] }
     }
 }
 
@@ -74,7 +65,7 @@ impl Make {
         let mut map = BoneMap::default();
         for &bone in Bone::ALL.iter().filter(|&&bone| self.offset(bone).is_some() && !self.without.contains(&bone)) {
             let place: DVec3 = bone.ancestors().chain([bone]).filter_map(|bone| self.offset(bone)).sum();
-            let (position, rotation) = (self.stance * place * self.unit, twist());
+            let (position, rotation) = (self.axes * place * self.unit, twist());
             let parent =
                 bone.ancestors().find_map(|it| map[it]).filter(|_| !self.detached.contains(&bone)).unwrap_or(0);
             let back = placed[parent].1.inverse();
@@ -87,8 +78,8 @@ impl Make {
     }
 
     /// Where a bone is at one frame, in metres and facing +Z.
-    pub fn at(&self, rig: &Rig, take: &Take, frame: usize, bone: Bone) -> DVec3 {
-        self.stance.inverse() * rig.skeleton().positions(take, frame)[rig.map()[bone].unwrap()] / self.unit
+    pub fn at(&self, rig: &Rig, clip: &Clip, frame: usize, bone: Bone) -> DVec3 {
+        self.axes.inverse() * rig.skeleton().positions(clip, frame)[rig.map()[bone].unwrap()] / self.unit
     }
 }
 
@@ -100,7 +91,7 @@ pub fn random_make(rng: &mut fastrand::Rng) -> Make {
     let quarter = std::f64::consts::FRAC_PI_2;
     let some = |rng: &mut fastrand::Rng, bones: &[Bone]| bones.iter().copied().filter(|_| rng.bool()).collect();
     Make {
-        stance: DQuat::from_rotation_x(quarter * f64::from(rng.u8(..4)))
+        axes: DQuat::from_rotation_x(quarter * f64::from(rng.u8(..4)))
             * DQuat::from_rotation_y(quarter * f64::from(rng.u8(..4))),
         unit: [1.0, 100.0, 0.01][rng.usize(..3)],
         thigh: 0.2 + 0.3 * rng.f64(),
@@ -113,22 +104,22 @@ pub fn random_make(rng: &mut fastrand::Rng) -> Make {
 }
 
 /// A one-second clip of the default body. `hips` gives their offset from rest, and `turn` each bone's rotation.
-pub fn clip(hips: impl Fn(f64) -> DVec3, mut turn: impl FnMut(Bone, f64) -> DQuat) -> (Rig, Take) {
+pub fn clip(hips: impl Fn(f64) -> DVec3, mut turn: impl FnMut(Bone, f64) -> DQuat) -> (Rig, Clip) {
     let rig = Make::default().rig();
-    let mut take = Take::new(rig.skeleton(), 1.0, 31);
-    let times: Vec<f64> = (0..take.frames).map(|frame| take.progress(frame)).collect();
+    let mut clip = Clip::new(rig.skeleton(), 1.0, 31);
+    let times: Vec<f64> = (0..clip.frames).map(|frame| clip.progress(frame)).collect();
     for (bone, joint) in rig.map().pairs() {
-        take.tracks[joint].rotations = times.iter().map(|&time| turn(bone, time)).collect();
+        clip.tracks[joint].rotations = times.iter().map(|&time| turn(bone, time)).collect();
         if bone == Hips {
             let rest = rig.skeleton().joints()[joint].rest.translation;
-            take.tracks[joint].translations = times.iter().map(|&time| rest + hips(time)).collect();
+            clip.tracks[joint].translations = times.iter().map(|&time| rest + hips(time)).collect();
         }
     }
-    (rig, take)
+    (rig, clip)
 }
 
 /// Falls `drop` metres in its first fifth, then crouches with its feet flat, deepest at 0.6 s.
-pub fn landing(drop: f64) -> (Rig, Take) {
+pub fn landing(drop: f64) -> (Rig, Clip) {
     let bend = |time: f64| (1.0 - ((time - 0.6) / 0.4).abs()).max(0.0);
     clip(
         |time| DVec3::Y * (drop * (1.0 - time * 5.0).max(0.0) - 0.8 * (1.0 - libm::cos(bend(time)))),

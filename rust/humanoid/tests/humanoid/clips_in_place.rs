@@ -12,11 +12,13 @@ fn a_landing_loses_its_fall_and_keeps_its_crouch() {
     for _ in 0..20 {
         let make = random_make(&mut rng);
         let rig = make.rig();
-        let [mut fallen, level] = [0.8, 0.0].map(landing).map(|(source, take)| retarget(&source, &take, &rig));
+        let [mut fallen, grounded] = [0.8, 0.0].map(landing).map(|(source, clip)| retarget(&source, &clip, &rig));
         assert!(make.at(&rig, &fallen, 0, LeftFoot).y > 0.4);
         fit(&rig, &mut fallen, Pose::Land);
-        for (frame, bone) in (0..level.frames).flat_map(|frame| [Hips, RightFoot, LeftHand].map(|bone| (frame, bone))) {
-            assert!(make.at(&rig, &fallen, frame, bone).abs_diff_eq(make.at(&rig, &level, frame, bone), 1e-6));
+        for (frame, bone) in
+            (0..grounded.frames).flat_map(|frame| [Hips, RightFoot, LeftHand].map(|bone| (frame, bone)))
+        {
+            assert!(make.at(&rig, &fallen, frame, bone).abs_diff_eq(make.at(&rig, &grounded, frame, bone), 1e-6));
         }
         assert!(make.at(&rig, &fallen, 18, Hips).y < make.at(&rig, &fallen, 0, Hips).y - 0.15);
     }
@@ -26,32 +28,32 @@ fn a_landing_loses_its_fall_and_keeps_its_crouch() {
 fn a_landing_that_rolls_onto_its_back_is_not_pushed_through_the_floor() {
     let on_back =
         |bone, _| DQuat::from_rotation_x(if matches!(bone, Hips | LeftUpperLeg | RightUpperLeg) { -1.5 } else { 0.0 });
-    let (rig, mut take) = clip(|_| DVec3::Y * -0.8, on_back);
-    fit(&rig, &mut take, Pose::Land);
-    assert!(Make::default().at(&rig, &take, 5, Hips).y > 0.09);
+    let (rig, mut clip) = clip(|_| DVec3::Y * -0.8, on_back);
+    fit(&rig, &mut clip, Pose::Land);
+    assert!(Make::default().at(&rig, &clip, 5, Hips).y > 0.09);
 }
 
 #[test]
 fn hips_alone_are_kept_from_rising() {
-    let (rig, mut take) = landing(0.8);
-    fit_hips(rig.skeleton(), rig.map()[Hips].unwrap(), DVec3::Y, &mut take, Pose::Land);
-    let height = |frame| Make::default().at(&rig, &take, frame, Hips).y;
+    let (rig, mut clip) = landing(0.8);
+    fit_hips(rig.skeleton(), rig.map()[Hips].unwrap(), DVec3::Y, &mut clip, Pose::Land);
+    let height = |frame| Make::default().at(&rig, &clip, frame, Hips).y;
     assert!((height(0) - 0.95).abs() < 1e-9 && height(18) < 0.6);
 }
 
 #[test]
 fn a_jump_loses_its_rise_and_its_travel() {
-    let (rig, mut take) =
+    let (rig, mut clip) =
         clip(|time| DVec3::new(0.0, 4.0 * time * (1.0 - time), 3.0 * time * time), |_, _| DQuat::IDENTITY);
-    fit(&rig, &mut take, Pose::RunJump);
-    assert!(Make::default().at(&rig, &take, 15, Hips).abs_diff_eq(DVec3::Y * 0.95, 1e-9));
+    fit(&rig, &mut clip, Pose::RunJump);
+    assert!(Make::default().at(&rig, &clip, 15, Hips).abs_diff_eq(DVec3::Y * 0.95, 1e-9));
 }
 
 #[test]
 fn a_run_that_travels_stays_put_and_tells_its_speed() {
-    let (rig, mut take) = clip(|time| DVec3::Z * 4.0 * time, |_, _| DQuat::IDENTITY);
-    assert!(fit(&rig, &mut take, Pose::Run).stride.unwrap().abs_diff_eq(DVec3::Z * 4.0, 1e-9));
-    assert!(Make::default().at(&rig, &take, 30, Hips).z.abs() < 1e-9);
+    let (rig, mut clip) = clip(|time| DVec3::Z * 4.0 * time, |_, _| DQuat::IDENTITY);
+    assert!(fit(&rig, &mut clip, Pose::Run).stride.unwrap().abs_diff_eq(DVec3::Z * 4.0, 1e-9));
+    assert!(Make::default().at(&rig, &clip, 30, Hips).z.abs() < 1e-9);
 }
 
 #[test]
@@ -64,26 +66,26 @@ fn a_run_in_place_is_left_alone_and_its_feet_tell_its_speed() {
         _ => DQuat::IDENTITY,
     };
     // One frame dips through the floor.
-    let (rig, mut take) = clip(|time| DVec3::Y * if time == 0.5 { -0.2 } else { 0.0 }, legs);
-    let fitted = fit(&rig, &mut take, Pose::Run);
+    let (rig, mut clip) = clip(|time| DVec3::Y * if time == 0.5 { -0.2 } else { 0.0 }, legs);
+    let fitted = fit(&rig, &mut clip, Pose::Run);
     assert!(fitted.changed.is_empty());
     assert!((fitted.stride.unwrap().z - 1.6).abs() < 0.05);
 }
 
 #[test]
 fn a_turn_loses_its_turn() {
-    let (rig, mut take) =
+    let (rig, mut clip) =
         clip(|_| DVec3::ZERO, |bone, time| DQuat::from_rotation_y(if bone == Hips { 3.5 * time } else { 0.0 }));
-    fit(&rig, &mut take, Pose::TurnLeft);
-    for frame in 0..take.frames {
-        assert!((Make::default().at(&rig, &take, frame, LeftUpperLeg).x - 0.1).abs() < 1e-6);
+    fit(&rig, &mut clip, Pose::TurnLeft);
+    for frame in 0..clip.frames {
+        assert!((Make::default().at(&rig, &clip, frame, LeftUpperLeg).x - 0.1).abs() < 1e-6);
     }
 }
 
 #[test]
 fn a_clip_that_faces_backward_is_turned_round() {
     let backward = |bone, _| DQuat::from_rotation_y(if bone == Hips { 3.0 } else { 0.0 });
-    let (rig, mut take) = clip(|time| DVec3::NEG_Z * 4.0 * time, backward);
-    assert!(fit(&rig, &mut take, Pose::Run).stride.unwrap().abs_diff_eq(DVec3::Z * 4.0, 1e-9));
-    assert!(Make::default().at(&rig, &take, 9, LeftHand).x > 0.6);
+    let (rig, mut clip) = clip(|time| DVec3::NEG_Z * 4.0 * time, backward);
+    assert!(fit(&rig, &mut clip, Pose::Run).stride.unwrap().abs_diff_eq(DVec3::Z * 4.0, 1e-9));
+    assert!(Make::default().at(&rig, &clip, 9, LeftHand).x > 0.6);
 }

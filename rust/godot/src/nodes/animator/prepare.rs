@@ -4,7 +4,7 @@ use std::cell::RefCell;
 use std::collections::HashMap;
 
 use foothold_humanoid::in_place::{self, Fitted};
-use foothold_humanoid::{Bone, Take, clip_names, retarget};
+use foothold_humanoid::{Bone, Clip, clip_names, retarget};
 use foothold_sim::Pose;
 use foothold_sim::glam::DVec3;
 use godot::classes::Animation;
@@ -116,27 +116,27 @@ fn make(model: &Model, source: &Source, pose: Pose) -> Result<Prepared, String> 
         return Ok(Prepared::new(source.clip.duplicate_resource(), None));
     };
     if let Route::Retargeted(from) = &route {
-        let mut take = retarget(from.rig()?, &from.sample(&source.clip)?, body.rig()?);
-        let stride = fit(model, &mut take, pose).stride;
-        return Ok(Prepared::new(body.new_clip(&take), stride));
+        let mut sampled = retarget(from.rig()?, &from.sample(&source.clip)?, body.rig()?);
+        let stride = fit(model, &mut sampled, pose).stride;
+        return Ok(Prepared::new(body.new_clip(&sampled), stride));
     }
     let mut clip = source.clip.duplicate_resource();
     if matches!(route, Route::Moved) {
         move_tracks(model, body, &mut clip);
     }
-    let mut take = body.sample(&clip)?;
-    let fitted = fit(model, &mut take, pose);
-    body.rewrite(&mut clip, &take, &fitted.changed);
+    let mut sampled = body.sample(&clip)?;
+    let fitted = fit(model, &mut sampled, pose);
+    body.rewrite(&mut clip, &sampled, &fitted.changed);
     Ok(Prepared::new(clip, fitted.stride))
 }
 
-fn fit(model: &Model, take: &mut Take, pose: Pose) -> Fitted {
+fn fit(model: &Model, sampled: &mut Clip, pose: Pose) -> Fitted {
     let Some((node, body)) = &model.skeleton else { return Fitted::default() };
     match (body.rig(), body.map[Bone::Hips]) {
-        (Ok(rig), _) => in_place::fit(rig, take, pose),
+        (Ok(rig), _) => in_place::fit(rig, sampled, pose),
         (_, Some(hips)) => {
             let up = (node.get_global_basis().transposed() * Vector3::UP).to_sim().normalize_or(DVec3::Y);
-            in_place::fit_hips(&body.skeleton, hips, up, take, pose)
+            in_place::fit_hips(&body.skeleton, hips, up, sampled, pose)
         }
         _ => Fitted::default(),
     }

@@ -23,7 +23,7 @@ pub enum Origin {
     /// The model's own.
     Model,
     /// From `clips`, with no skeleton.
-    Loose,
+    Standalone,
     /// From a scene in `clips`, with that scene's skeleton.
     Scene(Rc<Body>),
 }
@@ -60,16 +60,17 @@ pub fn from_resource(resource: &Gd<Resource>) -> Vec<Source> {
     let path = resource.get_path();
     if let Ok(clip) = resource.clone().try_cast::<Animation>() {
         let name = if clip.get_name().is_empty() { stem(&path) } else { clip.get_name().to_string() };
-        return vec![Source { clip, name, holder: stem(&path), origin: Origin::Loose }];
+        return vec![Source { clip, name, holder: stem(&path), origin: Origin::Standalone }];
     }
     if let Ok(library) = resource.clone().try_cast() {
-        return from_libraries(&vec![(StringName::default(), library)], &path, &Origin::Loose);
+        return from_libraries(&vec![(StringName::default(), library)], &path, &Origin::Standalone);
     }
     let Some(scene) = resource.clone().try_cast::<PackedScene>().ok().and_then(|scene| scene.instantiate()) else {
         return Vec::new();
     };
     let skeleton = all_of::<Skeleton3D>(&scene).into_iter().max_by_key(|skeleton| skeleton.get_bone_count());
-    let origin = skeleton.map_or(Origin::Loose, |it| Origin::Scene(Body::read(&it, NodePath::default(), None).into()));
+    let origin =
+        skeleton.map_or(Origin::Standalone, |it| Origin::Scene(Body::read(&it, NodePath::default(), None).into()));
     let players = all_of::<AnimationPlayer>(&scene);
     let libraries = players.iter().flat_map(|player| libraries_of(player)).collect();
     scene.free();

@@ -1,11 +1,15 @@
-//! The properties and methods that cameras share. Rust classes cannot inherit from each other, so each macro here
-//! adds its share and passes the class on to the one above it.
+//! The properties and methods that cameras share. Rust classes cannot inherit from each other, so a macro writes them.
 
-/// A camera with an orbit, a shake and a blend.
-macro_rules! rigged_camera {
+/// Declares a camera with an orbit, a shake and a blend.
+///
+/// `follows`, `avoids` and `steered` each add a set of properties, in an inspector group of the given title. The
+/// camera's own properties go before the orbit's (`first`) or after them (`properties`).
+macro_rules! camera_class {
     (
         $(#[$($doc:tt)*])* $class:ident: $kind:ident
-        first { $($first:tt)* } properties { $($properties:tt)* }
+        $(, follows $follow:tt)? $(, avoids $walls:tt)? $(, steered $control:tt)?;
+        $(first { $($first:tt)* })?
+        $(properties { $($properties:tt)* })?
     ) => {
         $crate::bindings::node_class::node_class! {
             $(#[$($doc)*])*
@@ -14,18 +18,97 @@ macro_rules! rigged_camera {
                 driver: Driver,
             }
             properties {
-                $($first)*
+                $(
+                    /// What the camera follows. Empty finds the [PlatformerCharacter] that has a [JumpInput].
+                    #[export]
+                    target: Option<Gd<Node3D>> = driver.tracker, then refresh_editor;
+                    /// Metres above the target's feet that the camera aims at.
+                    #[export_group(name = $follow)]
+                    #[export(range = (0.0, 5.0, 0.01, or_greater, or_less, suffix = "m"))]
+                    aim_height: f64 = driver.rig.settings.framing.aim_height, -1e4, 1e4, then refresh_editor;
+                    /// Seconds by which the aim trails the target. 0 aims hard.
+                    #[export(range = (0.0, 2.0, 0.01, or_greater, suffix = "s"))]
+                    damping: f64 = driver.rig.settings.framing.damping, 0.0, 3600.0;
+                    /// Seconds over which the view takes up the height of a step. 0 follows each step at once.
+                    #[export(range = (0.0, 0.5, 0.01, or_greater, suffix = "s"))]
+                    stair_smoothing: f64 = driver.rig.settings.framing.stair_smoothing, 0.0, 60.0;
+                )?
+                $($($first)*)?
                 /// Degrees round the target, about +Y. At 0 the camera looks along -Z.
                 #[export_group(name = "Orbit")]
                 #[export(range = (-180.0, 180.0, 0.1, or_greater, or_less, degrees))]
                 azimuth_degrees: f64 = driver.rig.orbit.azimuth_degrees, -1e6, 1e6, then keep_azimuth;
-                /// The tilt, in degrees from straight above. At 90 the view is level.
+                /// The tilt, in degrees from straight above. At 90 the view is horizontal.
                 #[export(range = (0.0, 180.0, 0.1, degrees))]
                 polar_degrees: f64 = driver.rig.orbit.polar_degrees, 0.0, 180.0, then refresh_editor;
                 /// Metres from the aim to the eye.
                 #[export(range = (0.0, 50.0, 0.01, or_greater, suffix = "m"))]
                 distance: f64 = driver.rig.orbit.distance, 0.0, 1e6, then refresh_editor;
-                $($properties)*
+                $($($properties)*)?
+                $(
+                    /// The nearest that the player can zoom, in metres. Walls can bring the eye nearer.
+                    #[export(range = (0.1, 50.0, 0.01, or_greater, suffix = "m"))]
+                    min_distance: f64 = driver.rig.settings.look.min_distance, 0.01, 1e6, then refresh_editor;
+                    /// The farthest that the player can zoom, in metres.
+                    #[export(range = (0.1, 50.0, 0.01, or_greater, suffix = "m"))]
+                    max_distance: f64 = driver.rig.settings.look.max_distance, 0.01, 1e6, then refresh_editor;
+                    /// Moves the eye in so that no wall cuts the picture or hides the target. Characters and one-way shapes are ignored.
+                    #[export_group(name = $walls)]
+                    #[export]
+                    avoid_walls: bool = driver.rig.settings.avoid_walls, then refresh_inspector;
+                    /// The physics layers that count as walls.
+                    #[export(flags_3d_physics)]
+                    wall_mask: u32 = driver.wall_mask;
+                    /// Metres kept between the eye and a wall, up to nine tenths of the character's radius. 0 keeps only the near plane out.
+                    #[export(range = (0.0, 0.5, 0.01, or_greater, suffix = "m"))]
+                    wall_margin: f64 = driver.rig.settings.wall_margin, 0.0, 100.0;
+                    /// Seconds in which the eye eases back out once a wall has passed. 0 jumps back.
+                    #[export(range = (0.0, 2.0, 0.01, or_greater, suffix = "s"))]
+                    wall_return_seconds: f64 = driver.rig.settings.wall_return_seconds, 0.0, 3600.0;
+                )?
+                $(
+                    /// Off, the player cannot move the camera, and only scripts do.
+                    #[export_group(name = $control)]
+                    #[export]
+                    player_control: bool = driver.controls.enabled, then refresh_inspector;
+                    /// A click captures the mouse, which then turns the view with no button held; Escape frees it. Off, a drag turns it.
+                    #[export]
+                    capture_mouse: bool = driver.controls.capture_mouse;
+                    /// Degrees of turn for each screen pixel that the mouse moves, or point that a finger does, however the game is stretched. 0 turns dragging off.
+                    #[export(range = (0.0, 2.0, 0.01, or_greater, suffix = "°/px"))]
+                    drag_sensitivity: f64 = driver.rig.settings.look.drag_sensitivity, 0.0, 360.0;
+                    /// Degrees a second at a full push of the right stick. 0 turns it off.
+                    #[export(range = (0.0, 720.0, 1.0, or_greater, suffix = "°/s"))]
+                    stick_sensitivity: f64 = driver.rig.settings.look.stick_sensitivity, 0.0, 1e5;
+                    /// Scales the wheel and the pinch; at 1 a notch is about 10%. 0 turns them off.
+                    #[export(range = (0.0, 5.0, 0.01, or_greater, suffix = "x"))]
+                    zoom_sensitivity: f64 = driver.rig.settings.look.zoom_sensitivity, 0.0, 100.0;
+                    /// Reverses turning left and right.
+                    #[export]
+                    invert_x: bool = driver.rig.settings.look.invert_x;
+                    /// Reverses tilting up and down.
+                    #[export]
+                    invert_y: bool = driver.rig.settings.look.invert_y;
+                    /// The steepest view from above that the player can tilt to, in degrees from straight above. 0 is no bound.
+                    #[export(range = (0.0, 180.0, 0.1, degrees))]
+                    min_polar_degrees: f64 = driver.rig.settings.look.min_polar_degrees, 0.0, 180.0, then refresh_editor;
+                    /// The lowest view that the player can tilt to, in degrees from straight above. 180 is no bound.
+                    #[export(range = (0.0, 180.0, 0.1, degrees))]
+                    max_polar_degrees: f64 = driver.rig.settings.look.max_polar_degrees, 0.0, 180.0, then refresh_editor;
+                    /// The action that turns the view left; empty for none. If missing, it is added as the right stick.
+                    #[export_subgroup(name = "Actions")]
+                    #[export]
+                    look_left: StringName = driver.controls.stick.left.name;
+                    /// The action that turns the view right; empty for none. If missing, it is added as the right stick.
+                    #[export]
+                    look_right: StringName = driver.controls.stick.right.name;
+                    /// The action that tilts the view up; empty for none. If missing, it is added as the right stick.
+                    #[export]
+                    look_up: StringName = driver.controls.stick.up.name;
+                    /// The action that tilts the view down; empty for none. If missing, it is added as the right stick.
+                    #[export]
+                    look_down: StringName = driver.controls.stick.down.name;
+                )?
                 /// Seconds that [method blend_in] and the trigger area take to move the view here. 0 cuts.
                 #[export_group(name = "Switching")]
                 #[export(range = (0.0, 5.0, 0.01, or_greater, suffix = "s"))]
@@ -127,113 +210,4 @@ macro_rules! rigged_camera {
     };
 }
 
-/// Adds a target to follow.
-macro_rules! following_camera {
-    ($(#[$($doc:tt)*])* $class:ident: $kind:ident properties { $($properties:tt)* }) => {
-        rigged_camera! {
-            $(#[$($doc)*])* $class: $kind
-            first {
-                /// What the camera follows. Empty finds the [PlatformerCharacter] that has a [JumpInput].
-                #[export]
-                target: Option<Gd<Node3D>> = driver.tracker, then refresh_editor;
-                /// Metres above the target's feet that the camera aims at.
-                #[export_group(name = "Follow")]
-                #[export(range = (0.0, 5.0, 0.01, or_greater, or_less, suffix = "m"))]
-                aim_height: f64 = driver.rig.settings.framing.aim_height, -1e4, 1e4, then refresh_editor;
-                /// Seconds by which the aim trails the target. 0 aims hard.
-                #[export(range = (0.0, 2.0, 0.01, or_greater, suffix = "s"))]
-                damping: f64 = driver.rig.settings.framing.damping, 0.0, 3600.0;
-                /// Seconds over which the view takes up the height of a step. 0 follows each step at once.
-                #[export(range = (0.0, 0.5, 0.01, or_greater, suffix = "s"))]
-                stair_smoothing: f64 = driver.rig.settings.framing.stair_smoothing, 0.0, 60.0;
-            }
-            properties { $($properties)* }
-        }
-    };
-}
-
-/// Adds the player's mouse, finger and right stick, and passes the class on to the macro `$next`.
-macro_rules! steered_camera {
-    ($next:ident! { $($head:tt)* } properties { $($properties:tt)* }) => {
-        $next! {
-            $($head)*
-            properties {
-                $($properties)*
-                /// Off, the player cannot move the camera, and only scripts do.
-                #[export_group(name = "Player Control")]
-                #[export]
-                player_control: bool = driver.controls.enabled, then refresh_inspector;
-                /// A click captures the mouse, which then turns the view with no button held; Escape frees it. Off, a drag turns it.
-                #[export]
-                capture_mouse: bool = driver.controls.capture_mouse;
-                /// Degrees of turn for each pixel that the mouse or a finger moves. 0 turns dragging off.
-                #[export(range = (0.0, 2.0, 0.01, or_greater, suffix = "°/px"))]
-                drag_sensitivity: f64 = driver.rig.settings.look.drag_sensitivity, 0.0, 360.0;
-                /// Degrees a second at a full push of the right stick. 0 turns it off.
-                #[export(range = (0.0, 720.0, 1.0, or_greater, suffix = "°/s"))]
-                stick_sensitivity: f64 = driver.rig.settings.look.stick_sensitivity, 0.0, 1e5;
-                /// Scales the wheel and the pinch; at 1 a notch is about 10%. 0 turns them off.
-                #[export(range = (0.0, 5.0, 0.01, or_greater, suffix = "x"))]
-                zoom_sensitivity: f64 = driver.rig.settings.look.zoom_sensitivity, 0.0, 100.0;
-                /// Reverses turning left and right.
-                #[export]
-                invert_x: bool = driver.rig.settings.look.invert_x;
-                /// Reverses tilting up and down.
-                #[export]
-                invert_y: bool = driver.rig.settings.look.invert_y;
-                /// The steepest view from above that the player can tilt to, in degrees from straight above. 0 is no bound.
-                #[export(range = (0.0, 180.0, 0.1, degrees))]
-                min_polar_degrees: f64 = driver.rig.settings.look.min_polar_degrees, 0.0, 180.0, then refresh_editor;
-                /// The lowest view that the player can tilt to, in degrees from straight above. 180 is no bound.
-                #[export(range = (0.0, 180.0, 0.1, degrees))]
-                max_polar_degrees: f64 = driver.rig.settings.look.max_polar_degrees, 0.0, 180.0, then refresh_editor;
-                /// The action that turns the view left; empty for none. If missing, it is added as the right stick.
-                #[export_subgroup(name = "Actions")]
-                #[export]
-                look_left: StringName = driver.controls.stick.left.name;
-                /// The action that turns the view right; empty for none. If missing, it is added as the right stick.
-                #[export]
-                look_right: StringName = driver.controls.stick.right.name;
-                /// The action that tilts the view up; empty for none. If missing, it is added as the right stick.
-                #[export]
-                look_up: StringName = driver.controls.stick.up.name;
-                /// The action that tilts the view down; empty for none. If missing, it is added as the right stick.
-                #[export]
-                look_down: StringName = driver.controls.stick.down.name;
-            }
-        }
-    };
-}
-
-/// A following, steered camera that zooms and keeps out of walls.
-macro_rules! orbiting_camera {
-    ($(#[$($doc:tt)*])* $class:ident: $kind:ident properties { $($properties:tt)* }) => {
-        steered_camera! {
-            following_camera! { $(#[$($doc)*])* $class: $kind }
-            properties {
-                $($properties)*
-                /// The nearest that the player can zoom, in metres. Walls can bring the eye nearer.
-                #[export(range = (0.1, 50.0, 0.01, or_greater, suffix = "m"))]
-                min_distance: f64 = driver.rig.settings.look.min_distance, 0.01, 1e6, then refresh_editor;
-                /// The farthest that the player can zoom, in metres.
-                #[export(range = (0.1, 50.0, 0.01, or_greater, suffix = "m"))]
-                max_distance: f64 = driver.rig.settings.look.max_distance, 0.01, 1e6, then refresh_editor;
-                /// Moves the eye in so that no wall cuts the picture or hides the target. Characters and one-way shapes are ignored.
-                #[export_group(name = "Walls")]
-                #[export]
-                avoid_walls: bool = driver.rig.settings.avoid_walls, then refresh_inspector;
-                /// The physics layers that count as walls.
-                #[export(flags_3d_physics)]
-                wall_mask: u32 = driver.wall_mask;
-                /// Metres kept between the eye and a wall, up to nine tenths of the character's radius. 0 keeps only the near plane out.
-                #[export(range = (0.0, 0.5, 0.01, or_greater, suffix = "m"))]
-                wall_margin: f64 = driver.rig.settings.wall_margin, 0.0, 100.0;
-                /// Seconds in which the eye eases back out once a wall has passed. 0 jumps back.
-                #[export(range = (0.0, 2.0, 0.01, or_greater, suffix = "s"))]
-                wall_return_seconds: f64 = driver.rig.settings.wall_return_seconds, 0.0, 3600.0;
-            }
-        }
-    };
-}
-
-pub(super) use {following_camera, orbiting_camera, rigged_camera, steered_camera};
+pub(super) use camera_class;

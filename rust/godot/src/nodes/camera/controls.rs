@@ -3,8 +3,8 @@
 use foothold_camera::{Gestures, Look};
 use godot::classes::input::MouseMode;
 use godot::classes::{
-    Input, InputEvent, InputEventMagnifyGesture, InputEventMouseButton, InputEventMouseMotion, InputEventPanGesture,
-    InputEventScreenDrag, InputEventScreenTouch, TouchScreenButton,
+    DisplayServer, Input, InputEvent, InputEventMagnifyGesture, InputEventMouseButton, InputEventMouseMotion,
+    InputEventPanGesture, InputEventScreenDrag, InputEventScreenTouch, TouchScreenButton,
 };
 use godot::global::MouseButton;
 use godot::prelude::*;
@@ -48,13 +48,17 @@ impl Controls {
             touch @ InputEventScreenTouch => if !touch.is_pressed() {
                 self.gestures.lift(touch.get_index());
             },
-            drag @ InputEventScreenDrag => self.gestures.slide(drag.get_index(), drag.get_position().to_sim()),
+            drag @ InputEventScreenDrag => {
+                // A phone has several pixels to the point, and a finger must not turn faster for a sharper screen.
+                let points = drag.get_screen_relative() / DisplayServer::singleton().screen_get_scale();
+                self.gestures.slide(drag.get_index(), drag.get_position().to_sim(), points.to_sim());
+            },
             button @ InputEventMouseButton => if !button.is_pressed() {
                 self.dragging_with.take_if(|held| *held == button.get_button_index());
             },
             // Taken here because a captured mouse sits at the centre, where a crosshair would swallow it.
             motion @ InputEventMouseMotion => if self.dragging_with.is_some() || is_captured() {
-                self.gestures.drag(motion.get_relative().to_sim());
+                self.gestures.drag(motion.get_screen_relative().to_sim());
             },
             _ => {}
         }

@@ -11,7 +11,7 @@ use godot::prelude::*;
 
 use super::controls::Controls;
 use super::current::{Heading, Shot};
-use super::flight::Flight;
+use super::fly::FlyControls;
 use super::lens::{LensLoans, Span, lens_of, texel_grid};
 use super::switching::{self, Switching};
 use super::target::Tracker;
@@ -32,7 +32,7 @@ pub struct Driver {
     pub tracker: Tracker,
     pub controls: Controls,
     pub switching: Switching,
-    pub flight: Flight,
+    pub fly: FlyControls,
     pub shake: Shake,
     pub wall_mask: u32,
     pub pixel_perfect: bool,
@@ -53,7 +53,7 @@ impl Driver {
             tracker: Tracker::default(),
             controls: Controls::default(),
             switching: Switching::default(),
-            flight: Flight::default(),
+            fly: FlyControls::default(),
             shake: Shake::default(),
             wall_mask: 1,
             pixel_perfect: false,
@@ -128,7 +128,7 @@ impl Driver {
                 };
                 self.rig.follow(&target, &look, &lens, dt, sweep)
             }
-            None if self.kind == Kind::Fly => self.flight.fly(&mut self.rig, camera, &look, self.controls.enabled, dt),
+            None if self.kind == Kind::Fly => self.fly.fly(&mut self.rig, camera, &look, self.controls.enabled, dt),
             None => self.shown?.view,
         };
         if let Some(blending) = self.switching.blending.as_mut().filter(|_| from.is_some()) {
@@ -143,8 +143,8 @@ impl Driver {
         let (eye, rotation) = shaken(&view, &lens, offset);
         let pose = DAffine3::from_rotation_translation(rotation, eye).to_engine();
         // With nothing to follow or shake, the camera is the script's to move.
-        let idle = target.is_none() && self.kind != Kind::Fly && from.is_none() && self.flight.written == Some(pose);
-        self.flight.written = Some(pose);
+        let idle = target.is_none() && self.kind != Kind::Fly && from.is_none() && self.fly.written == Some(pose);
+        self.fly.written = Some(pose);
         (!idle).then_some(pose)
     }
 }

@@ -27,7 +27,7 @@ pub fn is_irrelevant(driver: &Driver, property: &str) -> bool {
 pub fn warnings(driver: &Driver, camera: &Gd<Camera3D>) -> PackedStringArray {
     let look = &driver.rig.settings.look;
     let target = driver.tracker.chosen.get();
-    let is_level = driver.rig.orbit.polar_degrees == 90.0;
+    let is_horizontal = driver.rig.orbit.polar_degrees == 90.0;
     let faults = [
         (
             driver.kind != Kind::Fly && camera.is_inside_tree() && driver.tracker.peek(camera).is_none(),
@@ -42,7 +42,7 @@ pub fn warnings(driver: &Driver, camera: &Gd<Camera3D>) -> PackedStringArray {
             driver.pixel_perfect && camera.get_projection() != ProjectionType::ORTHOGONAL,
             "pixel_perfect does nothing until the projection is Orthogonal.",
         ),
-        (driver.pixel_perfect && !is_level, "A tilted view squashes texels. Set polar_degrees to 90."),
+        (driver.pixel_perfect && !is_horizontal, "A tilted view squashes texels. Set polar_degrees to 90."),
         (look.min_distance > look.max_distance, "min_distance is more than max_distance."),
         (look.min_polar_degrees > look.max_polar_degrees, "min_polar_degrees is more than max_polar_degrees."),
     ];

@@ -4,7 +4,7 @@ mod classes;
 mod controls;
 mod current;
 mod driver;
-mod flight;
+mod fly;
 #[cfg(feature = "editor")]
 pub mod guide;
 mod inspector;
@@ -18,18 +18,18 @@ use godot::classes::{Area3D, Camera3D, Engine, ICamera3D};
 use godot::prelude::*;
 use godot::register::info::{PropertyInfo, PropertyUsageFlags};
 
-use self::classes::{following_camera, orbiting_camera, rigged_camera, steered_camera};
+use self::classes::camera_class;
 pub use self::current::{CurrentCamera, Shot};
 use self::driver::{Driver, Rigged};
 pub use self::lens::lens_of;
 use crate::bindings::node_class::Checked;
 
-following_camera! {
+camera_class! {
     /// Follows a character from the side, for a 2.5D game. The player cannot turn it, and it never moves in for a wall.
     ///
     /// It aims hard until damping, a dead zone, look-ahead, holding its height or limits are set. It does not lock
     /// the character's depth: [member PlatformerCharacter.plane] does.
-    SideCamera: Side
+    SideCamera: Side, follows "Follow";
     properties {
         /// The width and height, in metres, in which the target moves without moving the view. Zero is none.
         #[export_group(name = "Framing")]
@@ -64,11 +64,11 @@ following_camera! {
     }
 }
 
-orbiting_camera! {
+camera_class! {
     /// Swings round behind a character as it runs. The player can tilt, turn and zoom it, and it keeps out of walls.
     ///
     /// Under it, a [JumpInput] reads the stick in the heading that the camera had when the push began.
-    ChaseCamera: Chase
+    ChaseCamera: Chase, follows "Follow", avoids "Walls", steered "Player Control";
     properties {
         /// How fast it swings toward the target's facing: the gap shrinks to a third in about 1 / rate seconds. 0 never swings.
         #[export(range = (0.0, 10.0, 0.01, or_greater, suffix = "/s"))]
@@ -76,49 +76,45 @@ orbiting_camera! {
     }
 }
 
-orbiting_camera! {
+camera_class! {
     /// Follows a character, turned only by the player, and keeps out of walls. Turning it under a held key turns the walk.
-    FollowOrbitCamera: FollowOrbit
-    properties {}
+    FollowOrbitCamera: FollowOrbit, follows "Follow", avoids "Walls", steered "Player Control";
 }
 
-steered_camera! {
-    rigged_camera! {
-        /// Flies free, through anything, to inspect a level. The player's character stands still while it is current.
-        FlyCamera: Fly
-        first {
-            /// Metres a second. The wheel and a pinch change it.
-            #[export_group(name = "Flight")]
-            #[export(range = (0.1, 100.0, 0.1, or_greater, suffix = "m/s"))]
-            speed: f64 = driver.rig.settings.fly_speed, 0.0, 1e6;
-            /// Takes off from the view of the camera that it replaces. Off, it starts where it stands.
-            #[export]
-            start_at_current_view: bool = driver.flight.starts_at_current_view;
-            /// The action that flies left; empty for none.
-            #[export_subgroup(name = "Actions")]
-            #[export]
-            move_left: StringName = driver.flight.stick.left.name;
-            /// The action that flies right; empty for none.
-            #[export]
-            move_right: StringName = driver.flight.stick.right.name;
-            /// The action that flies along the view; empty for none.
-            #[export]
-            move_forward: StringName = driver.flight.stick.up.name;
-            /// The action that flies backward; empty for none.
-            #[export]
-            move_back: StringName = driver.flight.stick.down.name;
-            /// The action that climbs; empty for none. If missing, it is added as E and the right shoulder button.
-            #[export]
-            fly_up: StringName = driver.flight.up.name;
-            /// The action that sinks; empty for none. If missing, it is added as Q and the left shoulder button.
-            #[export]
-            fly_down: StringName = driver.flight.down.name;
-            /// The action that flies four times as fast; empty for none. If missing, it is added as Shift and a click of the left stick.
-            #[export]
-            fly_fast: StringName = driver.flight.fast.name;
-        }
+camera_class! {
+    /// Flies free, through anything, to inspect a level. The player's character stands still while it is current.
+    FlyCamera: Fly, steered "Player Control";
+    first {
+        /// Metres a second. The wheel and a pinch change it.
+        #[export_group(name = "Flight")]
+        #[export(range = (0.1, 100.0, 0.1, or_greater, suffix = "m/s"))]
+        speed: f64 = driver.rig.settings.fly_speed, 0.0, 1e6;
+        /// Takes off from the view of the camera that it replaces. Off, it starts where it stands.
+        #[export]
+        start_at_current_view: bool = driver.fly.starts_at_current_view;
+        /// The action that flies left; empty for none.
+        #[export_subgroup(name = "Actions")]
+        #[export]
+        move_left: StringName = driver.fly.stick.left.name;
+        /// The action that flies right; empty for none.
+        #[export]
+        move_right: StringName = driver.fly.stick.right.name;
+        /// The action that flies along the view; empty for none.
+        #[export]
+        move_forward: StringName = driver.fly.stick.up.name;
+        /// The action that flies backward; empty for none.
+        #[export]
+        move_back: StringName = driver.fly.stick.down.name;
+        /// The action that climbs; empty for none. If missing, it is added as E and the right shoulder button.
+        #[export]
+        fly_up: StringName = driver.fly.up.name;
+        /// The action that sinks; empty for none. If missing, it is added as Q and the left shoulder button.
+        #[export]
+        fly_down: StringName = driver.fly.down.name;
+        /// The action that flies four times as fast; empty for none. If missing, it is added as Shift and a click of the left stick.
+        #[export]
+        fly_fast: StringName = driver.fly.fast.name;
     }
-    properties {}
 }
 
 impl SideCamera {

@@ -7,7 +7,7 @@ use godot::prelude::*;
 use crate::bindings::convert::ToSim;
 use crate::bindings::node_class::{Property, Weak};
 use crate::nodes::character::PlatformerCharacter;
-use crate::nodes::jump_input::players;
+use crate::nodes::players;
 
 /// What the step changes on a character besides its place.
 #[derive(Clone, Copy)]
@@ -60,7 +60,7 @@ impl Tracker {
 
     pub fn start_tick(&mut self, camera: &Node3D) {
         self.ticked += camera.get_physics_process_delta_time();
-        self.before_tick = self.character.get().map(|character| footing(&character.bind()));
+        self.before_tick = self.character.get().map(|character| mover_state(&character.bind()));
     }
 
     /// The target on a frame of `dt`, and whether the camera must cut to it.
@@ -93,7 +93,7 @@ impl Tracker {
         let Some(node) = self.character.get() else { return false };
         let character = node.bind();
         let teleported = std::mem::replace(&mut self.teleports, character.teleport_count()) != self.teleports;
-        let now = footing(&character);
+        let now = mover_state(&character);
         // An interpolated character is drawn between the last two ticks, and so must its steps and landings be.
         let before = self.before_tick.filter(|_| interpolated && !teleported).unwrap_or(now);
         target.on_floor = before.on_floor && now.on_floor;
@@ -107,7 +107,7 @@ impl Tracker {
     }
 }
 
-fn footing(character: &PlatformerCharacter) -> MoverState {
+fn mover_state(character: &PlatformerCharacter) -> MoverState {
     MoverState { on_floor: character.is_on_floor(), stair_height: character.stair_height() }
 }
 

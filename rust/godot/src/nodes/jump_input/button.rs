@@ -5,8 +5,8 @@ use godot::classes::{Engine, Input, InputEvent};
 use godot::global::Key;
 use godot::prelude::*;
 
-use super::focus;
 use crate::bindings::actions::Action;
+use crate::bindings::focus;
 use crate::bindings::relay::Heard;
 
 pub struct Button {

@@ -1,8 +1,6 @@
 //! The player's hands on a character.
 
 pub mod button;
-pub mod focus;
-pub mod players;
 
 use foothold_camera::Kind;
 use foothold_sim::glam::DVec2;
@@ -14,10 +12,12 @@ use godot::prelude::*;
 use self::button::Button;
 use crate::bindings::actions::{Action, Stick};
 use crate::bindings::convert::{ToEngine, ToSim};
+use crate::bindings::focus;
 use crate::bindings::node_class::{Weak, node_class};
 use crate::bindings::relay::{self, Heard, Wants};
 use crate::nodes::camera::CurrentCamera;
 use crate::nodes::character::PlatformerCharacter;
+use crate::nodes::players;
 
 const NEEDS_CHARACTER: &str = "A JumpInput drives its parent, which must be a PlatformerCharacter.";
 

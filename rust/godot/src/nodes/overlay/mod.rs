@@ -19,7 +19,7 @@ use crate::bindings::checked;
 use crate::bindings::node_class::Weak;
 use crate::bindings::relay::{self, Heard, Wants};
 use crate::nodes::character::PlatformerCharacter;
-use crate::nodes::jump_input::players;
+use crate::nodes::players;
 
 /// Over a game's own interface.
 const LAYER: i32 = 100;

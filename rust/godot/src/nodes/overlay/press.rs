@@ -5,9 +5,10 @@ use godot::classes::{InputEvent, InputEventKey, InputMap};
 use godot::global::Key;
 use godot::prelude::*;
 
+use crate::bindings::focus;
 use crate::nodes::camera::FlyCamera;
 use crate::nodes::character::PlatformerCharacter;
-use crate::nodes::jump_input::{JumpInput, focus};
+use crate::nodes::jump_input::JumpInput;
 
 #[derive(Clone, Copy)]
 pub enum Fate {

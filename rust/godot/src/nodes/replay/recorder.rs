@@ -15,7 +15,7 @@ use super::resource::PlatformerReplay;
 use crate::bindings::checked;
 use crate::bindings::node_class::{Weak, node_class};
 use crate::nodes::character::PlatformerCharacter;
-use crate::nodes::jump_input::players;
+use crate::nodes::players;
 use crate::runtime::{Simulation, StepObserver};
 
 node_class! {

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::hash::{DefaultHasher, Hash, Hasher};
 
-use foothold_humanoid::{Bone, Joint, Local, Rig, Skeleton, Take, Track};
+use foothold_humanoid::{Bone, Clip, Joint, Local, Rig, Skeleton, Track};
 use foothold_sim::glam::DQuat;
 use godot::classes::animation::TrackType;
 use godot::classes::{Animation, BoneMap, Skeleton3D};
@@ -112,43 +112,43 @@ impl Body {
         NodePath::from(&format!("{}:{}", self.path, self.skeleton.joints()[joint].name))
     }
 
-    pub fn sample(&self, clip: &Gd<Animation>) -> Result<Take, String> {
+    pub fn sample(&self, clip: &Gd<Animation>) -> Result<Clip, String> {
         let seconds = f64::from(clip.get_length());
-        if seconds > Take::MAX_SECONDS {
-            return Err(format!("it is over the limit of {} seconds", Take::MAX_SECONDS));
+        if seconds > Clip::MAX_SECONDS {
+            return Err(format!("it is over the limit of {} seconds", Clip::MAX_SECONDS));
         }
         let keys = |track| usize::try_from(clip.track_get_key_count(track)).unwrap_or(0);
         let mut tracks = self.tracks(clip);
         tracks.retain(|&(track, ..)| keys(track) > 0 && clip.track_is_enabled(track));
-        let most_keys = tracks.iter().map(|&(track, ..)| keys(track)).max().unwrap_or(0);
-        let mut take = Take::new(&self.skeleton, seconds, Take::frames_for(seconds, most_keys));
-        let times: Vec<f64> = (0..take.frames).map(|frame| take.progress(frame) * seconds).collect();
+        let max_keys = tracks.iter().map(|&(track, ..)| keys(track)).max().unwrap_or(0);
+        let mut sampled = Clip::new(&self.skeleton, seconds, Clip::frames_for(seconds, max_keys));
+        let times: Vec<f64> = (0..sampled.frames).map(|frame| sampled.progress(frame) * seconds).collect();
         for (track, kind, joint) in tracks {
-            let times = &times[..if keys(track) == 1 { 1 } else { take.frames }];
-            let Track { translations, rotations } = &mut take.tracks[joint];
+            let times = &times[..if keys(track) == 1 { 1 } else { sampled.frames }];
+            let Track { translations, rotations } = &mut sampled.tracks[joint];
             if kind == TrackType::POSITION_3D {
                 let at = |&time| clip.position_track_interpolate(track, time).to_sim() * self.motion_scale;
                 *translations = times.iter().map(at).collect();
-                translations.resize(take.frames, translations[0]);
+                translations.resize(sampled.frames, translations[0]);
             } else if kind == TrackType::ROTATION_3D {
                 *rotations = times.iter().map(|&time| rotation(clip.rotation_track_interpolate(track, time))).collect();
-                rotations.resize(take.frames, rotations[0]);
+                rotations.resize(sampled.frames, rotations[0]);
             }
         }
-        Ok(take)
+        Ok(sampled)
     }
 
-    pub fn new_clip(&self, take: &Take) -> Gd<Animation> {
+    pub fn new_clip(&self, sampled: &Clip) -> Gd<Animation> {
         let mut clip = Animation::new_gd();
-        clip.set_length(take.seconds as _);
-        for joint in 0..take.tracks.len() {
-            self.add_tracks(&mut clip, take, joint);
+        clip.set_length(sampled.seconds as _);
+        for joint in 0..sampled.tracks.len() {
+            self.add_tracks(&mut clip, sampled, joint);
         }
         clip
     }
 
-    /// Replaces the position and rotation tracks of `joints` with those in `take`.
-    pub fn rewrite(&self, clip: &mut Gd<Animation>, take: &Take, joints: &[usize]) {
+    /// Replaces the position and rotation tracks of `joints` with those in `sampled`.
+    pub fn rewrite(&self, clip: &mut Gd<Animation>, sampled: &Clip, joints: &[usize]) {
         for (track, kind, joint) in self.tracks(clip).into_iter().rev() {
             if kind == TrackType::SCALE_3D || !joints.contains(&joint) {
                 continue;
@@ -161,21 +161,27 @@ impl Body {
             }
         }
         for &joint in joints {
-            self.add_tracks(clip, take, joint);
+            self.add_tracks(clip, sampled, joint);
         }
     }
 
-    fn add_tracks(&self, clip: &mut Gd<Animation>, take: &Take, joint: usize) {
-        let Track { translations, rotations } = &take.tracks[joint];
+    fn add_tracks(&self, clip: &mut Gd<Animation>, sampled: &Clip, joint: usize) {
+        let Track { translations, rotations } = &sampled.tracks[joint];
         let positions = translations.iter().map(|it| (*it / self.motion_scale).to_array()).collect();
-        self.add_track::<3>(clip, take, joint, TrackType::POSITION_3D, positions);
-        self.add_track(clip, take, joint, TrackType::ROTATION_3D, rotations.iter().map(|it| it.to_array()).collect());
+        self.add_track::<3>(clip, sampled, joint, TrackType::POSITION_3D, positions);
+        self.add_track(
+            clip,
+            sampled,
+            joint,
+            TrackType::ROTATION_3D,
+            rotations.iter().map(|it| it.to_array()).collect(),
+        );
     }
 
     fn add_track<const N: usize>(
         &self,
         clip: &mut Gd<Animation>,
-        take: &Take,
+        sampled: &Clip,
         joint: usize,
         kind: TrackType,
         mut keys: Vec<[f64; N]>,
@@ -187,7 +193,8 @@ impl Body {
         let track = clip.add_track(kind);
         clip.track_set_path(track, &self.track_path(joint));
         // The form in which scenes store keys: time, easing, value. It is one call instead of one for each key.
-        let row = |(frame, key): (usize, [f64; N])| [take.progress(frame) * take.seconds, 1.0].into_iter().chain(key);
+        let row =
+            |(frame, key): (usize, [f64; N])| [sampled.progress(frame) * sampled.seconds, 1.0].into_iter().chain(key);
         let numbers: Vec<f32> = keys.into_iter().enumerate().flat_map(row).map(|it| it as f32).collect();
         clip.set(&format!("tracks/{track}/keys"), &PackedFloat32Array::from(numbers.as_slice()).to_variant());
     }

@@ -32,9 +32,9 @@ pub fn read_clip(bytes: &[u8], name: &GString) -> Result<Gd<Animation>, String> 
     let player = all_of::<AnimationPlayer>(&scene).pop();
     let found = player.and_then(|player| player.get_animation(&StringName::from(&player.get_animation_list().get(0)?)));
     scene.free();
-    let take = source.sample(&found.ok_or("Godot's glTF reader found no animation in it")?)?;
+    let sampled = source.sample(&found.ok_or("Godot's glTF reader found no animation in it")?)?;
     let target = standard::body();
-    let mut clip = target.new_clip(&retarget(source.rig()?, &take, target.rig()?));
+    let mut clip = target.new_clip(&retarget(source.rig()?, &sampled, target.rig()?));
     clip.set_name(name);
     clip.set_meta(standard::VRMA_META, &true.to_variant());
     Ok(clip)

@@ -65,8 +65,8 @@ impl PlatformerHumanoid {
             }
             let target = Body::read(&skeleton, root.get_path_to(&skeleton), bone_map.as_ref());
             let source = standard::body_of(&clip).ok_or("it is neither a .vrma nor a clip of %GeneralSkeleton")?;
-            let take = retarget(source.rig()?, &source.sample(&clip)?, target.rig()?);
-            let mut result = target.new_clip(&take);
+            let sampled = retarget(source.rig()?, &source.sample(&clip)?, target.rig()?);
+            let mut result = target.new_clip(&sampled);
             result.set_name(&clip.get_name());
             result.set_loop_mode(clip.get_loop_mode());
             Ok(result)

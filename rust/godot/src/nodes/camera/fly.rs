@@ -9,12 +9,12 @@ use godot::prelude::*;
 use super::current::{CurrentCamera, view_from};
 use crate::bindings::actions::{Action, Binding, Stick};
 use crate::bindings::convert::ToSim;
-use crate::nodes::jump_input::focus;
+use crate::bindings::focus;
 
 /// How many times faster it flies while `fly_fast` is held.
 const BOOST: f64 = 4.0;
 
-pub struct Flight {
+pub struct FlyControls {
     pub stick: Stick,
     pub up: Action,
     pub down: Action,
@@ -26,7 +26,7 @@ pub struct Flight {
     current: CurrentCamera,
 }
 
-impl Default for Flight {
+impl Default for FlyControls {
     fn default() -> Self {
         Self {
             stick: Stick::movement(),
@@ -41,7 +41,7 @@ impl Default for Flight {
     }
 }
 
-impl Flight {
+impl FlyControls {
     pub fn fly(&mut self, rig: &mut Rig, camera: &Gd<Camera3D>, look: &Look, steered: bool, dt: f64) -> View {
         let is_current = camera.is_current();
         let shadowed = (!is_current && self.starts_at_current_view).then(|| {

@@ -18,7 +18,7 @@ thread_local! {
 }
 
 /// Records the character that `input` drives, or with `None` that it has left.
-pub(super) fn set(input: InstanceId, character: Option<Gd<PlatformerCharacter>>, enabled: bool) {
+pub fn set(input: InstanceId, character: Option<Gd<PlatformerCharacter>>, enabled: bool) {
     REVISION.set(REVISION.get() + 1);
     PLAYERS.with_borrow_mut(|players| {
         players.retain(|player| player.input != input);
