@@ -74,15 +74,15 @@ impl Hull {
         dot(*normal, self.points[point] - self.points[corners[0]])
     }
 
-    /// Adds faces, and hands each of the `loose` points to one that it is in front of.
-    fn add_faces(&mut self, faces: impl IntoIterator<Item = [usize; 3]>, loose: Vec<usize>) {
+    /// Adds faces, and hands each of the `outside` points to one that it is in front of.
+    fn add_faces(&mut self, faces: impl IntoIterator<Item = [usize; 3]>, outside: Vec<usize>) {
         let first = self.faces.len();
         for corners in faces {
             let [a, b, c] = corners.map(|corner| self.points[corner]);
             self.edges.extend(edges_of(corners).map(|edge| (edge, self.faces.len())));
             self.faces.push(Face { corners, normal: (b - a).cross(c - a), beyond: Vec::new(), alive: true });
         }
-        for point in loose {
+        for point in outside {
             if let Some(face) = (first..self.faces.len()).find(|&face| self.height(face, point) > 0) {
                 self.faces[face].beyond.push(point);
             }
@@ -92,10 +92,10 @@ impl Hull {
     /// Takes in the farthest point beyond a face, in place of all the faces that it sees.
     fn grow_from(&mut self, face: usize) {
         let Some(&tip) = self.faces[face].beyond.iter().max_by_key(|&&point| self.height(face, point)) else { return };
-        let (mut seen, mut loose, mut added) = (vec![face], Vec::new(), Vec::new());
+        let (mut seen, mut outside, mut added) = (vec![face], Vec::new(), Vec::new());
         self.faces[face].alive = false;
         while let Some(face) = seen.pop() {
-            loose.append(&mut self.faces[face].beyond);
+            outside.append(&mut self.faces[face].beyond);
             for (from, to) in edges_of(self.faces[face].corners) {
                 let neighbour = self.edges[&(to, from)];
                 if self.height(neighbour, tip) <= 0 {
@@ -105,6 +105,6 @@ impl Hull {
                 }
             }
         }
-        self.add_faces(added, loose);
+        self.add_faces(added, outside);
     }
 }

@@ -12,17 +12,17 @@ pub struct Segment {
     pub length: f64,
 }
 
-/// How a form lies from a [`Segment`].
+/// How a primitive lies from a [`Segment`].
 #[derive(Clone, Copy, Debug)]
 pub struct Distance {
-    /// Negative when the spine is inside.
+    /// Negative when the segment is inside.
     pub distance: f64,
-    /// Points from the form to the spine.
+    /// Points from the primitive to the segment.
     pub normal: DVec3,
     pub point: DVec3,
 }
 
-/// Where a sphere comes to rest when it is lowered onto a form.
+/// Where a sphere comes to rest when it is lowered onto a primitive.
 #[derive(Clone, Copy, Debug)]
 pub struct Rest {
     /// The height of the sphere's centre.
@@ -79,18 +79,18 @@ impl Segment {
         self.bottom.with_y(point.y.max(self.bottom.y).min(self.bottom.y + self.length))
     }
 
-    /// The point of the segment from `a` to `b` that is nearest to the spine.
+    /// The point between `a` and `b` that is nearest to this segment.
     #[inline]
     pub fn nearest_on_segment(&self, a: DVec3, b: DVec3) -> DVec3 {
         let along = b - a;
         let run = along.xz().length_squared();
         let share = if run > 1e-18 { ((self.bottom - a).xz().dot(along.xz()) / run).clamp(0.0, 1.0) } else { 0.0 };
         let beside = a + along * share;
-        let on_spine = self.nearest_to(beside);
-        if on_spine.y == beside.y || along == DVec3::ZERO {
+        let on_self = self.nearest_to(beside);
+        if on_self.y == beside.y || along == DVec3::ZERO {
             return beside;
         }
-        a + along * ((on_spine - a).dot(along) / along.length_squared()).clamp(0.0, 1.0)
+        a + along * ((on_self - a).dot(along) / along.length_squared()).clamp(0.0, 1.0)
     }
 }
 
@@ -212,7 +212,7 @@ impl Primitive {
         }
     }
 
-    /// The gap to `segment`, if it is less than `within`, which must be positive.
+    /// The distance to `segment`, if it is less than `within`, which must be positive.
     #[inline]
     pub fn distance_to(&self, segment: &Segment, within: f64) -> Option<Distance> {
         match self {

@@ -49,7 +49,7 @@ impl Triangle {
         [(a, b), (b, c), (c, a)]
     }
 
-    /// The squared level distance from `axis` to the box round the corners, and that box's lowest and highest y.
+    /// The squared horizontal distance from `axis` to the box round the corners, and that box's lowest and highest y.
     #[inline]
     fn bounds_from(&self, axis: DVec2) -> (f64, (f64, f64)) {
         let [a, b, c] = self.corners;
@@ -76,7 +76,7 @@ impl Triangle {
         if aside + apart * apart >= within * within {
             return None;
         }
-        // Seen from the side that the spine's middle is on, one end is nearest to the plane or deepest through it.
+        // Seen from the side that the segment's middle is on, one end is nearest to the plane or deepest through it.
         let side = if in_front { 1.0 } else { -1.0 };
         let (end, distance) = if bottom * side <= top * side { (segment.bottom, bottom) } else { (segment.top(), top) };
         let crosses = distance * side < 0.0;
@@ -96,7 +96,7 @@ impl Triangle {
             }
         };
         for (a, b) in self.edges() {
-            // Under the spine only its bottom can be nearest, and only to an edge that it lies beyond.
+            // Under the segment only its bottom can be nearest, and only to an edge that it lies beyond.
             if heights.1 <= segment.bottom.y {
                 let beyond = (segment.bottom - a).cross(b - a).dot(self.normal);
                 if beyond <= 0.0 && !crosses && end == segment.bottom {

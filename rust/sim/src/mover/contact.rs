@@ -2,12 +2,10 @@
 
 use glam::DVec3;
 
-use super::{Mover, OVERLAP};
+use super::Mover;
+use super::tolerances::{MIN_IN_PLANE, OVERLAP};
 use crate::level::order::rank_vectors;
 use crate::level::{BodyId, BodyKind, Distance, MIN_UPWARD, Owner, Piece, Primitive, Segment};
-
-/// The least part of a normal that must lie in the side plane for the contact to be resolved there.
-const MIN_IN_PLANE: f64 = 1e-3;
 
 /// In radians. Its multiples spread evenly round a circle.
 const GOLDEN_ANGLE: f64 = 2.399_963;

@@ -6,10 +6,8 @@ use glam::{DVec2, DVec3, Vec3Swizzles};
 use super::contact::Probe;
 use super::planes::Planes;
 use super::support::{Candidate, Support};
-use super::{CapsuleShape, Ground, GroundKind, HEIGHT_SLACK, Mover, OVERLAP, at_height};
-
-/// A vertical move that gets no further than this, in metres, is stopped.
-const NO_HEADWAY: f64 = 1e-7;
+use super::tolerances::{HEIGHT_SLACK, NO_HEADWAY, OVERLAP};
+use super::{CapsuleShape, Ground, GroundKind, Mover, at_height};
 
 /// Floors lift, ceilings deflect, and every other face is an upright wall.
 fn sideways_gain(shape: &CapsuleShape, normal: DVec3) -> DVec3 {
@@ -176,7 +174,7 @@ impl Mover<'_> {
         let axis = beside.xz();
         let came_down_on = |it: &Candidate| match it.piece.one_way {
             Some(_) => it.was_under(from, axis, 0.0),
-            None => it.touching <= beside.y + HEIGHT_SLACK && (it.rolls || it.level <= from.y + HEIGHT_SLACK),
+            None => it.touching <= beside.y + HEIGHT_SLACK && (it.rolls || it.flush <= from.y + HEIGHT_SLACK),
         };
         let support = self.support(axis, lowest - self.shape.radius, came_down_on);
         let Some(support) = support.filter(|support| support.height >= lowest - OVERLAP) else { return false };
@@ -188,7 +186,7 @@ impl Mover<'_> {
     /// A one-way slope that rises faster than the feet lifts them, as a solid one does.
     fn ride_up_one_way(&mut self, from: DVec3) {
         let feet = self.state.feet;
-        let overtook = |it: &Candidate| it.level > feet.y && it.rolls && it.was_under(from, feet.xz(), 0.0);
+        let overtook = |it: &Candidate| it.flush > feet.y && it.rolls && it.was_under(from, feet.xz(), 0.0);
         if self.nearby.iter().any(|piece| piece.one_way.is_some()) {
             self.lift_onto_one_way(overtook);
         }

@@ -5,36 +5,31 @@
 
 mod carry;
 mod contact;
+mod edges;
 mod fly;
 mod nearby;
 mod planes;
 mod ride;
+mod shape;
+mod stairs;
 mod support;
+mod tolerances;
 mod walk;
 
 use arrayvec::ArrayVec;
 use glam::{DVec2, DVec3, Vec3Swizzles};
 use serde::{Deserialize, Serialize};
 
-pub(crate) use nearby::{LOOK_ASIDE, Nearby};
+pub(crate) use nearby::Nearby;
 pub(crate) use planes::clip_velocity;
+pub(crate) use shape::CapsuleShape;
+pub(crate) use tolerances::LOOK_ASIDE;
 
+use tolerances::HEIGHT_SLACK;
+
+use crate::CharacterId;
 use crate::crowd::Crowd;
-use crate::level::{BodyId, Filter, Level, MIN_UPWARD, Piece, Segment};
-use crate::{CapsuleSettings, CharacterId, Plane};
-
-/// How far, in metres, the capsule may reach into something and still count as only touching it.
-const OVERLAP: f64 = 1e-5;
-/// Slack, in metres, on comparisons of heights that single-precision geometry should make equal.
-const HEIGHT_SLACK: f64 = 1e-3;
-/// Slack on the slope limit, so that a slope built at the limit is walkable.
-const SLOPE_SLACK_DEGREES: f64 = 0.05;
-/// Seams up to this high, in metres, are crossed even with no step height.
-const MIN_STEP: f64 = 0.01;
-/// How many times one stride may push out and look again.
-const MAX_COLLISION_ITERATIONS: usize = 24;
-/// Bounds the work of one move. What is left of a longer one is dropped.
-const MAX_STRIDES: f64 = 4096.0;
+use crate::level::{BodyId, Filter, Level, Piece, Segment};
 
 /// What a character stands on.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -106,63 +101,6 @@ pub(crate) struct MoverState {
 impl MoverState {
     pub fn at(feet: DVec3) -> Self {
         Self { feet, ground: None, stuck: false, placed: true, passing_above: None, stair_height: 0.0, cramped: None }
-    }
-}
-
-/// A [`CapsuleSettings`], in the terms that the mover works in.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct CapsuleShape {
-    pub radius: f64,
-    pub height: f64,
-    pub step: f64,
-    pub side_locked: bool,
-    slope_cosine: f64,
-    slope_tangent: f64,
-}
-
-impl CapsuleShape {
-    pub fn new(capsule: &CapsuleSettings) -> Self {
-        let (sine, cosine) = libm::sincos((capsule.max_slope_degrees + SLOPE_SLACK_DEGREES).to_radians());
-        Self {
-            radius: capsule.radius,
-            height: capsule.height.max(capsule.radius * 2.0),
-            step: capsule.step_height.max(MIN_STEP) + HEIGHT_SLACK,
-            side_locked: capsule.plane == Plane::Side,
-            slope_cosine: cosine,
-            slope_tangent: sine / cosine,
-        }
-    }
-
-    /// `vector` without the part that the side plane forbids.
-    #[inline]
-    pub fn flatten(&self, vector: DVec3) -> DVec3 {
-        if self.side_locked { vector.with_z(0.0) } else { vector }
-    }
-
-    #[inline]
-    fn is_walkable(&self, normal: DVec3) -> bool {
-        normal.y >= self.slope_cosine
-            || self.side_locked && normal.y > MIN_UPWARD && normal.x.abs() <= normal.y * self.slope_tangent
-    }
-
-    #[inline]
-    pub fn segment(&self, feet: DVec3) -> Segment {
-        Segment { bottom: feet.with_y(feet.y + self.radius), length: self.height - self.radius * 2.0 }
-    }
-
-    #[inline]
-    fn stride(&self) -> f64 {
-        self.radius * 0.5
-    }
-
-    /// How many strides `distance` takes, and the share of it in each.
-    #[inline]
-    fn strides(&self, distance: f64) -> (u32, f64) {
-        if distance <= self.stride() {
-            return (1, 1.0);
-        }
-        let count = (distance / self.stride()).ceil();
-        (count.min(MAX_STRIDES) as u32, 1.0 / count)
     }
 }
 

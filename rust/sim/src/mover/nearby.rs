@@ -3,17 +3,9 @@
 use glam::DVec3;
 
 use super::Mover;
+use super::tolerances::{KEPT_AHEAD, KEPT_MARGIN, LOOK_ASIDE, SIDE_DEPTH_RADII, STRAY};
 use crate::Aabb;
 use crate::level::{Owner, Piece};
-
-/// How far the feet may stray from the expected move, in metres, before the pieces are picked again.
-const STRAY: f64 = 0.03;
-/// How far past the capsule's side the mover looks, in metres.
-pub(crate) const LOOK_ASIDE: f64 = 0.1;
-/// Room round the kept pieces, in metres. More gathers less often, and has more to pick from at each step.
-const KEPT_MARGIN: f64 = 0.25;
-/// How many steps of the present move the kept pieces reach ahead, and the most that may be in metres.
-const KEPT_AHEAD: (f64, f64) = (10.0, 1.5);
 
 /// Nothing here is state: it only saves work, and a fresh one gives the same results.
 #[derive(Clone, Debug)]
@@ -126,7 +118,7 @@ impl Mover<'_> {
         nearby.covered = Aabb::new(feet - stray, feet + stray).swept(ahead);
         // A wall that only grazes the side plane cannot be left or slid along, so it is not there.
         let aside = shape.radius + LOOK_ASIDE;
-        let deep = if shape.side_locked { shape.radius * 0.95 - STRAY } else { aside };
+        let deep = if shape.side_locked { shape.radius * SIDE_DEPTH_RADII - STRAY } else { aside };
         let region = Aabb::new(
             nearby.covered.min - DVec3::new(aside, shape.step, deep),
             nearby.covered.max + DVec3::new(aside, shape.height.max(shape.step), deep),

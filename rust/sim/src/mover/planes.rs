@@ -4,17 +4,9 @@ use arrayvec::ArrayVec;
 use glam::{DVec2, DVec3, Vec3Swizzles};
 
 use super::contact::{Contact, Probe};
-use super::{MAX_COLLISION_ITERATIONS, Mover, OVERLAP, Shove, at_height};
+use super::tolerances::{FACING, MAX_COLLISION_ITERATIONS, OVERLAP, PARALLEL, ROUNDING, TOUCHING};
+use super::{Mover, Shove, at_height};
 use crate::level::Owner;
-
-/// How far behind a plane, in metres, a point may lie from rounding alone.
-const ROUNDING: f64 = 1e-9;
-/// The square of the sine below which two directions count as parallel.
-const PARALLEL: f64 = 1e-12;
-/// The sine within which two opposite walls leave a way between them.
-const FACING: f64 = 1e-2;
-/// How near a wall must be after a move, in metres, to count as touched.
-const TOUCHING: f64 = 2e-3;
 
 /// Admits the points with `normal · point >= offset`.
 #[derive(Clone, Copy, Debug)]

@@ -6,7 +6,7 @@ use glam::{DVec3, Vec3Swizzles};
 
 use super::contact::{Contact, Probe};
 use super::planes::Planes;
-use super::walk::OVERHEAD;
+use super::tolerances::OVERHEAD;
 use super::{CapsuleShape, HEIGHT_SLACK, Mover};
 use crate::level::{Motion, Owner};
 

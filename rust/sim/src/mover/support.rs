@@ -1,28 +1,14 @@
 //! Decides what the feet can stand on, and at what height.
 //!
 //! The capsule's foot is lowered onto each surface, and the highest that can bear it wins. An edge is judged by the face
-//! behind it, and holds the feet level with that face, so a character neither rolls off a ledge nor sinks at it.
+//! behind it, and holds the feet flush with that face, so a character neither rolls off a ledge nor sinks at it.
 
 use glam::{DVec2, DVec3, Vec3Swizzles};
 
-use super::nearby::LOOK_ASIDE;
-use super::{Ground, GroundKind, HEIGHT_SLACK, Mover, OVERLAP, at_height, gradient};
+use super::tolerances::{FLATNESS_BIAS, OVERLAP};
+use super::{Ground, GroundKind, Mover, at_height, gradient};
 use crate::level::order::rank_vectors;
-use crate::level::{BodyId, MIN_UPWARD, Owner, Piece, Rest, Segment};
-
-/// Of two surfaces at one height, this many metres favour the flatter one, and a tenth of it the solid one.
-const FLATNESS_BIAS: f64 = 1e-6;
-/// An edge is a crest, not a ledge, if the floor under the feet leads to within this many metres of it.
-const CREST_SLACK: f64 = 0.02;
-/// The radius, in metres, of the sphere that finds the floor straight under the feet.
-const PLUMB_RADIUS: f64 = 1e-4;
-/// Where a tread's depth is felt for, in metres: this far out from its edge and this far above it.
-/// With [`LOOK_ASIDE`], a tread under 8 cm deep is trim on a wall.
-const TREAD_PROBE: (f64, f64) = (0.02, 0.12);
-/// The cosine within which a wall behind a tread counts as parallel to its edge.
-const BEHIND_TREAD: f64 = 0.9;
-/// How many heights are sampled to each side of a steep face to see whether it is a low one.
-const RISER_SAMPLES: u32 = 5;
+use crate::level::{BodyId, Owner, Piece, Rest};
 
 /// A place to stand.
 #[derive(Clone, Copy, Debug)]
@@ -41,10 +27,10 @@ pub(super) struct Candidate<'a> {
     pub rest: Rest,
     /// The feet's height when the round foot touches it.
     pub touching: f64,
-    /// The feet's height when they are held level with its face. Never lower than `touching`.
-    pub level: f64,
+    /// The feet's height when they are held flush with its face. Never lower than `touching`.
+    pub flush: f64,
     /// From the contact to the centre of the foot.
-    lean: DVec3,
+    pub lean: DVec3,
     /// The foot bears on it no more steeply than on a walkable slope.
     pub rolls: bool,
 }
@@ -54,7 +40,7 @@ impl Candidate<'_> {
     pub fn was_under(&self, from: DVec3, axis: DVec2, risen: f64) -> bool {
         let margin = self.piece.one_way.map_or(0.0, |rule| rule.margin);
         let back = gradient(self.rest.face).dot(from.xz() - axis);
-        self.level + back.min(0.0) - risen <= from.y + margin + OVERLAP
+        self.flush + back.min(0.0) - risen <= from.y + margin + OVERLAP
     }
 }
 
@@ -95,15 +81,15 @@ impl Mover<'_> {
         if !rest.on_edge {
             let height = rest.point.y - radius * (1.0 - rest.face.y);
             let rolls = self.shape.is_walkable(rest.face);
-            return Candidate { piece, rest, touching: height, level: height, lean: rest.face, rolls };
+            return Candidate { piece, rest, touching: height, flush: height, lean: rest.face, rolls };
         }
         let touching = rest.center - radius;
         let lean = (at_height(axis, rest.center) - rest.point) / radius;
-        let level = match self.shape.is_walkable(rest.face) {
+        let flush = match self.shape.is_walkable(rest.face) {
             true => touching.max(rest.point.y - radius * (1.0 - rest.face.y)),
             false => touching,
         };
-        Candidate { piece, rest, touching, level, lean, rolls: self.shape.is_walkable(lean) }
+        Candidate { piece, rest, touching, flush, lean, rolls: self.shape.is_walkable(lean) }
     }
 
     #[inline]
@@ -126,9 +112,9 @@ impl Mover<'_> {
     #[inline]
     fn stand_on(&self, candidate: &Candidate, axis: DVec2) -> Support {
         let Candidate { piece, rest, .. } = *candidate;
-        let is_ledge = candidate.level > candidate.touching + FLATNESS_BIAS && !self.is_crest(candidate, axis);
+        let is_ledge = candidate.flush > candidate.touching + FLATNESS_BIAS && !self.is_crest(candidate, axis);
         let (height, normal) = match (is_ledge, candidate.rolls) {
-            (true, _) => (candidate.level, rest.face),
+            (true, _) => (candidate.flush, rest.face),
             (false, true) => (candidate.touching, candidate.lean),
             (false, false) => (candidate.touching, DVec3::Y),
         };
@@ -139,26 +125,6 @@ impl Mover<'_> {
         };
         let stooped = is_ledge.then_some(candidate.touching);
         Support { height, stooped, ground: Ground { point: rest.point, normal, kind }, body: piece.body }
-    }
-
-    /// `support`, stooped if that is the only way to fit on it at `axis`.
-    pub(super) fn stooped_to_fit(&mut self, support: Option<Support>, axis: DVec2) -> Option<Support> {
-        let (support, height) = support.and_then(|support| Some((support, support.stooped?)))?;
-        let edge = support.ground.point;
-        let lean = (at_height(axis, height + self.shape.radius) - edge) / self.shape.radius;
-        let fits = self.is_free(at_height(axis, height))
-            && (self.shape.is_walkable(lean) || self.can_duck_onto(edge.with_y(support.height)));
-        fits.then_some(Support { height, ..support })
-    }
-
-    /// Whether the foot may climb round a tread's edge to `feet`, as it must under a stairwell's sloping ceiling.
-    /// A one-way floor would not stop it from stooping too low.
-    fn can_duck_onto(&mut self, feet: DVec3) -> bool {
-        self.cover(feet);
-        let (segment, within) = (self.shape.segment(feet), self.shape.radius - OVERLAP);
-        let is_underfoot =
-            |piece: &Piece| piece.primitive.distance_to(&segment, within).is_none_or(|gap| gap.normal.y > MIN_UPWARD);
-        self.nearby.iter().all(|piece| piece.one_way.is_none() && is_underfoot(piece))
     }
 
     /// The lowest that the one-way slopes which a drop is passing will be under the feet, after a move by `way`.
@@ -173,69 +139,5 @@ impl Mover<'_> {
             .filter(|&(_, rise)| rise < -OVERLAP)
             .map(|(height, rise)| height + rise)
             .reduce(f64::min)
-    }
-
-    /// Whether a walkable floor straight under the feet leads up to this edge.
-    pub(super) fn is_crest(&self, candidate: &Candidate, axis: DVec2) -> bool {
-        let edge = candidate.rest.point;
-        let lowest = edge.y - edge.xz().distance(axis) * self.shape.slope_tangent - CREST_SLACK;
-        self.nearby.iter().filter_map(|piece| piece.primitive.rest(axis, PLUMB_RADIUS, PLUMB_RADIUS, lowest)).any(
-            |floor| {
-                self.shape.is_walkable(floor.face)
-                    && floor.point.y <= candidate.touching + HEIGHT_SLACK
-                    && floor.point.y + gradient(floor.face).dot(edge.xz() - axis) >= edge.y - CREST_SLACK
-            },
-        )
-    }
-
-    /// Whether a wall rises so close behind this edge that there is no tread to stand on.
-    fn is_trim(&self, candidate: &Candidate) -> bool {
-        let out = candidate.lean.with_y(0.0).normalize_or_zero();
-        let probe = Segment::point(candidate.rest.point + out * TREAD_PROBE.0 + DVec3::Y * TREAD_PROBE.1);
-        (self.nearby.iter().filter(|piece| piece.one_way.is_none()))
-            .filter_map(|piece| piece.primitive.distance_to(&probe, LOOK_ASIDE))
-            .any(|gap| gap.normal.dot(out) > BEHIND_TREAD)
-    }
-
-    /// Whether the foot would rest higher on another face of the same collider.
-    fn is_inner_edge(&self, candidate: &Candidate, axis: DVec2) -> bool {
-        let Owner::Collider { leaf: own, .. } = candidate.piece.owner else { return false };
-        let (radius, above) = (self.shape.radius, candidate.rest.center + OVERLAP);
-        (self.nearby.iter().filter(|piece| matches!(piece.owner, Owner::Collider { leaf, .. } if leaf == own)))
-            .filter_map(|piece| piece.primitive.rest(axis, radius, radius, above))
-            .any(|rest| rest.center > above)
-    }
-
-    /// Whether this steep face is the side of something no higher than a step: a sloped riser, a bevel or a pebble.
-    fn is_riser(&self, candidate: &Candidate) -> bool {
-        let (contact, step) = (candidate.rest.point, self.shape.step);
-        let out = self.shape.flatten(candidate.lean.with_y(0.0)).normalize_or_zero();
-        // The lowest and highest ground from the contact to the first walkable floor that way.
-        let span_to_floor = |way: DVec3, mut span: (f64, f64)| {
-            for sample in 1..=RISER_SAMPLES {
-                let over = contact + way * (step * f64::from(sample) / f64::from(RISER_SAMPLES));
-                let (from, to) = (over.with_y(contact.y + step * 2.0), over.with_y(span.1 - step));
-                let hit = self.obstacles.level.cast(from, to, 0.0, self.obstacles.filter, |it| it.one_way.is_none())?;
-                span = (span.0.min(hit.point.y), span.1.max(hit.point.y));
-                if span.1 - span.0 > step {
-                    return None;
-                }
-                if self.shape.is_walkable(hit.normal) {
-                    return Some(span);
-                }
-            }
-            None
-        };
-        !self.rises_past(candidate, out)
-            && span_to_floor(out, (contact.y, contact.y)).and_then(|span| span_to_floor(-out, span)).is_some()
-    }
-
-    /// Whether the steep surface goes on for a step's height above the contact, where the samples would start inside it.
-    fn rises_past(&self, candidate: &Candidate, out: DVec3) -> bool {
-        let (contact, step) = (candidate.rest.point, self.shape.step);
-        let over = contact + DVec3::Y * step * 2.0;
-        let solid = |piece: &Piece| piece.one_way.is_none();
-        let near = step / f64::from(RISER_SAMPLES);
-        self.obstacles.level.cast(over + out * near, over - out * near, 0.0, self.obstacles.filter, solid).is_some()
     }
 }

@@ -1,35 +1,45 @@
 //! Moves along the ground: the horizontal distance is kept, and the ground gives the height.
+//!
+//! A stride has three stages:
+//! 1. [`advance`](Mover::advance) finds where it ends. It slides along walls, and at each place that it tries,
+//!    [`next_floor`](Mover::next_floor) steps up or sticks to the floor.
+//! 2. [`note_walls`](Mover::note_walls) records what blocked it.
+//! 3. [`arrive`](Mover::arrive) stands there, or leaves the ground.
 
 use glam::{DVec2, DVec3, Vec3Swizzles};
 
 use super::contact::Probe;
 use super::planes::Planes;
+use super::stairs::Steps;
 use super::support::{Candidate, Support};
-use super::{
-    Ground, GroundKind, HEIGHT_SLACK, MAX_COLLISION_ITERATIONS, MIN_STEP, Mover, OVERLAP, at_height, gradient,
+use super::tolerances::{
+    HEIGHT_SLACK, MAX_COLLISION_ITERATIONS, MIN_STAIR, MIN_STEP, OVERHEAD, OVERLAP, SHORT_STRIDE, STRIDE_SLACK,
 };
+use super::{Ground, GroundKind, Mover, at_height};
 
-/// A change of height that the slope does not explain is a stair if it is over this many metres.
-const MIN_STAIR: f64 = 0.03;
-/// Pushing out of a curved wall may lengthen a stride by this factor.
-const STRIDE_SLACK: f64 = 1.05;
-/// A contact whose normal points down by more than this is overhead.
-pub(super) const OVERHEAD: f64 = -0.1;
-
-/// How far, in metres, one stride may step.
+/// Where a stride ends, and on what.
 #[derive(Clone, Copy)]
-struct Steps {
-    up: f64,
-    down: f64,
+struct Arrival {
+    feet: DVec3,
+    floor: Option<Support>,
 }
 
-impl Steps {
-    /// Leaves no floor to find.
-    const NO_FLOOR: Self = Self { up: 0.0, down: f64::NEG_INFINITY };
+impl Arrival {
+    /// Rise per metre of its floor, along world x and z.
+    #[inline]
+    fn slope(&self) -> DVec2 {
+        self.floor.map_or(DVec2::ZERO, |floor| floor.ground.gradient())
+    }
+
+    /// The height gained since `from` that the slope does not explain.
+    #[inline]
+    fn stair_from(&self, from: DVec3) -> f64 {
+        self.feet.y - from.y - self.slope().dot((self.feet - from).xz())
+    }
 }
 
 impl Mover<'_> {
-    /// Walks by `way`, in world x and z. What is left after the ground ends is flown level.
+    /// Walks by `way`, in world x and z. What is left after the ground ends is flown horizontally.
     #[inline]
     pub fn walk(&mut self, way: DVec2) {
         if way == DVec2::ZERO {
@@ -51,8 +61,8 @@ impl Mover<'_> {
         let from = self.state.feet;
         let air = Ground { point: from, normal: DVec3::Y, kind: GroundKind::Solid };
         let (way, mut planes) = (way.clamp_length_max(self.shape.stride()), Planes::default());
-        match self.try_stride(&air, way, Steps { up: height, down: 0.0 }, &mut planes) {
-            Some((feet, Some(support))) if feet.y > from.y => {
+        match self.slide(&air, way, Steps { up: height, down: 0.0 }, &mut planes) {
+            Some(Arrival { feet, floor: Some(support) }) if feet.y > from.y => {
                 self.state.stair_height += feet.y - from.y;
                 self.contacts.walls.clear();
                 self.stand(feet, support);
@@ -66,9 +76,9 @@ impl Mover<'_> {
     pub fn has_solid_floor(&mut self) -> bool {
         let feet = self.state.feet;
         self.cover(feet);
-        let level_with_feet = |it: &Candidate| it.piece.one_way.is_none() && it.touching <= feet.y + HEIGHT_SLACK;
-        (self.support(feet.xz(), feet.y - self.shape.radius, level_with_feet))
-            .is_some_and(|support| support.height >= feet.y - MIN_STEP)
+        let at_the_feet = |it: &Candidate| it.piece.one_way.is_none() && it.touching <= feet.y + HEIGHT_SLACK;
+        (self.support(feet.xz(), feet.y - self.shape.radius, at_the_feet))
+            .is_some_and(|support| support.height >= feet.y - self.shape.scaled(MIN_STEP))
     }
 
     #[inline]
@@ -80,119 +90,91 @@ impl Mover<'_> {
 
     #[inline]
     pub(super) fn walk_stride(&mut self, ground: &Ground, way: DVec2) {
-        let from = self.state.feet;
-        let steps = Steps { up: self.shape.step, down: self.shape.step };
         let mut planes = Planes::default();
-        let mut arrival = self.try_stride(ground, way, steps, &mut planes);
-        // With no room on the step below it can still walk off, a tight curve may take a shorter stride, and whatever
-        // the floors round it are like, it can go level where there is room.
-        for (way, steps) in [(way, Steps { down: 0.0, ..steps }), (way * 0.25, steps), (way, Steps::NO_FLOOR)] {
-            if arrival.is_none() {
-                planes = Planes::default();
-                arrival = self.try_stride(ground, way, steps, &mut planes);
-            }
-        }
-
-        // Going only forward is what keeps it from shaking between curved walls.
-        let arrival = arrival.filter(|(feet, _)| planes.contacts.is_empty() || (feet - from).xz().dot(way) > 0.0);
-        self.note_walls(&planes, arrival.map_or(from, |(feet, _)| feet));
-        let arrival = arrival.or_else(|| self.try_stride(ground, DVec2::ZERO, steps, &mut Planes::default()));
-        match arrival {
-            Some((feet, Some(support))) => {
-                let stair = feet.y - from.y - support.ground.gradient().dot((feet - from).xz());
-                if stair.abs() > MIN_STAIR {
-                    self.state.stair_height += stair;
-                }
-                self.stand(feet, support);
-            }
-            Some((feet, None)) => {
-                self.put(feet);
-                self.state.ground = None;
-                if ground.kind == GroundKind::Wedge {
-                    self.follow_wedge((feet - from).xz().length());
-                } else if !planes.contacts.is_empty() {
-                    self.find_floor();
-                }
-            }
-            None => {}
+        let arrival = self.advance(ground, way, &mut planes);
+        self.note_walls(&planes, arrival.map_or(self.state.feet, |arrival| arrival.feet));
+        let stay = || self.slide(ground, DVec2::ZERO, self.full_steps(), &mut Planes::default());
+        if let Some(arrival) = arrival.or_else(stay) {
+            self.arrive(ground, arrival, !planes.contacts.is_empty());
         }
     }
 
-    /// Where the feet end up, and on what; nothing if there is no room.
     #[inline]
-    fn try_stride(
-        &mut self,
-        ground: &Ground,
-        way: DVec2,
-        steps: Steps,
-        planes: &mut Planes,
-    ) -> Option<(DVec3, Option<Support>)> {
+    fn full_steps(&self) -> Steps {
+        Steps { up: self.shape.step, down: self.shape.step }
+    }
+
+    /// Where a stride by `way` ends; nothing if it is blocked.
+    #[inline]
+    fn advance(&mut self, ground: &Ground, way: DVec2, planes: &mut Planes) -> Option<Arrival> {
+        let (from, steps) = (self.state.feet, self.full_steps());
+        let mut arrival = self.slide(ground, way, steps, planes);
+        // With no room on the step below it can still walk off, a tight curve may take a shorter stride, and whatever
+        // the floors round it are like, it can keep its height where there is room.
+        for (way, steps) in [(way, Steps { down: 0.0, ..steps }), (way * SHORT_STRIDE, steps), (way, Steps::NO_FLOOR)] {
+            if arrival.is_none() {
+                *planes = Planes::default();
+                arrival = self.slide(ground, way, steps, planes);
+            }
+        }
+        // Going only forward is what keeps it from shaking between curved walls.
+        arrival.filter(|arrival| planes.contacts.is_empty() || (arrival.feet - from).xz().dot(way) > 0.0)
+    }
+
+    #[inline]
+    fn arrive(&mut self, left: &Ground, arrival: Arrival, was_deflected: bool) {
+        let from = self.state.feet;
+        if let Some(floor) = arrival.floor {
+            let stair = arrival.stair_from(from);
+            if stair.abs() > self.shape.scaled(MIN_STAIR) {
+                self.state.stair_height += stair;
+            }
+            return self.stand(arrival.feet, floor);
+        }
+        self.put(arrival.feet);
+        self.state.ground = None;
+        if left.kind == GroundKind::Wedge {
+            self.follow_wedge((arrival.feet - from).xz().length());
+        } else if was_deflected {
+            self.find_floor();
+        }
+    }
+
+    /// Goes by `way` over the floors that `steps` reach, sliding along walls. Nothing if there is no room.
+    #[inline]
+    fn slide(&mut self, ground: &Ground, way: DVec2, steps: Steps, planes: &mut Planes) -> Option<Arrival> {
         let from = self.state.feet;
         let goal = from + at_height(way, 0.0);
         let (mut place, mut highest) = (goal, f64::INFINITY);
         let mut farthest = None;
         for _ in 0..MAX_COLLISION_ITERATIONS {
             self.cover(place);
-            let support = self.floor_from(ground, place.xz(), steps, highest);
-            let feet = place.with_y(support.map_or(from.y, |support| support.height));
-            let contact = self.deepest(feet, Probe::Surfaces);
-            let stooped = contact.and_then(|_| self.stooped_to_fit(support, place.xz()));
+            let floor = self.next_floor(ground, place.xz(), steps, highest);
+            let tried = Arrival { feet: place.with_y(floor.map_or(from.y, |floor| floor.height)), floor };
+            let contact = self.deepest(tried.feet, Probe::Surfaces);
+            let stooped = contact.and_then(|_| self.stooped_to_fit(floor, place.xz()));
             let Some(contact) = contact.filter(|_| stooped.is_none()) else {
-                let arrival = (stooped.map_or(feet, |stooped| feet.with_y(stooped.height)), stooped.or(support));
+                let arrival =
+                    stooped.map_or(tried, |floor| Arrival { feet: place.with_y(floor.height), floor: stooped });
                 return farthest.is_none_or(|most| place.distance(from) <= most).then_some(arrival);
             };
-            let slope = support.map_or(DVec2::ZERO, |support| support.ground.gradient());
-            let stair = feet.y - from.y - slope.dot((feet - from).xz());
-            let length = way.length();
+            let (slope, stair, length) = (tried.slope(), tried.stair_from(from), way.length());
+            let seam = self.shape.scaled(MIN_STEP);
             let sudden = contact.depth > length * (1.0 + slope.length()) + HEIGHT_SLACK;
-            if stair > MIN_STEP && (sudden || contact.normal.y < OVERHEAD) {
+            if stair > seam && (sudden || contact.normal.y < OVERHEAD) {
                 // With no room on it, the step is a wall.
-                highest = feet.y - OVERLAP;
+                highest = tried.feet.y - OVERLAP;
                 continue;
             }
             // Walls only ever shorten a stride, unless they are passed from behind.
-            let through =
-                if sudden && contact.from_behind && stair.abs() <= MIN_STEP { contact.depth * 2.0 } else { 0.0 };
+            let through = if sudden && contact.from_behind && stair.abs() <= seam { contact.depth * 2.0 } else { 0.0 };
             let most = *farthest.get_or_insert(length * STRIDE_SLACK + through + OVERLAP);
             let gain = at_height(contact.normal.xz() + slope * contact.normal.y, 0.0);
-            place = planes.add(contact, self.shape.flatten(gain), feet, goal)?;
+            place = planes.add(contact, self.shape.flatten(gain), tried.feet, goal)?;
             if place.distance(goal) > most + self.shape.radius {
                 return None;
             }
         }
         None
-    }
-
-    /// The floor at `axis` for feet that come from `ground`, no higher than `highest`.
-    #[inline]
-    fn floor_from(&self, ground: &Ground, axis: DVec2, steps: Steps, highest: f64) -> Option<Support> {
-        let from = self.state.feet;
-        let lowest = from.y - steps.down - self.shape.radius * 2.0;
-        self.support(axis, lowest, |candidate| {
-            let point = candidate.rest.point;
-            let ahead = ground.height_at(point.xz());
-            let above = point.y - ahead.max(ground.point.y);
-            // A ledge holds the feet until they are past it, by when a slope below has fallen away further.
-            let under_ledge = || {
-                let back = gradient(candidate.rest.face).dot((ground.point - point).xz());
-                if candidate.rolls && !candidate.rest.on_edge { point.y + back } else { point.y }
-            };
-            let can_drop = |floor: f64| ahead.min(ground.point.y) - floor <= steps.down + HEIGHT_SLACK;
-            let continues_slope = || {
-                let most = from.xz().distance(axis) * self.shape.slope_tangent + HEIGHT_SLACK;
-                candidate.rolls
-                    && (candidate.touching - from.y).abs() <= most
-                    && (!candidate.rest.on_edge || self.is_crest(candidate, axis))
-            };
-            let can_rise = match candidate.piece.one_way {
-                // One that sinks past the feet into the floor does not lift them by its margin on the way.
-                Some(_) if candidate.piece.shift.y < 0.0 && ground.kind != GroundKind::OneWay => above <= OVERLAP,
-                Some(rule) => above <= rule.margin + OVERLAP || candidate.was_under(from, axis, 0.0),
-                None => above <= steps.up || continues_slope(),
-            };
-            candidate.level <= highest
-                && can_rise
-                && (can_drop(point.y) || continues_slope() || can_drop(under_ledge()))
-        })
     }
 }

@@ -1,0 +1,87 @@
+//! Picks the floor at the end of a stride: up a step, down a step, or on along a slope.
+
+use glam::{DVec2, DVec3, Vec3Swizzles};
+
+use super::support::{Candidate, Support};
+use super::tolerances::{HEIGHT_SLACK, OVERLAP};
+use super::{Ground, GroundKind, Mover, at_height, gradient};
+use crate::level::{MIN_UPWARD, Piece};
+
+/// How far, in metres, one stride may step.
+#[derive(Clone, Copy)]
+pub(super) struct Steps {
+    pub up: f64,
+    pub down: f64,
+}
+
+impl Steps {
+    /// Leaves no floor to find.
+    pub const NO_FLOOR: Self = Self { up: 0.0, down: f64::NEG_INFINITY };
+}
+
+impl Mover<'_> {
+    /// The floor at `axis` for feet that come from `ground`, no higher than `highest`.
+    #[inline]
+    pub(super) fn next_floor(&self, ground: &Ground, axis: DVec2, steps: Steps, highest: f64) -> Option<Support> {
+        let lowest = self.state.feet.y - steps.down - self.shape.radius * 2.0;
+        self.support(axis, lowest, |floor| {
+            floor.flush <= highest
+                && self.can_step_up(ground, floor, axis, steps.up)
+                && self.can_stick_to_floor(ground, floor, axis, steps.down)
+        })
+    }
+
+    /// Whether `floor` is low enough to get onto from `ground`.
+    #[inline]
+    fn can_step_up(&self, ground: &Ground, floor: &Candidate, axis: DVec2, step: f64) -> bool {
+        let point = floor.rest.point;
+        let above = point.y - ground.height_at(point.xz()).max(ground.point.y);
+        match floor.piece.one_way {
+            // One that sinks past the feet into the floor does not lift them by its margin on the way.
+            Some(_) if floor.piece.shift.y < 0.0 && ground.kind != GroundKind::OneWay => above <= OVERLAP,
+            Some(rule) => above <= rule.margin + OVERLAP || floor.was_under(self.state.feet, axis, 0.0),
+            None => above <= step || self.continues_slope(floor, axis),
+        }
+    }
+
+    /// Whether `floor` is high enough to keep to from `ground`, with no fall.
+    #[inline]
+    fn can_stick_to_floor(&self, ground: &Ground, floor: &Candidate, axis: DVec2, step: f64) -> bool {
+        let point = floor.rest.point;
+        let can_drop = |to: f64| ground.height_at(point.xz()).min(ground.point.y) - to <= step + HEIGHT_SLACK;
+        // A ledge holds the feet until they are past it, by when a slope below has fallen away further.
+        let under_ledge = || {
+            let back = gradient(floor.rest.face).dot((ground.point - point).xz());
+            if floor.rolls && !floor.rest.on_edge { point.y + back } else { point.y }
+        };
+        can_drop(point.y) || self.continues_slope(floor, axis) || can_drop(under_ledge())
+    }
+
+    /// Whether a walkable slope could lead from the feet to `floor`.
+    #[inline]
+    fn continues_slope(&self, floor: &Candidate, axis: DVec2) -> bool {
+        let from = self.state.feet;
+        let most = from.xz().distance(axis) * self.shape.slope_tangent + HEIGHT_SLACK;
+        floor.rolls && (floor.touching - from.y).abs() <= most && (!floor.rest.on_edge || self.is_crest(floor, axis))
+    }
+
+    /// `support`, stooped if that is the only way to fit on it at `axis`.
+    pub(super) fn stooped_to_fit(&mut self, support: Option<Support>, axis: DVec2) -> Option<Support> {
+        let (support, height) = support.and_then(|support| Some((support, support.stooped?)))?;
+        let edge = support.ground.point;
+        let lean = (at_height(axis, height + self.shape.radius) - edge) / self.shape.radius;
+        let fits = self.is_free(at_height(axis, height))
+            && (self.shape.is_walkable(lean) || self.can_duck_onto(edge.with_y(support.height)));
+        fits.then_some(Support { height, ..support })
+    }
+
+    /// Whether the foot may climb round a tread's edge to `feet`, as it must under a stairwell's sloping ceiling.
+    /// A one-way floor would not stop it from stooping too low.
+    fn can_duck_onto(&mut self, feet: DVec3) -> bool {
+        self.cover(feet);
+        let (segment, within) = (self.shape.segment(feet), self.shape.radius - OVERLAP);
+        let is_underfoot =
+            |piece: &Piece| piece.primitive.distance_to(&segment, within).is_none_or(|gap| gap.normal.y > MIN_UPWARD);
+        self.nearby.iter().all(|piece| piece.one_way.is_none() && is_underfoot(piece))
+    }
+}
