@@ -22,6 +22,7 @@ pub mod path;
 mod pose;
 pub mod reach;
 pub mod replay;
+pub mod rigid;
 pub mod room;
 mod settings;
 mod stepper;

@@ -4,6 +4,7 @@
 //! moving one at every step. Which tree a collider is in, and a tree's shape, never affect a result.
 
 mod excerpt;
+mod free_bodies;
 mod piece;
 
 use std::collections::{BTreeMap, VecDeque};
@@ -12,10 +13,11 @@ use glam::{DAffine3, DVec3};
 use rapier3d::parry::partitioning::Bvh;
 use slab::Slab;
 
+pub use free_bodies::Bulk;
 pub use piece::{Filter, Motion, Owner, Piece};
 
 use crate::box_tree::leaves_touching;
-use crate::{Aabb, Body, BodyId, Collider, is_usable_pose};
+use crate::{Aabb, Body, BodyId, BodyKind, Collider, is_usable_pose};
 
 /// Steps without moving after which a body goes back to the still tree.
 const STEPS_TO_REST: u32 = 120;
@@ -36,6 +38,9 @@ struct Entry {
     driven: bool,
     /// Its last change of pose and the seconds that took, unless it moves step by step.
     pace: Option<(DAffine3, f64)>,
+    bulk: Option<Bulk>,
+    /// How far a rigid body may go in the next step, in metres.
+    travel: f64,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -55,7 +60,9 @@ pub struct Level {
     moving: Bvh,
     /// The entries in the moving tree.
     awake: Vec<usize>,
-    rigid_bodies: usize,
+    /// How many are rigid or characters.
+    free_bodies: usize,
+    longest_travel: f64,
     revision: u64,
     changes: VecDeque<Aabb>,
 }
@@ -71,9 +78,18 @@ impl Level {
         }
         let previous = old.map(|old| old.previous).filter(is_usable_pose).unwrap_or(body.pose);
         let awake = previous != body.pose || body.conveys();
-        self.rigid_bodies += usize::from(body.kind.is_rigid());
-        let key =
-            self.entries.insert(Entry { id, body, previous, leaves: Vec::new(), rested: None, driven, pace: None });
+        self.free_bodies += usize::from(body.kind != BodyKind::Kinematic);
+        let key = self.entries.insert(Entry {
+            id,
+            bulk: Bulk::of(&body),
+            body,
+            previous,
+            leaves: Vec::new(),
+            rested: None,
+            driven,
+            pace: None,
+            travel: 0.0,
+        });
         self.by_id.insert(id, key);
         self.plant(key, awake);
     }
@@ -140,16 +156,6 @@ impl Level {
         }
     }
 
-    /// Whether a rigid body, on any layer, is near `region`.
-    #[inline]
-    pub fn has_rigid_body_in(&self, region: &Aabb) -> bool {
-        let mut found = false;
-        for tree in [&self.still, &self.moving].into_iter().filter(|_| self.rigid_bodies > 0) {
-            self.leaves_in(tree, region, |_, leaf| found |= self.entries[leaf.entry].body.kind.is_rigid());
-        }
-        found
-    }
-
     /// Moves a body that the simulation owns; [`move_to`](Self::move_to) ignores it from now on.
     pub fn drive(&mut self, id: BodyId, from: DAffine3, to: DAffine3) {
         if let Some(&key) = self.by_id.get(&id) {
@@ -167,10 +173,17 @@ impl Level {
 
     /// Ends a step: the moves so far have carried and pushed whom they would.
     pub fn finish_step(&mut self) {
+        self.longest_travel = 0.0;
         for index in (0..self.awake.len()).rev() {
             let key = self.awake[index];
             let entry = &mut self.entries[key];
             let busy = entry.previous != entry.body.pose || entry.body.conveys() || entry.driven;
+            if entry.body.kind.is_rigid() {
+                let travels =
+                    entry.leaves.iter().map(|&leaf| entry.expected_travel(&self.leaves[leaf as usize].bounds));
+                entry.travel = if busy { travels.fold(0.0, f64::max) } else { 0.0 };
+                self.longest_travel = self.longest_travel.max(entry.travel);
+            }
             entry.previous = entry.body.pose;
             entry.rested = entry.rested.map(|steps| if busy { 0 } else { steps + 1 });
             if entry.rested >= Some(STEPS_TO_REST) {
@@ -211,7 +224,7 @@ impl Level {
     fn take(&mut self, id: BodyId) -> Option<Entry> {
         let key = self.by_id.remove(&id)?;
         self.uproot(key);
-        self.rigid_bodies -= usize::from(self.entries[key].body.kind.is_rigid());
+        self.free_bodies -= usize::from(self.entries[key].body.kind != BodyKind::Kinematic);
         Some(self.entries.remove(key))
     }
 

@@ -2,7 +2,7 @@
 
 use glam::{DAffine3, DQuat, DVec3, Vec3Swizzles};
 
-use super::{Entry, Leaf, Level};
+use super::{Bulk, Entry, Leaf, Level};
 use crate::{Aabb, BodyId, BodyKind, CharacterId, Distance, OneWay, Primitive, Segment};
 
 /// A body that moves faster than this, in m/s, has teleported: it carries and pushes nothing.
@@ -52,6 +52,8 @@ pub struct Motion {
     pub turn: f64,
     /// What `shift` would be were its moves spread evenly over the steps.
     pub even_shift: DVec3,
+    /// The body, if it is rigid.
+    pub rigid: Option<Bulk>,
 }
 
 fn is_travel(shift: DVec3, seconds: f64) -> bool {
@@ -69,7 +71,14 @@ impl Entry {
 }
 
 impl Level {
-    fn emit(&self, key: u32, pose: &DAffine3, region: &Aabb, shift: DVec3, emit: &mut impl FnMut(Piece, Aabb)) {
+    pub(super) fn emit(
+        &self,
+        key: u32,
+        pose: &DAffine3,
+        region: &Aabb,
+        shift: DVec3,
+        emit: &mut impl FnMut(Piece, Aabb),
+    ) {
         let Leaf { entry, collider, .. } = self.leaves[key as usize];
         let entry = &self.entries[entry];
         let collider = &entry.body.colliders[collider];
@@ -132,7 +141,7 @@ impl Level {
     pub fn motion(&self, leaf: u32, feet: DVec3, contact: DVec3, seconds: f64) -> Option<(Motion, DVec3)> {
         let entry = &self.entries[self.leaves[leaf as usize].entry];
         let body = &entry.body;
-        let mut motion = Motion::default();
+        let mut motion = Motion { rigid: entry.bulk, ..Motion::default() };
         let mut carried = contact;
         if entry.previous != body.pose {
             let change = entry.change(feet, seconds)?;

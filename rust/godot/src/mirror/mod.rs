@@ -142,6 +142,11 @@ impl Mirror {
         keys(&self.census).into_iter().for_each(|key| self.census.load(key, level));
     }
 
+    /// The `Joint3D` and `SoftBody3D` nodes in the tree.
+    pub fn joints_and_soft_bodies(&self) -> std::cell::Ref<'_, std::collections::BTreeSet<InstanceId>> {
+        std::cell::Ref::map(self.census.newsroom.news.borrow(), |news| &news.joints_and_soft_bodies)
+    }
+
     pub fn is_jolt(&self) -> bool {
         self.census.physics.is_jolt
     }

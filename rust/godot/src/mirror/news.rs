@@ -6,7 +6,9 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::rc::Rc;
 
 use godot::classes::object::ConnectFlags;
-use godot::classes::{CollisionPolygon3D, CollisionShape3D, CsgShape3D, GridMap, PhysicsBody3D, Shape3D};
+use godot::classes::{
+    CollisionPolygon3D, CollisionShape3D, CsgShape3D, GridMap, Joint3D, PhysicsBody3D, Shape3D, SoftBody3D,
+};
 use godot::prelude::*;
 
 /// What has happened to a body, GridMap or CSG node since the last sync.
@@ -26,6 +28,7 @@ pub struct News {
     pub edited_shapes: BTreeSet<Rid>,
     /// GridMaps and CSG nodes that are so new that Godot may not have made their colliders.
     pub unbuilt: BTreeSet<InstanceId>,
+    pub joints_and_soft_bodies: BTreeSet<InstanceId>,
     /// By class. Every node that a game adds is looked up here, which is quicker than trying five casts.
     roles: HashMap<GString, Option<Role>>,
 }
@@ -43,6 +46,7 @@ enum Role {
     /// A GridMap or CSG node, which makes its bodies on the server.
     Builder,
     Shape,
+    JointOrSoftBody,
 }
 
 impl News {
@@ -54,6 +58,8 @@ impl News {
                 _ @ CollisionPolygon3D => Some(Role::Shape),
                 _ @ GridMap => Some(Role::Builder),
                 _ @ CsgShape3D => Some(Role::Builder),
+                _ @ Joint3D => Some(Role::JointOrSoftBody),
+                _ @ SoftBody3D => Some(Role::JointOrSoftBody),
                 _ => None,
             }
         })
@@ -69,6 +75,10 @@ impl News {
 
     fn take_arrived(&mut self, node: &Gd<Node>, role: Role, on_built: &Callable) {
         let id = node.instance_id();
+        if role == Role::JointOrSoftBody {
+            self.joints_and_soft_bodies.insert(id);
+            return;
+        }
         self.nodes.entry(id).and_modify(|event| *event = Event::Returned).or_insert(Event::Arrived);
         if role == Role::Builder && self.unbuilt.insert(id) && self.unbuilt.len() == 1 {
             // They build in deferred calls, so they are done when ours comes.
@@ -79,6 +89,7 @@ impl News {
     fn take_removed(&mut self, node: &Gd<Node>) {
         match self.role_of(node) {
             Some(Role::Shape) => self.take_reshaped(node),
+            Some(Role::JointOrSoftBody) => _ = self.joints_and_soft_bodies.remove(&node.instance_id()),
             // Forgetting those that came and went unseen keeps the list short while nothing steps.
             Some(_) => match self.nodes.entry(node.instance_id()) {
                 Entry::Occupied(entry) if *entry.get() == Event::Arrived => _ = entry.remove(),

@@ -84,11 +84,10 @@ impl Bodies {
         let Placement { node, drawn, solid, cut, sweeps, exact } = placement;
         let object = node.object()?;
         if *cut && *sweeps {
-            // A kinematic body would sweep there, and throw the rigid bodies that it touches.
-            let mode = self.server.body_get_mode(node.rid);
-            self.set_mode(node, BodyMode::STATIC);
+            // A kinematic body would sweep there, and throw what it touches. A static one would leave some areas.
+            self.set_mode(node, BodyMode::RIGID_LINEAR);
             self.tell_server(node, solid);
-            self.set_mode(node, mode);
+            self.set_mode(node, BodyMode::KINEMATIC);
         }
         self.tell_server(node, solid);
         unsafe { self.set_transform.call_with::<()>(object, &[pointer(drawn)]) };
@@ -98,7 +97,7 @@ impl Bodies {
         if *exact { Some(*drawn) } else { self.transform(node) }
     }
 
-    pub fn set_mode(&self, node: &Handle, mode: BodyMode) {
+    fn set_mode(&self, node: &Handle, mode: BodyMode) {
         self.server.clone().body_set_mode(node.rid, mode);
     }
 

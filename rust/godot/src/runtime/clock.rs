@@ -43,6 +43,7 @@ impl Clock {
         });
         let on_physics_frame = calling("foothold_physics_frame", simulation, move |simulation| {
             simulation.mirror.borrow_mut().start_tick();
+            simulation.read_server_bodies();
             schedule.call_deferred(&[]);
         });
         let root = tree.get_root();

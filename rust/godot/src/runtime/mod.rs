@@ -55,6 +55,7 @@ pub struct Simulation {
     clock: clock::Clock,
     bodies: bodies::Bodies,
     exceptions: RefCell<exceptions::Exceptions>,
+    witnesses: RefCell<rigid::Witnesses>,
     announced_events: RefCell<EventDeduplicator>,
     /// What cameras look through, each with the tick count at which it was last used.
     views: RefCell<Vec<(Aabb, u64)>>,
@@ -105,6 +106,7 @@ impl Simulation {
             bodies: bodies::Bodies::new(),
             clock: clock::Clock::start(tree.clone(), this),
             exceptions: RefCell::default(),
+            witnesses: RefCell::default(),
             announced_events: RefCell::default(),
             views: RefCell::default(),
             regions: RefCell::default(),
@@ -154,8 +156,8 @@ impl Simulation {
 
     pub fn remove_actor(&self, id: CharacterId) -> (Actor, Character) {
         let index = self.actor_index(id).expect("it joined");
-        let actor = self.actors.borrow_mut().remove(index);
-        actor.server_body.release(&actor.handle, &self.bodies);
+        let mut actor = self.actors.borrow_mut().remove(index);
+        actor.server_body.release(actor.handle.rid, self.world().character(id).expect("it joined"));
         self.exceptions.borrow_mut().forget(actor.handle.rid.to_sim());
         (actor, self.world_mut().remove(id).expect("it joined"))
     }

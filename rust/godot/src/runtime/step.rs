@@ -87,6 +87,7 @@ impl Simulation {
             self.collect_poses();
             self.announce();
         }
+        self.prepare_server_bodies();
     }
 
     /// Only a directed step has an outcome.
@@ -108,9 +109,9 @@ impl Simulation {
         self.prepare(seconds, automatic, options);
         self.mirror.borrow_mut().time_moves(&mut self.world_mut().level, seconds, self.clock.take_frame_seconds());
         self.read_exceptions(seconds);
-        self.meet_rigid_bodies(seconds);
+        self.meet_rigid_bodies();
         self.world_mut().step(seconds);
-        self.push_rigid_bodies(seconds);
+        self.note_efforts();
         if options.is_some() {
             outcome.events = self.world().events();
         }

@@ -2,7 +2,7 @@
 
 use glam::DVec3;
 
-use super::{CapsuleShape, GroundKind, HEIGHT_SLACK, MoverState, Obstacles};
+use super::{CapsuleShape, GroundKind, HEIGHT_SLACK, Mover, MoverState, Obstacles};
 use crate::Aabb;
 use crate::level::order::rank_vectors;
 use crate::level::{Motion, Owner, Piece};
@@ -27,6 +27,14 @@ impl Obstacles<'_> {
         }
         let motion = carriers.motion(shape);
         motion.shift + motion.conveyed
+    }
+}
+
+impl Mover<'_> {
+    /// Whether this step's moves have left the feet on a rigid body.
+    pub fn is_on_rigid_body(&self) -> bool {
+        let level = self.obstacles.level;
+        level.has_free_bodies() && self.contacts.floor.is_some_and(|body| level.bulk(body).is_some())
     }
 }
 
@@ -66,8 +74,8 @@ impl Carriers {
     }
 
     fn motion(&self, shape: &CapsuleShape) -> Motion {
-        let Motion { shift, conveyed, turn, even_shift } = self.best.unwrap_or_default();
+        let Motion { shift, conveyed, turn, even_shift, rigid } = self.best.unwrap_or_default();
         let [shift, conveyed, even_shift] = [shift, conveyed, even_shift].map(|way| shape.flatten(way));
-        Motion { shift, conveyed, turn, even_shift }
+        Motion { shift, conveyed, turn, even_shift, rigid }
     }
 }

@@ -13,6 +13,8 @@ use crate::{CapsuleSettings, Plane};
 pub(crate) struct CapsuleShape {
     pub radius: f64,
     pub height: f64,
+    /// In kg.
+    pub mass: f64,
     pub step: f64,
     pub side_locked: bool,
     /// What each [`Detail`] is scaled by.
@@ -29,6 +31,7 @@ impl CapsuleShape {
             radius: capsule.radius,
             height: capsule.height.max(capsule.radius * 2.0),
             step: capsule.step_height.max(MIN_STEP.0 * detail) + HEIGHT_SLACK,
+            mass: capsule.mass,
             side_locked: capsule.plane == Plane::Side,
             detail,
             slope_cosine: cosine,

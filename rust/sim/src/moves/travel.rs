@@ -11,6 +11,7 @@ impl Step<'_> {
     #[inline]
     pub fn ride(&mut self) {
         self.carry = self.mover.ride();
+        crate::rigid::slip(&mut self.carry, self.state.floor_velocity, self.mover.shape, self.seconds);
         if self.is_on_floor() && self.mover.is_in_step() {
             let velocity = (self.carry.even_shift + self.carry.conveyed) * (1.0 / self.seconds);
             let has_stopped = velocity == DVec3::ZERO && self.state.floor_velocity != DVec3::ZERO;
@@ -48,7 +49,9 @@ impl Step<'_> {
 
     fn touch_down(&mut self) {
         let state = &mut *self.state;
-        (state.velocity.y, state.inherited, state.floor_velocity) = (0.0, DVec2::ZERO, DVec3::ZERO);
+        // Litter on a moving platform could not bring it back up to the platform's velocity at once.
+        let kept = if self.mover.is_on_rigid_body() { at_height(state.inherited, 0.0) } else { DVec3::ZERO };
+        (state.velocity.y, state.inherited, state.floor_velocity) = (0.0, DVec2::ZERO, kept);
         state.air_time = 0.0;
         state.timed = None;
         state.dash.spent = false;

@@ -1,39 +1,132 @@
-//! Where characters meet the bodies that Godot simulates.
+//! Where characters meet the bodies that Godot simulates. The rules are in [`foothold_sim::rigid`].
+//!
+//! The engine steps once a physics tick however many steps the world takes, so the server's bodies are prepared as a
+//! tick ends and read as the next begins. What they did then waits for the world's next step.
 
+mod dynamic;
 mod server_body;
-mod shove;
+mod witnesses;
 
-use foothold_sim::Event;
+use foothold_sim::level::BodyKind;
+use foothold_sim::rigid::{CONTACT_GAP, Effort};
+use foothold_sim::{Character, Event, GroundKind, World};
 
 pub(super) use server_body::ServerBody;
+pub(super) use witnesses::Witnesses;
 
-use super::Simulation;
-use crate::bindings::convert::ToEngine;
+use super::{Activity, Actor, Simulation};
+use dynamic::Server;
+use server_body::Mode;
 
-/// How near a rigid body comes, in metres, before a character's body is made ready to meet it.
-const RIGID_BODY_ROOM: f64 = 0.5;
+/// How near a rigid body or a `CharacterBody3D` comes, in metres, before a character's body is made ready for it.
+const READY_GAP: f64 = CONTACT_GAP * 2.0;
+/// Up to this many characters are never static in a level with rigid bodies. That costs too little to notice, and
+/// serves joints that are made on the server, of which Godot tells nobody.
+const FEW_CHARACTERS: usize = 4;
 
 impl Simulation {
-    /// Call just before the world's step of `seconds`, once the level is mirrored.
-    pub(super) fn meet_rigid_bodies(&self, seconds: f64) {
-        let (world, is_jolt) = (self.world(), self.mirror.borrow().is_jolt());
+    /// Call as a physics tick begins, before the game's scripts.
+    pub(super) fn read_server_bodies(&self) {
+        let world = self.world();
         for (actor, (_, character)) in self.actors.borrow_mut().iter_mut().zip(world.characters()) {
-            let near_rigid_body = world.level.has_rigid_body_in(&character.sweep(seconds).grown(RIGID_BODY_ROOM));
-            actor.server_body.choose_mode(&actor.handle, near_rigid_body, is_jolt, &self.bodies);
+            if let Some(dynamic) = &mut actor.server_body.dynamic {
+                dynamic.read(character, &mut Server::new());
+            }
         }
     }
 
-    /// Call just after the world's step of `seconds`, before its events are taken.
-    pub(super) fn push_rigid_bodies(&self, _seconds: f64) {
-        if self.is_resimulating() {
+    /// Call just before the world's step.
+    pub(super) fn meet_rigid_bodies(&self) {
+        if self.is_resimulating() || !self.world().level.has_free_bodies() {
             return;
         }
-        for (_, character) in self.world().characters() {
+        for actor in self.actors.borrow_mut().iter_mut() {
+            if let Some(knock) = actor.server_body.dynamic.as_mut().and_then(|dynamic| dynamic.knock.take())
+                && let Some(character) = self.world_mut().character_mut(actor.id)
+            {
+                let _never_infinite = character.apply_impulse(knock);
+            }
+        }
+    }
+
+    /// Call just after the world's step, before its events are taken.
+    pub(super) fn note_efforts(&self) {
+        let world = self.world();
+        if self.is_resimulating() || !world.level.has_free_bodies() {
+            return;
+        }
+        for (actor, (_, character)) in self.actors.borrow_mut().iter_mut().zip(world.characters()) {
+            let effort = &mut actor.server_body.effort;
+            effort.has_stepped = true;
             for event in character.events() {
-                if let Event::Shoved { body, way, speed, max_impulse } = *event {
-                    shove::shove(body.to_engine(), way, speed, max_impulse);
+                if let Event::Landed { impact_speed } = *event {
+                    effort.impact_speed = Some(impact_speed);
                 }
             }
         }
     }
+
+    /// Call as a physics tick ends, once the nodes are written.
+    pub(super) fn prepare_server_bodies(&self) {
+        let (world, actors) = (&*self.world(), &mut *self.actors.borrow_mut());
+        let (mirror, witnesses) = (self.mirror.borrow(), &mut *self.witnesses.borrow_mut());
+        witnesses.update(&mirror);
+        // Godot Physics hides static bodies from some areas, and is no slower with kinematic ones.
+        let may_be_static = mirror.is_jolt() && !(actors.len() <= FEW_CHARACTERS && world.level.has_free_bodies());
+        let mut riders = Vec::new();
+        for (index, (_, character)) in world.characters().enumerate() {
+            let actor = &mut actors[index];
+            let mode = match needed_mode(world, actor, character, witnesses) {
+                Mode::Static if !may_be_static => Mode::Kinematic,
+                mode => mode,
+            };
+            match character.state().ground().map(|ground| ground.kind) {
+                Some(GroundKind::Character(under)) if world.level.has_free_bodies() => {
+                    riders.push((index, character, mode, world.index_of(under)));
+                }
+                _ => self.prepare_server_body(world, actor, character, mode, None),
+            }
+        }
+        // Weight is passed down a stack of characters, and a static one on top would pin it.
+        riders.sort_by(|a, b| a.1.state().position().y.total_cmp(&b.1.state().position().y));
+        for (index, character, mode, under) in riders {
+            let under = under.and_then(|under| actors[under].server_body.dynamic.as_ref());
+            let under = under.map(|under| under.proxy.clone()).filter(|under| under.is_load());
+            let mode =
+                if under.is_some() && actors[index].activity == Activity::Running { Mode::Dynamic } else { mode };
+            self.prepare_server_body(world, &mut actors[index], character, mode, under.as_ref());
+        }
+    }
+
+    #[inline(always)]
+    fn prepare_server_body(
+        &self,
+        world: &World,
+        actor: &mut Actor,
+        character: &Character,
+        mode: Mode,
+        under: Option<&foothold_sim::rigid::Proxy>,
+    ) {
+        let body = &mut actor.server_body;
+        let effort: Effort = std::mem::take(&mut body.effort);
+        body.ask_for(mode, actor.activity, actor.handle.rid, character);
+        if let Some(dynamic) = &mut body.dynamic {
+            let (server, seconds) = (&mut Server::new(), self.clock.scaled_seconds());
+            dynamic.proxy.plan(character, &world.level, server, effort, under, seconds);
+            dynamic.write(character, seconds, server);
+        }
+    }
+}
+
+/// The cheapest mode that nothing round the character can tell from the right one.
+#[inline(always)]
+fn needed_mode(world: &World, actor: &Actor, character: &Character, witnesses: &Witnesses) -> Mode {
+    let mut mode = if witnesses.watch(actor.handle.rid, character) { Mode::Kinematic } else { Mode::Static };
+    if world.level.has_free_bodies() {
+        world.level.free_bodies_near(&character.bounds().grown(READY_GAP), |body, kind| {
+            let meets = matches!(kind, BodyKind::Rigid { .. }) && !character.exceptions().contains(&body);
+            mode = mode.max(if meets && actor.activity == Activity::Running { Mode::Dynamic } else { Mode::Kinematic });
+        });
+    }
+    mode
 }

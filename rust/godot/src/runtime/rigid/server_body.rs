@@ -1,41 +1,81 @@
-//! A character's body on the physics server.
+//! The mode of a character's body on the physics server.
 
-use godot::classes::physics_server_3d::BodyMode;
+use foothold_sim::Character;
+use foothold_sim::rigid::Effort;
+use godot::classes::PhysicsServer3D;
+use godot::classes::physics_server_3d::{BodyMode, BodyState};
+use godot::prelude::*;
 
-use crate::runtime::bodies::{Bodies, Handle};
+use super::dynamic::{Dynamic, upright};
+use crate::runtime::Activity;
 
-/// How many steps a body stays kinematic after the last rigid body has gone from beside it.
-const KINEMATIC_STEPS: u8 = 60;
+/// For how many ticks a body keeps a mode that it no longer needs, since each change has a cost.
+const LINGER_TICKS: u8 = 10;
+
+/// From the cheapest to the dearest. Moving a kinematic body costs Jolt more than all the rest of a character's tick.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Mode {
+    /// Enough for areas and rays.
+    Static,
+    /// It has a velocity, which joints, cloth and riders need.
+    Kinematic,
+    /// It has a mass, which rigid bodies need.
+    Dynamic,
+}
 
 #[derive(Default)]
 pub(in crate::runtime) struct ServerBody {
-    /// For how many more steps it stays kinematic. None until its mode is first set.
-    kinematic_for: Option<u8>,
+    /// None until it is first set.
+    mode: Option<Mode>,
+    linger: u8,
+    pub(super) effort: Effort,
+    pub(super) dynamic: Option<Box<Dynamic>>,
 }
 
 impl ServerBody {
     /// Call when Godot may have set the body's mode.
     pub fn forget_mode(&mut self) {
-        self.kinematic_for = None;
+        self.mode = None;
     }
 
     /// Call when the character leaves the simulation.
-    pub fn release(&self, handle: &Handle, bodies: &Bodies) {
-        bodies.set_mode(handle, BodyMode::KINEMATIC);
+    pub fn release(&mut self, body: Rid, character: &Character) {
+        self.set_mode(Mode::Kinematic, body, character);
     }
 
     /// Whether the server would sweep it to a new place.
     pub fn sweeps(&self) -> bool {
-        self.kinematic_for > Some(0)
+        self.mode == Some(Mode::Kinematic)
     }
 
-    /// Moving a kinematic body costs Jolt more than all the rest of a character's tick, and only rigid bodies can tell
-    /// it from a static one. So it is kinematic only near them. Godot Physics hides static bodies from some areas.
+    /// Call once a tick with the mode that it needs.
     #[inline(always)]
-    pub(super) fn choose_mode(&mut self, handle: &Handle, near_rigid_body: bool, is_jolt: bool, bodies: &Bodies) {
-        let steps = if near_rigid_body { KINEMATIC_STEPS } else { self.kinematic_for.unwrap_or(0).saturating_sub(1) };
-        if self.kinematic_for.replace(steps).map(|before| before > 0) != Some(steps > 0) && is_jolt {
-            bodies.set_mode(handle, if steps > 0 { BodyMode::KINEMATIC } else { BodyMode::STATIC });
+    pub(super) fn ask_for(&mut self, mode: Mode, activity: Activity, body: Rid, character: &Character) {
+        if Some(mode) < self.mode && self.linger > 0 && activity == Activity::Running {
+            self.linger -= 1;
+            return;
         }
+        self.linger = LINGER_TICKS;
+        if Some(mode) != self.mode {
+            self.set_mode(mode, body, character);
+        }
+    }
+
+    #[cold]
+    fn set_mode(&mut self, mode: Mode, body: Rid, character: &Character) {
+        let mut server = PhysicsServer3D::singleton();
+        if let Some(dynamic) = self.dynamic.take() {
+            dynamic.stop(&mut server);
+        }
+        // Jolt puts a kinematic body nowhere until it steps, and would then sweep it there.
+        let place = upright(character, character.state().position()).to_variant();
+        server.body_set_state(body, BodyState::TRANSFORM, &place);
+        match mode {
+            Mode::Static => server.body_set_mode(body, BodyMode::STATIC),
+            Mode::Kinematic => server.body_set_mode(body, BodyMode::KINEMATIC),
+            Mode::Dynamic => self.dynamic = Some(Box::new(Dynamic::start(body, &mut server))),
+        }
+        server.body_set_state(body, BodyState::TRANSFORM, &place);
+        self.mode = Some(mode);
     }
 }

@@ -1,0 +1,80 @@
+//! Finds the bodies that the engine moves by its own physics: rigid bodies and characters.
+
+use super::{Entry, Level, Piece};
+use crate::{Aabb, Body, BodyId, BodyKind};
+
+/// A rigid body is expected to go at most this many times as far in the next step as it did in the last.
+const SPEED_UP: f64 = 1.5;
+/// No further than this, in metres, so that one teleported body is not near everybody.
+const MAX_TRAVEL: f64 = 5.0;
+
+/// How much there is of a rigid body.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Bulk {
+    /// In kg.
+    pub mass: f64,
+    /// Along its own longest axis, in metres.
+    pub size: f64,
+}
+
+impl Bulk {
+    pub(super) fn of(body: &Body) -> Option<Self> {
+        let BodyKind::Rigid { mass } = body.kind else { return None };
+        let bounds = body.colliders.iter().map(|collider| collider.shape.bounds_at(&collider.offset));
+        Some(Self { mass, size: bounds.fold(Aabb::EMPTY, |all, one| all.union(&one)).size().max_element() })
+    }
+}
+
+impl Entry {
+    /// How far, in metres, a point within `bounds` may go in the next step.
+    pub(super) fn expected_travel(&self, bounds: &Aabb) -> f64 {
+        let (now, before) = (&self.body.pose, &self.previous);
+        let turn = (now.matrix3 - before.matrix3).to_cols_array().into_iter().fold(0.0, |most, it| it.abs().max(most));
+        ((now.translation.distance(before.translation) + turn * bounds.size().length()) * SPEED_UP).min(MAX_TRAVEL)
+    }
+}
+
+impl Level {
+    /// None unless the body is rigid.
+    pub fn bulk(&self, id: BodyId) -> Option<Bulk> {
+        self.entries[*self.by_id.get(&id)?].bulk
+    }
+
+    /// Whether any body is rigid or a character.
+    #[inline]
+    pub fn has_free_bodies(&self) -> bool {
+        self.free_bodies > 0
+    }
+
+    /// Visits each rigid body and character, on any layer, that is near `region` or may reach it in the next step.
+    /// A body is visited once for each such collider.
+    #[inline]
+    pub fn free_bodies_near(&self, region: &Aabb, mut visit: impl FnMut(BodyId, BodyKind)) {
+        self.free_leaves_near(region, |_, entry| visit(entry.id, entry.body.kind));
+    }
+
+    /// The pieces of the rigid ones among those, each with its body's layers and how far it may go, in metres.
+    pub fn rigid_pieces_near(&self, region: &Aabb, mut visit: impl FnMut(Piece, u32, f64)) {
+        self.free_leaves_near(region, |leaf, entry| {
+            if entry.body.kind.is_rigid() {
+                let mut visit = |piece, _| visit(piece, entry.body.layers, entry.travel);
+                self.emit(leaf, &entry.body.pose, &region.grown(entry.travel), glam::DVec3::ZERO, &mut visit);
+            }
+        });
+    }
+
+    #[inline]
+    fn free_leaves_near(&self, region: &Aabb, mut visit: impl FnMut(u32, &Entry)) {
+        if !self.has_free_bodies() {
+            return;
+        }
+        for (tree, travel) in [(&self.still, 0.0), (&self.moving, self.longest_travel)] {
+            self.leaves_in(tree, &region.grown(travel), |key, leaf| {
+                let entry = &self.entries[leaf.entry];
+                if entry.body.kind != BodyKind::Kinematic && leaf.bounds.grown(entry.travel).intersects(region) {
+                    visit(key, entry);
+                }
+            });
+        }
+    }
+}

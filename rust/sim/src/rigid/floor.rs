@@ -1,0 +1,39 @@
+//! Standing on a rigid body that is much lighter than the character.
+
+use glam::{DVec3, Vec3Swizzles};
+
+use crate::level::{Bulk, Motion};
+use crate::mover::{CapsuleShape, at_height};
+
+/// A solver lets a much heavier body press a light one into the ground and spit it out, the more so the smaller that
+/// is. So a proxy has at most this many times the mass of a floor 1 m across, growing with the square of its size.
+const MASS_RATIO_AT_1_M: f64 = 10.0;
+/// The ratio that is safe at any size, and in a landing.
+const SAFE_MASS_RATIO: f64 = 2.0;
+/// A body that is lighter than the character and under this many of its radii across is litter.
+const LITTER_RADII: f64 = 4.0;
+/// How fast litter can change the velocity that it carries the character at, in m/s².
+const LITTER_GRIP: f64 = 10.0;
+
+/// The most mass, in kg, that may stand on `floor`.
+pub(super) fn max_load(floor: Bulk, is_landing: bool) -> f64 {
+    let ratio = if is_landing { 0.0 } else { MASS_RATIO_AT_1_M * floor.size * floor.size };
+    floor.mass * ratio.max(SAFE_MASS_RATIO)
+}
+
+pub(super) fn is_litter(floor: Bulk, mass: f64, radius: f64) -> bool {
+    floor.mass < mass && floor.size < radius * LITTER_RADII
+}
+
+/// Litter rolls and tumbles far faster than it could take a character along, so the feet slip on it.
+/// `floor_velocity` is what the last step carried them at.
+#[inline]
+pub(crate) fn slip(carry: &mut Motion, floor_velocity: DVec3, shape: &CapsuleShape, seconds: f64) {
+    if carry.rigid.is_some_and(|floor| is_litter(floor, shape.mass, shape.radius)) {
+        let gripped = (floor_velocity * seconds).move_towards(carry.shift, LITTER_GRIP * seconds * seconds);
+        // What is conveyed is walked, which undoes the rest of the shift.
+        carry.conveyed = at_height((gripped - carry.shift).xz(), 0.0);
+        carry.even_shift = carry.shift.with_y(gripped.y);
+        carry.turn = 0.0;
+    }
+}

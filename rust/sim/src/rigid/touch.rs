@@ -1,0 +1,135 @@
+//! The rigid bodies round a character, and where its proxy has to be to touch them.
+
+use glam::DVec3;
+
+use super::RigidBodies;
+use crate::Character;
+use crate::level::order::rank_vectors;
+use crate::level::{BodyId, BodyKind, Filter, Level, Piece, Segment};
+
+/// Solvers make contacts across gaps of less than this, in metres.
+pub const CONTACT_GAP: f64 = 0.05;
+/// A gap or an overlap of less than this, in metres, is a touch.
+const TOUCHING: f64 = 2e-3;
+/// How far the proxy is put into what it touches, in metres: Godot Physics makes no contact without an overlap, and
+/// solvers leave one this shallow alone.
+const CONTACT_DEPTH: f64 = 4e-3;
+/// A face whose normal is less horizontal than this is over or under the character, and cannot be pushed aside.
+const MIN_SLANT: f64 = 0.3;
+
+/// The nearest point of a rigid body that may meet the proxy in the engine's next step.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Touch {
+    pub body: BodyId,
+    pub mass: f64,
+    pub point: DVec3,
+    /// Toward the character.
+    pub normal: DVec3,
+    /// In metres; negative for an overlap.
+    pub gap: f64,
+    pub velocity: DVec3,
+    /// The character's mask includes the body.
+    pub is_solid: bool,
+    /// The body's mask includes the character.
+    pub feels: bool,
+}
+
+impl Touch {
+    /// Toward the character, in m/s.
+    pub fn speed(&self) -> f64 {
+        self.velocity.dot(self.normal)
+    }
+
+    pub fn is_close(&self) -> bool {
+        self.gap < CONTACT_GAP
+    }
+
+    /// Whether the character has run into it, as it has not into a low box that it is about to step onto.
+    pub fn is_in_the_way(&self, character: &Character) -> bool {
+        let reach = if character.state().wall_normal().is_some() { TOUCHING } else { -TOUCHING };
+        self.is_solid && self.feels && self.gap < reach && self.normal.with_y(0.0).length() > MIN_SLANT
+    }
+}
+
+/// Fills `touches` with one for each body but `floor`, lightest first.
+pub(super) fn gather(
+    character: &Character,
+    level: &Level,
+    engine: &impl RigidBodies,
+    floor: Option<BodyId>,
+    touches: &mut Vec<Touch>,
+) {
+    let (segment, radius, capsule) = (character.segment(), character.current_radius(), character.capsule());
+    touches.clear();
+    level.rigid_pieces_near(&character.bounds().grown(CONTACT_GAP), |piece, layers, travel| {
+        let (body, BodyKind::Rigid { mass }) = (piece.body, piece.kind) else { return };
+        // A body outside its mask does nothing to it, and the engine moves that out of the way by itself.
+        if Some(body) == floor || !filter(character).admits(body, layers) {
+            return;
+        }
+        if let Some(it) = piece.primitive.distance_to(&segment, radius + CONTACT_GAP + travel) {
+            let (point, normal, gap) = (it.point, it.normal, it.distance - radius);
+            let is_solid = piece.one_way.is_none();
+            touches.push(Touch { body, mass, point, normal, gap, velocity: DVec3::ZERO, is_solid, feels: false });
+        }
+    });
+    touches.sort_by(|a, b| a.body.cmp(&b.body).then(a.gap.total_cmp(&b.gap)).then(rank_vectors(a.point, b.point)));
+    touches.dedup_by_key(|touch| touch.body);
+    touches.sort_by(|a, b| a.mass.total_cmp(&b.mass).then(rank_vectors(a.point, b.point)));
+    for touch in touches {
+        touch.feels = engine.feels(touch.body, capsule.layers);
+        touch.velocity = engine.velocity_at(touch.body, touch.point);
+    }
+}
+
+/// How far from the character to put the proxy, so that the solver finds the contacts that the character has.
+pub(super) fn contact_offset(character: &Character, level: &Level, is_on_rigid: bool, touches: &[Touch]) -> DVec3 {
+    let (state, radius) = (character.state(), character.current_radius());
+    let depth = CONTACT_DEPTH.min(radius * 0.1);
+    let mut offset = DVec3::ZERO;
+    let mut sink_into = |normal: DVec3, gap: f64| {
+        if gap < TOUCHING {
+            offset -= normal * (gap + depth + offset.dot(normal)).max(0.0);
+        }
+    };
+    touches.iter().filter(|touch| touch.is_solid).for_each(|touch| sink_into(touch.normal, touch.gap));
+    if touches.iter().any(|touch| touch.gap < -depth) {
+        // It is pinned, and what is behind it has to hold the body off.
+        solid_gaps(character, level, &character.segment(), radius + TOUCHING, |piece, normal, gap| {
+            if !piece.kind.is_rigid() {
+                sink_into(normal, gap);
+            }
+        });
+    }
+    let Some(ground) = state.ground() else { return offset };
+    offset -= ground.normal * (offset.dot(ground.normal) + depth);
+
+    // An edge holds the feet level with its face, where a round foot does not reach it.
+    let on_edge = ground.point + (ground.normal - DVec3::Y) * radius;
+    let mut has_room = is_on_rigid && on_edge.distance(state.position()) > TOUCHING;
+    if has_room {
+        let segment = Segment { bottom: on_edge + DVec3::Y * radius, ..character.segment() };
+        solid_gaps(character, level, &segment, radius - CONTACT_DEPTH, |_, _, _| has_room = false);
+    }
+    if has_room { offset + on_edge - state.position() } else { offset }
+}
+
+/// Visits what is solid to the character within `reach` of `segment`, with its normal and its gap from the capsule.
+fn solid_gaps(
+    character: &Character,
+    level: &Level,
+    segment: &Segment,
+    reach: f64,
+    mut visit: impl FnMut(&Piece, DVec3, f64),
+) {
+    let region = crate::Aabb::new(segment.bottom, segment.top()).grown(reach);
+    level.pieces(&region, filter(character), &mut |piece, _| {
+        if let Some(it) = piece.primitive.distance_to(segment, reach).filter(|_| piece.one_way.is_none()) {
+            visit(&piece, it.normal, it.distance - character.current_radius());
+        }
+    });
+}
+
+fn filter(character: &Character) -> Filter<'_> {
+    Filter { mask: character.capsule().mask, exceptions: character.exceptions() }
+}

@@ -1,0 +1,108 @@
+extends "../support/rigid_case.gd"
+## What the rest of Godot sees of a character.
+
+const BOTH_ENGINES := true
+## More than are kept kinematic for being few.
+const CROWD := 6
+
+
+func before_each():
+	ground()
+	for i in CROWD:
+		character(Vector3(i, 0, 30))
+
+
+func test_contact_signals_see_it_once_from_the_side_and_from_above():
+	var monitor := {contact_monitor = true, max_contacts_reported = 8}
+	var pushed := rigid_box(Vector3(2, 0.5, 0), Vector3.ONE, 500, monitor)
+	var stood_on := rigid_box(Vector3(0, 0.5, 5), Vector3.ONE, 20, monitor)
+	await ticks(60)
+	var heard := [pushed.body_entered, pushed.body_exited, stood_on.body_entered, stood_on.body_exited].map(record)
+	var pusher = character(Vector3.ZERO, {steer = Vector2.RIGHT})
+	var rider = character(Vector3(0, 1.5, 5))
+	await ticks(90)
+	check(pusher in pushed.get_colliding_bodies() and rider in stood_on.get_colliding_bodies())
+	check_eq(heard.map(func(it): return it.size()), [1, 0, 1, 0])
+	check_eq([pusher.get_collision_exceptions(), pushed.get_collision_exceptions()], [[], []])
+	check_eq([pusher.get_child_count(true), pusher.collision_layer, pusher.collision_mask], [0, 1, 1])
+
+
+func test_rays_find_it_where_it_is_while_it_pushes():
+	rigid_box(Vector3(1, 0.5, 0), Vector3.ONE, 5)
+	var hero = character(Vector3.ZERO, {steer = Vector2.RIGHT})
+	await ticks(20)
+	for i in 30:
+		await get_tree().physics_frame
+		var ray := PhysicsRayQueryParameters3D.create(Vector3(-5, 1.2, 0), Vector3(20, 1.2, 0))
+		var hit := get_world_3d().direct_space_state.intersect_ray(ray)
+		check(hit.collider == hero)
+		check_near(hit.position.x, hero.position.x - 0.35, 0.011)
+
+
+func test_a_crate_falls_asleep_beside_it_and_under_it():
+	var crates := [rigid_box(Vector3(0.85, 0.5, 0), Vector3.ONE, 20), rigid_box(Vector3(0, 0.5, 5), Vector3.ONE, 20)]
+	character()
+	character(Vector3(0, 1, 5))
+	await seconds(3)
+	check_eq(crates.map(func(it): return it.sleeping), [true, true])
+
+
+func test_it_tows_a_sleeping_crate_by_a_joint_of_any_length():
+	for length in [0.7, 2.5, 20.0]:
+		context = str(length)
+		var hero = character(Vector3.ZERO, {"movement:turn_speed_degrees": 0})
+		var crate := rigid_box(Vector3(-length, 0.25, 0), Vector3.ONE * 0.5, rng.randf_range(1, 50))
+		var joint = add("PinJoint3D", {position = Vector3.UP * 0.25, node_b = crate.get_path()})
+		await ticks(5)
+		joint.node_a = hero.get_path()
+		await seconds(2)
+		hero.steer = Vector2.RIGHT * 0.4
+		await seconds(1.5)
+		check_near(crate.position.x, hero.position.x - length, 0.1)
+		check_near(crate.linear_velocity.x, 2, 0.3)
+		for node in [joint, crate, hero]:
+			node.free()
+
+
+func test_it_pushes_cloth_as_a_kinematic_body_does():
+	var mesh := PlaneMesh.new()
+	mesh.orientation = PlaneMesh.FACE_X
+	mesh.subdivide_width = 9
+	mesh.subdivide_depth = 9
+	var cloth: SoftBody3D = add(SoftBody3D.new(), {mesh = mesh, position = Vector3(3, 1.2, 0)})
+	var points := range(mesh.get_mesh_arrays()[Mesh.ARRAY_VERTEX].size())
+	for point in points.filter(func(it): return mesh.get_mesh_arrays()[Mesh.ARRAY_VERTEX][it].y > 0.99):
+		cloth.set_point_pinned(point, true)
+	var hero = character()
+	await seconds(4)
+	hero.steer = Vector2.RIGHT * 0.3
+	await until(func(): return hero.position.x > 3.2)
+	check_eq(PhysicsServer3D.body_get_mode(hero.get_rid()), PhysicsServer3D.BODY_MODE_KINEMATIC)
+	check_gt(points.map(func(it): return cloth.get_point_transform(it).x).max(), 3.4)
+
+
+func test_it_carries_a_character_body():
+	for has_crate in [false, true]:
+		context = str(has_crate)
+		var hero = character(Vector3(0, 0, 5 * int(has_crate)), {"movement:turn_speed_degrees": 0})
+		var rider: CharacterBody3D = box(hero.position + Vector3.UP * 2.06, Vector3.ONE * 0.5, CharacterBody3D.new())
+		if has_crate:
+			rigid_box(Vector3(1.5, 0.5, 5), Vector3.ONE, 5)
+		for i in 120:
+			await get_tree().physics_frame
+			hero.steer = Vector2.RIGHT * (0.4 if i > 20 else 0.0)
+			rider.velocity = Vector3.DOWN
+			rider.move_and_slide()
+		check_gt(hero.position.x, 2.9)
+		check_near(rider.position.x, hero.position.x, 0.1)
+
+
+func test_it_stays_put_when_it_leaves_or_stops_beside_a_crate():
+	rigid_box(Vector3(1, 0.5, 0), Vector3.ONE, 5)
+	var hero = character(Vector3.ZERO, {steer = Vector2.RIGHT, disable_mode = CollisionObject3D.DISABLE_MODE_KEEP_ACTIVE})
+	await ticks(30)
+	hero.process_mode = PROCESS_MODE_DISABLED
+	await ticks(30)
+	var state := PhysicsServer3D.body_get_direct_state(hero.get_rid())
+	check_near(state.transform.origin, hero.position, 1e-4)
+	check_near(state.linear_velocity, Vector3.ZERO, 1e-4)
