@@ -66,7 +66,7 @@ func test_a_light_crate_with_a_piston_behind_it_pushes():
 	var crate := rigid_box(Vector3(-1.5, 0.5, 0), Vector3(1, 1, 3), 2)
 	var piston := box(Vector3(-2.6, 0.6, 0), Vector3(1, 1, 3), AnimatableBody3D.new())
 	for i in 150:
-		piston.position.x += 2.0 / 60
+		piston.position.x = -2.6 + i * 2.0 / 60
 		await ticks()
 	check_near(crate.position.x, piston.position.x + 1, 0.1)
 	check_between(hero.position.x - crate.position.x, 0.7, 1.1)

@@ -42,7 +42,11 @@ func test_rays_find_it_where_it_is_while_it_pushes():
 func test_a_crate_falls_asleep_beside_it_and_under_it():
 	var crates := [rigid_box(Vector3(0.85, 0.5, 0), Vector3.ONE, 20), rigid_box(Vector3(0, 0.5, 5), Vector3.ONE, 20)]
 	character()
-	character(Vector3(0, 1, 5))
+	var h = character(Vector3(0, 1, 5))
+	for i in 30:
+		await ticks(3)
+		var s := PhysicsServer3D.body_get_direct_state(h.get_rid())
+		print(h.position, s.transform.origin, s.linear_velocity, h.get_floor_velocity(), crates[1].position, crates[1].linear_velocity, PhysicsServer3D.body_get_state(h.get_rid(), 4))
 	await seconds(3)
 	check_eq(crates.map(func(it): return it.sleeping), [true, true])
 

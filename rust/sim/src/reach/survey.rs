@@ -43,7 +43,7 @@ pub struct Survey {
 }
 
 impl Survey {
-    /// Copies what `character` collides with in `world`, but for rigid bodies and those that it has exceptions with.
+    /// Copies what `character` collides with in `world`, but for what it can push and those that it has exceptions with.
     /// A side-plane character is baked for the z that it is at. `seconds` is the length of a step.
     pub fn new(
         source: &World,
@@ -54,7 +54,7 @@ impl Survey {
     ) -> Self {
         let _clamped = options.limit(&Options::default());
         let counts = |id, body: &Body| {
-            !body.kind.is_rigid()
+            !crate::rigid::can_push(character, body.kind, source.rules().gravity)
                 && body.layers & character.capsule().mask != 0
                 && !character.exceptions().contains(&id)
         };

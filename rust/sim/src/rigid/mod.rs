@@ -15,7 +15,7 @@ mod touch;
 use glam::DVec3;
 
 use crate::Character;
-use crate::level::{BodyId, Level};
+use crate::level::{BodyId, BodyKind, Level};
 pub(crate) use floor::slip;
 pub use touch::CONTACT_GAP;
 use touch::Touch;
@@ -193,6 +193,11 @@ impl Proxy {
             self.velocity += touch.normal * missing.max(0.0);
         }
     }
+}
+
+/// Whether this is a rigid body that the character can slide along the ground, at Godot's default friction of 1.
+pub fn can_push(character: &Character, kind: BodyKind, gravity: f64) -> bool {
+    matches!(kind, BodyKind::Rigid { mass } if mass * gravity < character.movement().push_force)
 }
 
 /// The velocity in the world that it would have if it stood still, and the one that it has.
