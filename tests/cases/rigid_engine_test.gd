@@ -42,11 +42,7 @@ func test_rays_find_it_where_it_is_while_it_pushes():
 func test_a_crate_falls_asleep_beside_it_and_under_it():
 	var crates := [rigid_box(Vector3(0.85, 0.5, 0), Vector3.ONE, 20), rigid_box(Vector3(0, 0.5, 5), Vector3.ONE, 20)]
 	character()
-	var h = character(Vector3(0, 1, 5))
-	for i in 30:
-		await ticks(3)
-		var s := PhysicsServer3D.body_get_direct_state(h.get_rid())
-		print(h.position, s.transform.origin, s.linear_velocity, h.get_floor_velocity(), crates[1].position, crates[1].linear_velocity, PhysicsServer3D.body_get_state(h.get_rid(), 4))
+	character(Vector3(0, 1, 5))
 	await seconds(3)
 	check_eq(crates.map(func(it): return it.sleeping), [true, true])
 
@@ -69,20 +65,21 @@ func test_it_tows_a_sleeping_crate_by_a_joint_of_any_length():
 
 
 func test_it_pushes_cloth_as_a_kinematic_body_does():
-	var mesh := PlaneMesh.new()
-	mesh.orientation = PlaneMesh.FACE_X
-	mesh.subdivide_width = 9
-	mesh.subdivide_depth = 9
-	var cloth: SoftBody3D = add(SoftBody3D.new(), {mesh = mesh, position = Vector3(3, 1.2, 0)})
-	var points := range(mesh.get_mesh_arrays()[Mesh.ARRAY_VERTEX].size())
-	for point in points.filter(func(it): return mesh.get_mesh_arrays()[Mesh.ARRAY_VERTEX][it].y > 0.99):
-		cloth.set_point_pinned(point, true)
+	var cloths := [_curtain(0), _curtain(5)]
 	var hero = character()
+	var twin := solid(CapsuleShape3D.new(), Transform3D(Basis.IDENTITY, Vector3(0, 0.9, 5)), AnimatableBody3D.new())
+	twin.get_child(0).shape.radius = 0.35
+	twin.get_child(0).shape.height = 1.8
+	twin.sync_to_physics = false
 	await seconds(4)
 	hero.steer = Vector2.RIGHT * 0.3
-	await until(func(): return hero.position.x > 3.2)
-	check_eq(PhysicsServer3D.body_get_mode(hero.get_rid()), PhysicsServer3D.BODY_MODE_KINEMATIC)
-	check_gt(points.map(func(it): return cloth.get_point_transform(it).x).max(), 3.4)
+	while hero.position.x < 3.2:
+		await ticks()
+		twin.position.x = hero.position.x
+	var bulges := cloths.map(func(cloth): return range(121).map(func(it): return cloth.get_point_transform(it).x).max())
+	if ProjectSettings.get_setting_with_override("physics/3d/physics_engine") == "Jolt Physics":
+		check_gt(bulges[1], 3.3)
+	check_near(bulges[0], bulges[1], 0.1)
 
 
 func test_it_carries_a_character_body():
@@ -110,3 +107,16 @@ func test_it_stays_put_when_it_leaves_or_stops_beside_a_crate():
 	var state := PhysicsServer3D.body_get_direct_state(hero.get_rid())
 	check_near(state.transform.origin, hero.position, 1e-4)
 	check_near(state.linear_velocity, Vector3.ZERO, 1e-4)
+
+
+## 11 by 11 points, hung by the top row across the way along x.
+func _curtain(z: float) -> SoftBody3D:
+	var mesh := PlaneMesh.new()
+	mesh.orientation = PlaneMesh.FACE_X
+	mesh.subdivide_width = 9
+	mesh.subdivide_depth = 9
+	var cloth: SoftBody3D = add(SoftBody3D.new(), {mesh = mesh, position = Vector3(3, 1.2, z)})
+	var points: PackedVector3Array = mesh.get_mesh_arrays()[Mesh.ARRAY_VERTEX]
+	for point in points.size():
+		cloth.set_point_pinned(point, points[point].y > 0.99)
+	return cloth

@@ -146,7 +146,7 @@ impl Actor {
             drawn,
             solid,
             cut,
-            sweeps: self.server_body.sweeps(),
+            mode: self.server_body.mode(),
             exact: self.has_plain_parent,
         })
     }

@@ -5,6 +5,7 @@ use godot::classes::{CollisionObject3D, PhysicsServer3D};
 use godot::prelude::*;
 use godot::sys;
 
+use super::rigid::Mode;
 use crate::bindings::method_bind::{Method, alive, pointer};
 
 /// A new transform for a body. It is worked out while the simulation is borrowed and applied once it is not,
@@ -15,8 +16,8 @@ pub(super) struct Placement {
     pub solid: Transform3D,
     /// It did not travel there.
     pub cut: bool,
-    /// The server would sweep its body there.
-    pub sweeps: bool,
+    /// The mode of a character's body on the server, once it is known.
+    pub mode: Option<Mode>,
     /// Its parent is not moved, so its global transform will be exactly `drawn`.
     pub exact: bool,
 }
@@ -81,15 +82,18 @@ impl Bodies {
     /// Returns the node's global transform, which rounding under a parent makes a little different.
     #[inline(always)]
     pub fn place(&self, placement: &Placement) -> Option<Transform3D> {
-        let Placement { node, drawn, solid, cut, sweeps, exact } = placement;
+        let Placement { node, drawn, solid, cut, mode, exact } = placement;
         let object = node.object()?;
-        if *cut && *sweeps {
+        if *cut && *mode == Some(Mode::Kinematic) {
             // A kinematic body would sweep there, and throw what it touches. A static one would leave some areas.
             self.set_mode(node, BodyMode::RIGID_LINEAR);
             self.tell_server(node, solid);
             self.set_mode(node, BodyMode::KINEMATIC);
         }
-        self.tell_server(node, solid);
+        // A dynamic body is put in its place as the tick ends, and could never sleep if it were moved here too.
+        if *cut || *mode != Some(Mode::Dynamic) {
+            self.tell_server(node, solid);
+        }
         unsafe { self.set_transform.call_with::<()>(object, &[pointer(drawn)]) };
         if *cut && let Ok(mut node) = Gd::<Node>::try_from_instance_id(node.id) {
             node.reset_physics_interpolation();

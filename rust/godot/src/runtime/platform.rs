@@ -81,7 +81,7 @@ impl Deck {
     pub(super) fn placement(&mut self, pose: &DAffine3) -> Option<Placement> {
         (self.shown.replace(*pose) != Some(*pose)).then(|| {
             let drawn = pose.to_engine();
-            Placement { node: self.handle, drawn, solid: drawn, cut: false, sweeps: false, exact: false }
+            Placement { node: self.handle, drawn, solid: drawn, cut: false, mode: None, exact: false }
         })
     }
 }

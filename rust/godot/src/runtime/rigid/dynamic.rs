@@ -120,7 +120,8 @@ impl Dynamic {
     /// Returns whether the body had to be changed.
     fn put(&self, pose: Transform3D, slack: f32, velocity: DVec3, server: &mut Server) -> bool {
         let (velocity, now) = (velocity.to_engine(), server.get::<Transform3D>(self.body, BodyState::TRANSFORM));
-        let is_there = now.origin.distance_to(pose.origin) <= slack;
+        let is_there =
+            now.origin.distance_to(pose.origin) <= slack && now.basis.rows[0].distance_to(pose.basis.rows[0]) <= slack;
         if !is_there {
             server.set(self.body, BodyState::TRANSFORM, pose);
         }

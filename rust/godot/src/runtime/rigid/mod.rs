@@ -11,12 +11,11 @@ use foothold_sim::level::BodyKind;
 use foothold_sim::rigid::{CONTACT_GAP, Effort};
 use foothold_sim::{Character, Event, GroundKind, World};
 
-pub(super) use server_body::ServerBody;
+pub(super) use server_body::{Mode, ServerBody};
 pub(super) use witnesses::Witnesses;
 
 use super::{Activity, Actor, Simulation};
 use dynamic::Server;
-use server_body::Mode;
 
 /// How near a rigid body or a `CharacterBody3D` comes, in metres, before a character's body is made ready for it.
 const READY_GAP: f64 = CONTACT_GAP * 2.0;

@@ -14,7 +14,7 @@ const LINGER_TICKS: u8 = 10;
 
 /// From the cheapest to the dearest. Moving a kinematic body costs Jolt more than all the rest of a character's tick.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Mode {
+pub(in crate::runtime) enum Mode {
     /// Enough for areas and rays.
     Static,
     /// It has a velocity, which joints, cloth and riders need.
@@ -43,9 +43,8 @@ impl ServerBody {
         self.set_mode(Mode::Kinematic, body, character);
     }
 
-    /// Whether the server would sweep it to a new place.
-    pub fn sweeps(&self) -> bool {
-        self.mode == Some(Mode::Kinematic)
+    pub fn mode(&self) -> Option<Mode> {
+        self.mode
     }
 
     /// Call once a tick with the mode that it needs.
