@@ -109,6 +109,21 @@ func test_it_stays_put_when_it_leaves_or_stops_beside_a_crate():
 	check_near(state.linear_velocity, Vector3.ZERO, 1e-4)
 
 
+func test_its_capsule_has_its_current_size_and_stays_in_an_area_as_that_changes():
+	var hero = character(Vector3.ZERO, {height = 1.0})
+	var roof := box(Vector3(0, 1.7, 0), Vector3.ONE)
+	var area := box(Vector3(0, 0.6, 0), Vector3.ONE * 0.5, Area3D.new())
+	var heard := [record(area.body_entered), record(area.body_exited)]
+	await ticks(5)
+	hero.height = 1.8
+	for top in [1.2, 1.8]:
+		await ticks(5)
+		var ray := PhysicsRayQueryParameters3D.create(Vector3.UP * 5, Vector3.ZERO, 1, [roof.get_rid()])
+		check_near(get_world_3d().direct_space_state.intersect_ray(ray).position.y, top, 0.02)
+		roof.position.y = 10
+	check_eq(heard.map(func(it): return it.size()), [1, 0])
+
+
 ## 11 by 11 points, hung by the top row across the way along x.
 func _curtain(z: float) -> SoftBody3D:
 	var mesh := PlaneMesh.new()

@@ -74,6 +74,9 @@ impl IAnimatableBody3D for PathPlatform {
             Node3DNotification::ENTER_WORLD => {
                 self.place = Simulation::of(&self.to_gd().upcast()).map(|simulation| {
                     prepare_driven_body(&mut self.base_mut());
+                    // Godot moves the wireframes of Visible Collision Shapes on that notification.
+                    let has_wireframes = self.base().get_tree().is_debugging_collisions_hint();
+                    self.base_mut().set_notify_transform(has_wireframes);
                     let id = simulation.add_deck(self.to_gd(), self.offsets(), self.travel, self.progress);
                     (simulation, id)
                 });

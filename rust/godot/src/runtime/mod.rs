@@ -31,6 +31,7 @@ pub use direct::Director;
 pub use driven::{Activity, prepare_driven_body};
 pub use hosts::Settings;
 pub use platform::Progress;
+pub use rigid::{current_size, fit_capsule};
 pub use step::StepObserver;
 
 use crate::bindings::convert::ToSim;

@@ -9,7 +9,7 @@ use std::rc::Rc;
 
 use foothold_sim::{CapsuleSettings, Character, CharacterId, CharacterState, Plane, check_vector};
 use godot::classes::notify::Node3DNotification;
-use godot::classes::{AnimatableBody3D, CapsuleShape3D, ClassDb, Engine, IAnimatableBody3D};
+use godot::classes::{AnimatableBody3D, ClassDb, Engine, IAnimatableBody3D};
 use godot::prelude::*;
 use godot::register::info::{PropertyInfo, PropertyUsageFlags};
 
@@ -18,7 +18,7 @@ pub use announce::announce;
 use crate::bindings::checked::{self, accessors};
 use crate::bindings::convert::{ToEngine, ToSim};
 use crate::nodes::movement::PlatformerMovement;
-use crate::runtime::{Activity, Simulation, prepare_driven_body};
+use crate::runtime::{Activity, Simulation, current_size, fit_capsule, prepare_driven_body};
 
 thread_local! {
     static READING_DEFAULTS: Cell<bool> = const { Cell::new(false) };
@@ -247,18 +247,8 @@ impl PlatformerCharacter {
 
     /// Gives the body the capsule that areas, rays and rigid bodies meet.
     fn fit_capsule(&mut self) {
-        let (capsule, this) = (self.capsule(), self.to_gd().upcast::<Object>());
-        let height = capsule.height.max(capsule.radius * 2.0) as f32;
-        let mut shape = CapsuleShape3D::new_gd();
-        shape.set_radius(capsule.radius as f32);
-        shape.set_height(height);
-        let mut body = self.base_mut();
-        let mut owners = body.get_shape_owners().to_vec().into_iter().map(|owner| owner as u32);
-        let owner = owners.find(|&owner| body.shape_owner_get_owner(owner).as_ref() == Some(&this));
-        let owner = owner.unwrap_or_else(|| body.create_shape_owner(&this));
-        body.shape_owner_clear_shapes(owner);
-        body.shape_owner_set_transform(owner, Transform3D::IDENTITY.translated(Vector3::UP * height * 0.5));
-        body.shape_owner_add_shape(owner, &shape);
+        let size = self.read(current_size);
+        fit_capsule(&mut self.base_mut().clone().upcast(), size);
     }
 
     fn join(&mut self) {

@@ -3,14 +3,16 @@
 //! The engine steps once a physics tick however many steps the world takes, so the server's bodies are prepared as a
 //! tick ends and read as the next begins. What they did then waits for the world's next step.
 
+mod capsule;
 mod dynamic;
 mod server_body;
 mod witnesses;
 
 use foothold_sim::level::BodyKind;
-use foothold_sim::rigid::{CONTACT_GAP, Effort};
+use foothold_sim::rigid::{CONTACT_GAP, Proxy};
 use foothold_sim::{Character, Event, GroundKind, World};
 
+pub use capsule::{current_size, fit_capsule};
 pub(super) use server_body::{Mode, ServerBody};
 pub(super) use witnesses::Witnesses;
 
@@ -104,10 +106,11 @@ impl Simulation {
         actor: &mut Actor,
         character: &Character,
         mode: Mode,
-        under: Option<&foothold_sim::rigid::Proxy>,
+        under: Option<&Proxy>,
     ) {
         let body = &mut actor.server_body;
-        let effort: Effort = std::mem::take(&mut body.effort);
+        body.capsule.follow(character, || actor.node.clone().upcast());
+        let effort = std::mem::take(&mut body.effort);
         body.ask_for(mode, actor.activity, actor.handle.rid, character);
         if let Some(dynamic) = &mut body.dynamic {
             let (server, seconds) = (&mut Server::new(), self.clock.scaled_seconds());

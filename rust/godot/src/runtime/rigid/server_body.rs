@@ -6,6 +6,7 @@ use godot::classes::PhysicsServer3D;
 use godot::classes::physics_server_3d::{BodyMode, BodyState};
 use godot::prelude::*;
 
+use super::capsule::Capsule;
 use super::dynamic::{Dynamic, upright};
 use crate::runtime::Activity;
 
@@ -28,6 +29,7 @@ pub(in crate::runtime) struct ServerBody {
     /// None until it is first set.
     mode: Option<Mode>,
     linger: u8,
+    pub(super) capsule: Capsule,
     pub(super) effort: Effort,
     pub(super) dynamic: Option<Box<Dynamic>>,
 }
