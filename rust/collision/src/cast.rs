@@ -25,11 +25,12 @@ pub struct Hit {
 }
 
 /// Advances to the form's tangent plane again and again, which never oversteps something convex.
-fn first_touch(primitive: &Primitive, from: DVec3, way: DVec3, radius: f64) -> Option<(f64, DVec3, DVec3)> {
+/// Returns the share of `way` that was free, and the point and normal of the touch.
+pub fn first_touch(primitive: &Primitive, from: Segment, way: DVec3, radius: f64) -> Option<(f64, DVec3, DVec3)> {
     let mut fraction = 0.0;
     let mut approach = None;
     for _ in 0..MAX_ADVANCES {
-        let gap = primitive.distance_to(&Segment::point(from + way * fraction), f64::INFINITY)?;
+        let gap = primitive.distance_to(&Segment { bottom: from.bottom + way * fraction, ..from }, f64::INFINITY)?;
         let room = gap.distance - radius;
         if room <= HIT_GAP {
             // At no distance a gap has no direction, so a ray keeps the one that it came in by.
@@ -74,7 +75,8 @@ impl Level {
             self.pieces(&region, filter, &mut |piece, _| {
                 if piece.body != BodyId::RIM
                     && meets(&piece)
-                    && let Some((fraction, point, normal)) = first_touch(&piece.primitive, from, way, radius)
+                    && let Some((fraction, point, normal)) =
+                        first_touch(&piece.primitive, Segment::point(from), way, radius)
                     && first.is_none_or(|first| {
                         fraction.total_cmp(&first.fraction).then(rank_vectors(first.normal, normal)).is_lt()
                     })

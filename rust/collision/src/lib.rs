@@ -20,7 +20,7 @@ mod triangle_tree;
 pub use aabb::Aabb;
 pub use body::{Body, BodyId, BodyKind, CharacterId, Collider, OneWay, is_usable_pose};
 pub use box_tree::BoxTree;
-pub use cast::Hit;
+pub use cast::{Hit, first_touch};
 pub use level::{Bulk, Filter, Level, Motion, Owner, Piece};
 pub use motion_timing::MotionTiming;
 pub use primitive::{Block, Distance, Primitive, Rest, Round, Segment};

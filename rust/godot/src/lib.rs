@@ -14,8 +14,8 @@ struct Foothold;
 // SAFETY: gdext asks for this marker on the one entry point of a library.
 #[gdextension]
 unsafe impl ExtensionLibrary for Foothold {
-    fn on_stage_init(stepper: InitStage) {
-        match stepper {
+    fn on_stage_init(stage: InitStage) {
+        match stage {
             InitStage::Scene => {
                 nodes::replay::set_loader(true);
                 mirror::set_watcher_class(true);
@@ -25,8 +25,8 @@ unsafe impl ExtensionLibrary for Foothold {
         }
     }
 
-    fn on_stage_deinit(stepper: InitStage) {
-        if stepper == InitStage::Scene {
+    fn on_stage_deinit(stage: InitStage) {
+        if stage == InitStage::Scene {
             nodes::replay::set_loader(false);
             mirror::set_watcher_class(false);
         }

@@ -3,7 +3,7 @@
 use std::f64::consts::PI;
 use std::ops::RangeInclusive;
 
-use crate::settings::limits;
+use crate::limits;
 
 pub(crate) const DURATION: RangeInclusive<f64> = 0.01..=3600.0;
 pub(crate) const HANG: RangeInclusive<f64> = 0.0..=0.9;

@@ -20,6 +20,7 @@ pub(crate) struct Member {
     /// How far it has come in this step.
     pub shift: DVec3,
     pub stands_on: Option<CharacterId>,
+    pub velocity: DVec3,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -86,6 +87,10 @@ impl Crowd {
         for index in 0..self.members.len() {
             self.link(index, self.cell_of(self.members[index].feet));
         }
+    }
+
+    pub fn member(&self, id: CharacterId) -> Option<&Member> {
+        self.members.get(self.members.binary_search_by_key(&id, |member| member.id).ok()?)
     }
 
     /// Records that a member has moved.

@@ -12,7 +12,7 @@ const MAX_ENTRIES: usize = 1 << 14;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Subject {
     Character(CharacterId),
-    JumpArc(ScriptedJumpId),
+    ScriptedJump(ScriptedJumpId),
 }
 
 #[derive(Clone, Debug, Default)]

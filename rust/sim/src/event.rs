@@ -3,8 +3,8 @@
 use glam::{DVec2, DVec3};
 use serde::{Deserialize, Serialize};
 
-use crate::Pose;
 use crate::level::BodyId;
+use crate::{MoveKey, Pose};
 
 /// Something that happened to a character in a step. Sent to another machine, it names no body.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -51,7 +51,12 @@ pub enum Event {
     RouteFinished,
     /// It has found no way to the end of its route, and has stopped.
     RouteFailed,
+    /// Its basic pose has changed.
     PoseChanged(Pose),
+    MoveStarted(MoveKey),
+    MoveStopped(MoveKey),
+    /// It has a new side contact, the one with this index in its [`bumps`](crate::Character::bumps).
+    Bumped(u8),
     /// It ran into a rigid body, and wants it to move along `way` (world x and z) at `speed`.
     /// `max_impulse` is what it can give in this step, in N·s.
     Shoved {

@@ -1,10 +1,11 @@
 //! What one step reads for one character.
 
 use glam::DVec2;
-use serde::{Deserialize, Serialize};
+
+use crate::{Action, ActionSet, TooManyActions};
 
 /// One character's controls for one step. Tests, replays and the network all feed it the same way.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct StepInput {
     /// World x and z, in parts of [`i16::MAX`], so that every machine reads the same number.
     pub steer: [i16; 2],
@@ -18,6 +19,8 @@ pub struct StepInput {
     pub drop: bool,
     /// A game's own buttons. The step ignores them.
     pub buttons: u16,
+    /// Every other action. The methods below treat these and the built-in ones alike.
+    pub actions: ActionSet,
 }
 
 impl StepInput {
@@ -45,6 +48,48 @@ impl StepInput {
     /// What stays held for the next step.
     #[inline]
     pub fn without_presses(self) -> Self {
-        Self { jump: false, dash: false, drop: false, ..self }
+        Self { jump: false, dash: false, drop: false, actions: self.actions.without_presses(), ..self }
+    }
+
+    pub fn is_held(&self, action: Action) -> bool {
+        if action == Action::JUMP { self.jump_held } else { self.actions.get(action).0 }
+    }
+
+    /// Whether the next step, or the one under way, has a press of `action`.
+    pub fn is_pressed(&self, action: Action) -> bool {
+        self.presses().any(|pressed| pressed == action)
+    }
+
+    pub fn presses(&self) -> impl Iterator<Item = Action> + use<> {
+        let built_in = [(Action::JUMP, self.jump), (Action::DASH, self.dash), (Action::DROP, self.drop)];
+        let named = self.actions.iter().map(|(action, _, pressed)| (action, pressed));
+        built_in.into_iter().chain(named).filter_map(|(action, pressed)| pressed.then_some(action))
+    }
+
+    /// Gives the next step one press of `action`.
+    pub fn press(&mut self, action: Action) -> Result<(), TooManyActions> {
+        match action {
+            Action::JUMP => self.jump = true,
+            Action::DASH => self.dash = true,
+            Action::DROP => self.drop = true,
+            _ => self.actions.set(action, self.is_held(action), true)?,
+        }
+        Ok(())
+    }
+
+    /// Holds `action` or lets it go, and makes no press.
+    pub fn set_held(&mut self, action: Action, held: bool) -> Result<(), TooManyActions> {
+        match action {
+            Action::JUMP => self.jump_held = held,
+            _ => self.actions.set(action, held, self.actions.get(action).1)?,
+        }
+        Ok(())
+    }
+
+    /// The same, but going down is a press, as it is for a button.
+    pub fn set_action(&mut self, action: Action, held: bool) -> Result<(), TooManyActions> {
+        let goes_down = held && !self.is_held(action);
+        self.set_held(action, held)?;
+        if goes_down { self.press(action) } else { Ok(()) }
     }
 }

@@ -8,33 +8,39 @@
 pub use foothold_collision as level;
 pub use glam;
 
+mod action;
 pub mod arc;
 mod character;
 mod crowd;
 mod deduplicator;
-pub mod envelope;
 mod event;
+pub mod format;
+mod id_map;
 mod input;
 pub mod latch;
+mod move_set;
 mod mover;
 mod moves;
 pub mod path;
 mod pose;
-pub mod reach;
-pub mod replay;
 pub mod rigid;
-pub mod room;
 mod settings;
 mod stepper;
 mod world;
 
-pub use character::{Character, CharacterState, Surroundings, inspect};
+pub use action::{Action, ActionSet, MAX_ACTIONS, TooManyActions};
+pub use character::{Character, CharacterState, Controller, SavedCharacter, SavedInput, Surroundings, inspect};
 pub use deduplicator::{EventDeduplicator, Subject};
 pub use event::Event;
+pub use id_map::{Id, IdMap};
 pub use input::StepInput;
 pub use level::{Aabb, BoxTree, CharacterId};
+pub use move_set::{
+    Contact, Hook, MAX_MOVES, MAX_POSE_BYTES, Move, MoveContext, MoveError, MoveHost, MoveKey, MoveSet, MoveSlot,
+    Verdict, run_moves, start_move, stop_move,
+};
 pub use mover::{Ground, GroundKind};
-pub use moves::Refusal;
+pub use moves::{Refusal, Scale, wrap_angle};
 pub use pose::Pose;
 pub use settings::{
     BadValue, BadVector, CapsuleSettings, DropInput, JumpStyle, Limited, MAX_DISTANCE, MAX_SPEED, Movement, Plane,
@@ -42,9 +48,9 @@ pub use settings::{
 };
 pub use stepper::{Outcome, StepOptions, Stepper};
 pub use world::{
-    AirTime, MAX_GAME_BYTES, MAX_STATE_BYTES, PlatformId, ScriptedJumpId, ScriptedJumpState, Snapshot, StateError,
-    World,
+    AirTime, MAX_GAME_BYTES, MAX_OBJECTS, MAX_STATE_BYTES, PlatformId, SavedPlatform, ScriptedJumpId,
+    ScriptedJumpState, Snapshot, StateError, VariablesId, World,
 };
 
 /// Times that differ by less than this many seconds are the same: sums of steps are not exact.
-const TIME_SLACK: f64 = 1e-9;
+pub const TIME_SLACK: f64 = 1e-9;

@@ -4,7 +4,7 @@ use std::f64::consts::TAU;
 
 use glam::{DAffine3, DMat3, DVec3};
 
-use crate::settings::limits;
+use crate::limits;
 use crate::{BadVector, MAX_DISTANCE, MAX_SPEED, check_vector};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

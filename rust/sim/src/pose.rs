@@ -57,7 +57,7 @@ pub(crate) struct PoseInputs {
     pub impact_speed: Option<f64>,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct PoseState {
     pub pose: Pose,
     /// How long the land pose has lasted.

@@ -49,6 +49,8 @@ pub trait Limited: Sized {
     fn limit(&mut self, old: &Self) -> Result<(), BadValue>;
 }
 
+/// Implements [`Limited`] from each field's range.
+#[macro_export]
 macro_rules! limits {
     ($type:ty { $($field:ident: $limits:expr),* $(,)? }) => {
         impl $crate::Limited for $type {
@@ -58,7 +60,6 @@ macro_rules! limits {
         }
     };
 }
-pub(crate) use limits;
 
 /// Where a character may move.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

@@ -14,12 +14,13 @@ pub struct StepOptions<'a> {
     pub sits_out: &'a dyn Fn(CharacterId) -> bool,
     /// The step repeats or skips over time, so the player is told nothing of it.
     pub quiet: bool,
-    pub wants_hash: bool,
+    /// The format version whose hash is wanted.
+    pub wants_hash: Option<u16>,
 }
 
 impl<'a> StepOptions<'a> {
     pub fn new(seconds: f64, inputs: &'a [(CharacterId, StepInput)]) -> Self {
-        Self { seconds, inputs, take_offs: None, sits_out: &|_| false, quiet: false, wants_hash: false }
+        Self { seconds, inputs, take_offs: None, sits_out: &|_| false, quiet: false, wants_hash: None }
     }
 
     pub fn hand_out_inputs(&self, world: &mut World) {
@@ -73,6 +74,6 @@ impl Stepper for World {
         resting.iter().for_each(|&id| self.set_paused(id, true));
         self.step(options.seconds);
         resting.iter().for_each(|&id| self.set_paused(id, false));
-        Outcome { events: self.events(), hash: options.wants_hash.then(|| self.state_hash()) }
+        Outcome { events: self.events(), hash: options.wants_hash.map(|version| self.state_hash_in(version)) }
     }
 }

@@ -1,10 +1,7 @@
 //! The rules of mass and strength, with an engine that only reports velocities.
 
-use std::sync::Arc;
-
 use foothold_sim::glam::{DAffine3, DQuat, DVec2, DVec3, dvec3};
 use foothold_sim::level::{Body, BodyId, BodyKind, Shape};
-use foothold_sim::reach::{Live, Options, Progress, Survey};
 use foothold_sim::rigid::{Effort, Proxy, RigidBodies};
 use foothold_sim::{Character, CharacterId, World};
 
@@ -148,21 +145,5 @@ fn litter_slips_from_under_it_and_a_heavy_or_wide_body_carries_it() {
         let state = yard.hero().state();
         assert!((state.position().x - if carries { 0.3 } else { 0.0 }).abs() < 0.02, "{size} m, {mass} kg: {state:?}");
         assert_eq!((state.floor_velocity().x > 1.0, state.facing() != 0.0), (carries, carries));
-    }
-}
-
-#[test]
-fn for_reach_only_a_body_too_heavy_to_push_is_a_wall() {
-    let (from, to) = (DVec3::X * -4.0, DVec3::X * 4.0);
-    let survey = |yard: &Yard| Survey::new(&yard.world, yard.hero(), TICK, Options::default(), Vec::new());
-    let empty = survey(&Yard::new(from, &[])).fingerprint();
-    for (mass, is_wall) in [(60.0, false), (62.0, true)] {
-        let mut yard = Yard::new(from, &[(DVec3::Y * 2.0, dvec3(1.0, 4.0, 20.0), mass)]);
-        let (survey, hero) = (survey(&yard), yard.hero().clone());
-        assert_eq!(survey.fingerprint() != empty, is_wall);
-        let map = Arc::new(survey.bake(1, &Progress::default()).unwrap());
-        yard.world.level.remove(CRATE);
-        let live = &mut Live { world: &mut yard.world, seconds: TICK, refresh: &mut |_, _| {} };
-        assert_eq!(map.route(live, &hero, from, to).is_none(), is_wall);
     }
 }

@@ -2,17 +2,20 @@
 
 use std::sync::Arc;
 
-use foothold_sim::replay::{Playback, Replay};
-use foothold_sim::room::{Client, PeerId, Server};
+use foothold_net::replay::{Playback, Replay};
+use foothold_net::room::{Client, PeerId, Server};
+use foothold_reach::{Followers, Live, Map};
+use foothold_sim::glam::DVec3;
 use foothold_sim::{Character, Snapshot, World};
 use xxhash_rust::xxh3::xxh3_64;
 
-use crate::{Game, STEP, course, fixtures};
+use crate::{Game, STEP, course, recording, setup, yard};
 
 /// A fuzzer's name, and what it runs.
 pub type Target = (&'static str, fn(&[u8]));
-pub const TARGETS: [Target; 3] = [("state", state), ("replay", replay), ("message", message)];
+pub const TARGETS: [Target; 4] = [("state", state), ("replay", replay), ("message", message), ("bake", bake)];
 
+const VERSION_1_BAKE: &[u8] = include_bytes!("../fixtures/version_1.fhreach");
 const PLAYER: PeerId = PeerId(2);
 /// The first byte of each item of the message fuzzer's input says what the rest is, by its remainder.
 const FOR_SERVER: u8 = 0;
@@ -20,6 +23,7 @@ const FOR_CLIENT: u8 = 1;
 const UPDATE: u8 = 2;
 
 thread_local! {
+    static BAKE: Arc<Map> = Arc::new(Map::from_bytes(VERSION_1_BAKE).expect("a bake"));
     static GAME: Game = Game::new(0);
     static ROOM: World = {
         let mut world = course::build(|_| {});
@@ -51,8 +55,35 @@ pub fn state(bytes: &[u8]) {
     if game.world.restore(&snapshot).is_err() {
         return assert_eq!(game.world.state_hash(), before, "a refused state changed the world");
     }
-    assert_eq!(game.world.snapshot(), snapshot);
+    let (loaded, hash) = (game.world.snapshot(), game.world.state_hash());
+    assert!(loaded.characters.iter().map(|it| it.state).eq(snapshot.characters.iter().map(|it| it.state)));
+    game.world.load_state(&loaded.to_bytes()).expect("its own state");
+    assert_eq!(game.world.state_hash(), hash);
     (0..3).for_each(|_| drop(game.play()));
+}
+
+/// A state in the yard may hold a route, and a bake must answer questions.
+pub fn bake(bytes: &[u8]) {
+    let (mut world, bytes) = (yard::world(), mended(bytes));
+    let map = match world.load_state(&bytes) {
+        Ok(()) => Ok(BAKE.with(Arc::clone)),
+        Err(_) => Map::from_bytes(&bytes).map(Arc::new),
+    };
+    let Ok(map) = map else { return };
+    assert_eq!(Map::from_bytes(&map.to_bytes()).map(|again| again.id()), Ok(map.id()));
+    let (id, character) = world.characters().next().map(|(id, it)| (id, it.clone())).expect("a character");
+    let mut followers = Followers::default();
+    let live = &mut Live { world: &mut world, seconds: STEP, refresh: &mut |_, _| {} };
+    followers.offer_map(live.world, &map);
+    if let Some(route) =
+        map.route(live, &character, DVec3::ZERO, yard::LEDGE).filter(|_| character.controller().is_none())
+    {
+        followers.follow_route(live.world, id, &route);
+    }
+    for _ in 0..3 {
+        followers.steer(live);
+        live.world.step(STEP);
+    }
 }
 
 pub fn replay(bytes: &[u8]) {
@@ -75,7 +106,7 @@ pub fn replay(bytes: &[u8]) {
 
 /// Reads items, each a kind, a length in two bytes, and that many bytes; and ticks whoever gets one.
 pub fn message(mut bytes: &[u8]) {
-    let (mut server, mut client) = (Server::default(), Client::new(PLAYER, 0));
+    let (mut server, mut client) = (Server::new(setup(), 0), Client::new(PLAYER, setup(), 0));
     let (mut truth, mut guess) = (ROOM.with(World::clone), ROOM.with(World::clone));
     for frame in 1..=8 {
         let Some((&[kind, low, high], rest)) = bytes.split_first_chunk() else { return };
@@ -103,8 +134,8 @@ fn carrying(update: &[u8], frame: u8) -> Vec<u8> {
     }
     packed.extend(update);
     // The kind, the frame, an empty receipt, part 0 of 1, and the length.
-    let head = [1, frame * 2, 0, 0, 0, 0, 0, 0, 1, packed.len() as u8 | 0x80, (packed.len() >> 7) as u8];
-    mended(&[b"FHMS\x01\x00", &head[..], &packed, &[0; 8]].concat())
+    let head = [1, frame * 2, 0, 0, 0, 0, 1, packed.len() as u8 | 0x80, (packed.len() >> 7) as u8];
+    mended(&[b"FHMS\x02\x00", &head[..], &packed, &[0; 8]].concat())
 }
 
 fn item(kind: u8, bytes: &[u8]) -> Vec<u8> {
@@ -113,7 +144,7 @@ fn item(kind: u8, bytes: &[u8]) -> Vec<u8> {
 
 /// Real traffic: what a client sent, what its server sent, and the updates inside that.
 fn traffic() -> [Vec<Vec<u8>>; 3] {
-    let (mut server, mut client) = (Server::default(), Client::new(PLAYER, 0));
+    let (mut server, mut client) = (Server::new(setup(), 0), Client::new(PLAYER, setup(), 0));
     let (mut truth, mut guess) = (ROOM.with(World::clone), ROOM.with(World::clone));
     let [mut asked, mut told, mut updates] = [Vec::new(), Vec::new(), Vec::new()];
     for tick in 0..30 {
@@ -146,8 +177,22 @@ pub fn seeds() -> Vec<(String, Vec<u8>)> {
     for index in 0..24 {
         (0..83).for_each(|_| drop(game.play()));
         seeds.push((format!("state/{index}"), game.world.save_state()));
-        seeds.push((format!("replay/{index}"), fixtures::record(&mut game, index % 6, 1 + index % 2).to_bytes()));
+        seeds.push((format!("replay/{index}"), recording::record(&mut game, index % 6, 1 + index % 2).to_bytes()));
     }
+    let (on_route, mut world) = (include_bytes!("../fixtures/version_1_on_route.fhstate"), yard::world());
+    let mut followers = Followers::default();
+    world.load_state(on_route).expect("a state");
+    followers.offer_map(&world, &BAKE.with(Arc::clone));
+    followers.steer(&mut Live { world: &mut world, seconds: STEP, refresh: &mut |_, _| {} });
+    let stored = [
+        ("state/version_1", include_bytes!("../fixtures/version_1.fhstate").to_vec()),
+        ("replay/version_1", include_bytes!("../fixtures/version_1.fhreplay").to_vec()),
+        ("bake/version_1", VERSION_1_BAKE.to_vec()),
+        ("bake/version_2", BAKE.with(|map| map.to_bytes())),
+        ("bake/route_1", on_route.to_vec()),
+        ("bake/route_2", world.save_state()),
+    ];
+    seeds.extend(stored.map(|(name, bytes)| (name.to_owned(), bytes)));
     let traffic = traffic();
     let runs = traffic.iter().flat_map(|items| items.chunks(4)).enumerate();
     seeds.extend(runs.map(|(index, items)| (format!("message/{index}"), items.concat())));

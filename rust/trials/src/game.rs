@@ -66,7 +66,7 @@ impl Game {
             character.body = BodyId(1000 + index as u64);
             world.add(character);
         }
-        world.add_scripted_jump(ScriptedJumpState::default());
+        world.add_scripted_jump(None, ScriptedJumpState::default());
         Self { world, seed }
     }
 
@@ -146,8 +146,8 @@ impl Stepper for Game {
     fn step_as(&mut self, options: &StepOptions) -> Outcome {
         options.hand_out_inputs(&mut self.world);
         self.begin_step(options.seconds);
-        let outcome = self.world.step_as(&StepOptions { inputs: &[], take_offs: None, wants_hash: false, ..*options });
+        let outcome = self.world.step_as(&StepOptions { inputs: &[], take_offs: None, wants_hash: None, ..*options });
         self.end_step();
-        Outcome { hash: options.wants_hash.then(|| self.world.state_hash()), ..outcome }
+        Outcome { hash: options.wants_hash.map(|version| self.world.state_hash_in(version)), ..outcome }
     }
 }

@@ -1,11 +1,17 @@
 //! A small game on a course with every kind of shape, played by a script that uses every move.
 
 pub mod course;
-pub mod fixtures;
 pub mod fuzzing;
 mod game;
+pub mod recording;
+pub mod yard;
 
 pub use game::{Game, STEP, VISIT_TICKS};
+
+/// What every machine on the course tells a room.
+pub fn setup() -> foothold_net::room::Setup {
+    foothold_net::room::Setup::new("course", STEP)
+}
 
 /// How long the pinned run is.
 pub const PINNED_TICKS: u64 = 10_000;

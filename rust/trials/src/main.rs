@@ -1,9 +1,9 @@
-//! `trials` prints the pinned run's hash. `trials fixtures FOLDER` and `trials seeds FOLDER` write those files.
+//! `trials` prints the pinned run's hash. `trials seeds FOLDER` writes what the fuzzers start from.
 
 use std::path::Path;
 use std::{env, fs, io};
 
-use foothold_trials::{fixtures, foothold_pinned_run, fuzzing};
+use foothold_trials::{foothold_pinned_run, fuzzing};
 
 fn write(folder: &str, files: Vec<(String, Vec<u8>)>) -> io::Result<()> {
     files.into_iter().try_for_each(|(name, bytes)| {
@@ -16,9 +16,8 @@ fn write(folder: &str, files: Vec<(String, Vec<u8>)>) -> io::Result<()> {
 fn main() -> io::Result<()> {
     match &env::args().skip(1).collect::<Vec<_>>()[..] {
         [] => println!("{:016x}", foothold_pinned_run()),
-        [task, folder] if task == "fixtures" => write(folder, fixtures::files())?,
         [task, folder] if task == "seeds" => write(folder, fuzzing::seeds())?,
-        _ => return Err(io::Error::other("usage: trials [fixtures FOLDER | seeds FOLDER]")),
+        _ => return Err(io::Error::other("usage: trials [seeds FOLDER]")),
     }
     Ok(())
 }

@@ -35,9 +35,6 @@ pub struct Args {
     /// Pin and print the debug build's hash, after a deliberate change to how characters move.
     #[arg(long, conflicts_with = "only")]
     pin: bool,
-    /// With --pin, write the stored state and replay again too. Not for a format version that has been released.
-    #[arg(long, requires = "pin")]
-    fixtures: bool,
 }
 
 impl Build {
@@ -66,9 +63,6 @@ impl Build {
 pub fn run(workspace: &Workspace, args: &Args) -> Result<()> {
     let file = workspace.root.join(FIXTURES).join("pinned_hash.txt");
     if args.pin {
-        if args.fixtures {
-            workspace.cargo().args(["run", "--quiet", PACKAGE, "--", "fixtures", FIXTURES]).run()?;
-        }
         let hash = Build::Debug.hash(workspace)?;
         println!("{hash}");
         return Ok(fs::write(file, hash + "\n")?);

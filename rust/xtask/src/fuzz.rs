@@ -1,4 +1,4 @@
-//! `cargo xtask fuzz`: libFuzzer on the state, replay and message decoders, with stable Rust.
+//! `cargo xtask fuzz`: libFuzzer on the state, replay, message and bake decoders, with stable Rust.
 
 use std::fs;
 use std::process::Command;
@@ -8,7 +8,7 @@ use anyhow::{Context, Result};
 use crate::process::{Run, announce};
 use crate::workspace::Workspace;
 
-const TARGETS: [&str; 3] = ["state", "replay", "message"];
+const TARGETS: [&str; 4] = ["state", "replay", "message", "bake"];
 /// What tells libFuzzer which branches an input took.
 const COVERAGE: &str = "-Cpasses=sancov-module -Cllvm-args=-sanitizer-coverage-level=3 \
     -Cllvm-args=-sanitizer-coverage-inline-8bit-counters -Cllvm-args=-sanitizer-coverage-pc-table \

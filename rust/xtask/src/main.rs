@@ -37,7 +37,7 @@ enum Task {
     CheckPackage(package::check::Args),
     /// Check the pinned hash in debug, in release, on ARM64 and as WebAssembly.
     Determinism(determinism::Args),
-    /// Fuzz the state, replay and message decoders.
+    /// Fuzz the state, replay, message and bake decoders.
     Fuzz(fuzz::Args),
     /// Play the example to make its replays or the pictures in the docs.
     Record(record::Args),

@@ -6,6 +6,7 @@
 mod excerpt;
 mod free_bodies;
 mod piece;
+mod surface;
 
 use std::collections::{BTreeMap, VecDeque};
 
@@ -36,6 +37,8 @@ struct Entry {
     /// Steps since it moved, while it is in the moving tree.
     rested: Option<u32>,
     driven: bool,
+    /// Where it was before the last step, if that moved it.
+    last_move: Option<DAffine3>,
     /// Its last change of pose and the seconds that took, unless it moves step by step.
     pace: Option<(DAffine3, f64)>,
     bulk: Option<Bulk>,
@@ -87,6 +90,7 @@ impl Level {
             leaves: Vec::new(),
             rested: None,
             driven,
+            last_move: None,
             pace: None,
             travel: 0.0,
         });
@@ -184,6 +188,8 @@ impl Level {
                 entry.travel = if busy { travels.fold(0.0, f64::max) } else { 0.0 };
                 self.longest_travel = self.longest_travel.max(entry.travel);
             }
+            let has_moved = entry.previous != entry.body.pose && !entry.driven;
+            entry.last_move = has_moved.then_some(entry.previous);
             entry.previous = entry.body.pose;
             entry.rested = entry.rested.map(|steps| if busy { 0 } else { steps + 1 });
             if entry.rested >= Some(STEPS_TO_REST) {

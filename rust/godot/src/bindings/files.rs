@@ -43,3 +43,10 @@ fn replace(target: &std::path::Path, bytes: &[u8]) -> io::Result<()> {
     let written = fs::File::create(&partial).and_then(|mut file| file.write_all(bytes).and_then(|()| file.sync_all()));
     written.and_then(|()| fs::rename(&partial, target)).inspect_err(|_| drop(fs::remove_file(&partial)))
 }
+
+/// The file of the nearest scene round `node`.
+pub fn scene_of(node: &Gd<Node>) -> String {
+    let mut files =
+        std::iter::successors(node.get_parent(), |node| node.get_parent()).map(|it| it.get_scene_file_path());
+    files.find(|file| !file.is_empty()).unwrap_or_default().to_string()
+}

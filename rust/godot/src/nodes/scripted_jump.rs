@@ -52,7 +52,7 @@ pub struct ScriptedJump {
     #[var(get, no_set)]
     elapsed: PhantomVar<f64>,
 
-    hop: JumpArc,
+    arc: JumpArc,
     chosen: Option<InstanceId>,
     #[init(val = Button::new(Action::jump()))]
     button: Button,
@@ -78,7 +78,7 @@ fn set_y(node: &mut Gd<Node3D>, y: f32) {
 }
 
 impl Lift {
-    fn with_hopper<Answer>(
+    fn with_state<Answer>(
         &self,
         simulation: &Simulation,
         use_it: impl FnOnce(&mut ScriptedJumpState) -> Answer,
@@ -99,10 +99,10 @@ impl Lift {
 
 impl StepObserver for Lift {
     fn show(&self, simulation: &Simulation) {
-        let jump = self.with_hopper(simulation, |jump| *jump).unwrap_or_default();
-        match (jump.flight.zip(jump.height()), self.target()) {
-            (Some((flight, height)), Some(mut target)) => {
-                self.lifted.replace(Some((target.clone(), flight.ground as f32)));
+        let jump = self.with_state(simulation, |jump| *jump).unwrap_or_default();
+        match (jump.air_time.zip(jump.height()), self.target()) {
+            (Some((air_time, height)), Some(mut target)) => {
+                self.lifted.replace(Some((target.clone(), air_time.ground as f32)));
                 set_y(&mut target, height as f32);
             }
             _ => self.put_down(),
@@ -111,8 +111,8 @@ impl StepObserver for Lift {
 
     fn after_step(&self, simulation: &Simulation) {
         let (tick, landing) = (simulation.world().tick(), Event::Landed { impact_speed: 0.0 });
-        let landed = self.with_hopper(simulation, |jump| jump.has_landed()) == Some(true);
-        self.landed.set(landed && simulation.is_news(tick, Subject::JumpArc(self.id), &landing));
+        let landed = self.with_state(simulation, |jump| jump.has_landed()) == Some(true);
+        self.landed.set(landed && simulation.is_news(tick, Subject::ScriptedJump(self.id), &landing));
     }
 
     fn announce(&self, _simulation: &Simulation) {
@@ -159,19 +159,19 @@ impl ScriptedJump {
     /// Starts a jump. It does nothing in the air, during a pause, or with no target.
     #[func(gd_self)]
     fn request(this: Gd<Self>) {
-        let (lift, hop) = (this.bind().lift.clone(), this.bind().hop);
+        let (lift, arc) = (this.bind().lift.clone(), this.bind().arc);
         let Some((simulation, lift)) = lift.filter(|_| this.can_process()) else { return };
         let Some(ground) = lift.target().map(|target| target.get_position().y) else { return };
-        if lift.with_hopper(&simulation, |jump| jump.start(ground.into())) != Some(true) {
+        if lift.with_state(&simulation, |jump| jump.start(ground.into())) != Some(true) {
             return;
         }
         if simulation.settings().auto_step.get() && !simulation.is_resimulating() {
             simulation.forget_future();
         }
         let (tick, jump) =
-            (simulation.world().tick() + 1, Event::Jumped { height: hop.height, duration: hop.duration });
-        if simulation.is_news(tick, Subject::JumpArc(lift.id), &jump) {
-            this.signals().started().emit(hop.duration, hop.height);
+            (simulation.world().tick() + 1, Event::Jumped { height: arc.height, duration: arc.duration });
+        if simulation.is_news(tick, Subject::ScriptedJump(lift.id), &jump) {
+            this.signals().started().emit(arc.duration, arc.height);
         }
     }
 
@@ -179,7 +179,7 @@ impl ScriptedJump {
     /// `(1 - hang) * 4p(1 - p) + hang * sin(PI * p)`.
     #[func]
     fn arc(&self, p: f64) -> f64 {
-        arc(p, self.hop.hang)
+        arc(p, self.arc.hang)
     }
 
     #[func]
@@ -206,26 +206,26 @@ impl ScriptedJump {
 
     #[func]
     fn get_airborne(&self) -> bool {
-        self.flight().is_some()
+        self.air_time().is_some()
     }
 
     #[func]
     fn get_elapsed(&self) -> f64 {
-        self.flight().map_or(0.0, |flight| flight.elapsed)
+        self.air_time().map_or(0.0, |air_time| air_time.elapsed)
     }
 }
 
-accessors!(ScriptedJump, hop, edit: height, duration, hang);
+accessors!(ScriptedJump, settings, edit: height, duration, hang);
 
 impl ScriptedJump {
-    fn hop(&self) -> JumpArc {
-        self.hop
+    fn settings(&self) -> JumpArc {
+        self.arc
     }
 
     fn edit(&mut self, change: impl FnOnce(&mut JumpArc)) {
-        let old = self.hop;
-        change(&mut self.hop);
-        match self.hop.limit(&old) {
+        let old = self.arc;
+        change(&mut self.arc);
+        match self.arc.limit(&old) {
             // Clamping is what `hang` promises, so a game may lean on it.
             Err(fault) if fault.name == "hang" && fault.given.is_finite() => godot_warn!("ScriptedJump: {fault}"),
             result => _ = checked::report::<Self, _>(result),
@@ -233,9 +233,9 @@ impl ScriptedJump {
         self.update();
     }
 
-    fn flight(&self) -> Option<foothold_sim::AirTime> {
+    fn air_time(&self) -> Option<foothold_sim::AirTime> {
         let (simulation, lift) = self.lift.as_ref()?;
-        lift.with_hopper(simulation, |jump| jump.flight)?
+        lift.with_state(simulation, |jump| jump.air_time)?
     }
 
     fn target_node(&self) -> Option<Gd<Node3D>> {
@@ -247,8 +247,8 @@ impl ScriptedJump {
         let Some((simulation, lift)) = self.lift.clone() else { return };
         let (target, paused) = (self.target_node().map(|target| target.instance_id()), !self.base().can_process());
         let retargeted = lift.target.replace(target) != target;
-        lift.with_hopper(&simulation, |jump| {
-            (jump.hop, jump.paused, jump.flight) = (self.hop, paused, jump.flight.filter(|_| !retargeted));
+        lift.with_state(&simulation, |jump| {
+            (jump.arc, jump.paused, jump.air_time) = (self.arc, paused, jump.air_time.filter(|_| !retargeted));
         });
         if retargeted {
             let _reentrant = self.base_mut();
@@ -259,7 +259,7 @@ impl ScriptedJump {
     fn enter(&mut self) {
         let this = self.to_gd();
         let Some(simulation) = Simulation::of_any(&this.clone().upcast()) else { return };
-        let id = simulation.world_mut().add_scripted_jump(ScriptedJumpState::default());
+        let id = simulation.world_mut().add_scripted_jump(None, ScriptedJumpState::default());
         let (target, lifted, landed) = Default::default();
         let lift = Rc::new(Lift { node: this.clone(), id, target, lifted, landed });
         simulation.observe(Rc::<Lift>::downgrade(&lift));

@@ -129,7 +129,8 @@ impl PlatformerWorld {
     /// A number that is equal for equal states, on every platform.
     #[func(gd_self)]
     fn state_hash(this: Gd<Self>) -> i64 {
-        Self::running(&this, "state_hash").map_or(0, |simulation| simulation.state_hash() as i64)
+        Self::running(&this, "state_hash")
+            .map_or(0, |simulation| simulation.state_hash_in(foothold_sim::format::VERSION) as i64)
     }
 
     /// Whether the step under way, or the last one, repeats a tick that was rewound. Skip sounds and effects then.

@@ -50,6 +50,7 @@ pub struct Simulation {
     actors: RefCell<Vec<Actor>>,
     /// One for each of the world's platforms, in the same order.
     decks: RefCell<Vec<platform::Deck>>,
+    pub followers: RefCell<foothold_reach::Followers>,
     hosts: RefCell<hosts::Hosts>,
     observers: RefCell<Vec<Weak<dyn StepObserver>>>,
     director: RefCell<Option<Weak<dyn Director>>>,
@@ -101,6 +102,7 @@ impl Simulation {
             mirror: RefCell::new(Mirror::new(world, tree)),
             actors: RefCell::default(),
             decks: RefCell::default(),
+            followers: RefCell::default(),
             hosts: RefCell::new(hosts::Hosts::new()),
             observers: RefCell::default(),
             director: RefCell::default(),
@@ -146,7 +148,7 @@ impl Simulation {
                 node.get_path()
             );
         }
-        let id = wanted.filter(|_| taken.is_none()).unwrap_or_else(|| self.world().free_id());
+        let id = wanted.filter(|_| taken.is_none()).unwrap_or_else(|| self.world_mut().take_character_id(None));
         let actor = Actor::new(node, id, &mut character, movement, &self.bodies);
         self.world_mut().insert(id, character);
         let mut actors = self.actors.borrow_mut();
@@ -186,6 +188,6 @@ impl Simulation {
     }
 
     fn actor_index(&self, id: CharacterId) -> Option<usize> {
-        self.world().index_of(id)
+        self.actors().binary_search_by_key(&id, |actor| actor.id).ok()
     }
 }

@@ -103,7 +103,7 @@ impl Simulation {
         let id = self.world_mut().add_platform(handle.rid.to_sim(), deck.path());
         self.world_mut().seek_platform(id, progress.map_or(0.0, |progress| progress.seconds));
         deck.id = id;
-        self.decks.borrow_mut().insert(id.0 as usize, deck);
+        self.decks.borrow_mut().push(deck);
         id
     }
 

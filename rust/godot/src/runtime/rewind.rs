@@ -9,9 +9,9 @@ impl Simulation {
         self.snapshot().to_bytes()
     }
 
-    pub fn state_hash(&self) -> u64 {
+    pub fn state_hash_in(&self, version: u16) -> u64 {
         self.settle_for_saving();
-        self.world().state_hash()
+        self.world().state_hash_in(version)
     }
 
     pub fn snapshot(&self) -> Snapshot {

@@ -1,7 +1,7 @@
 //! What route-finding asks of a running simulation.
 
+use foothold_reach::Live;
 use foothold_sim::level::Shape;
-use foothold_sim::reach::Live;
 use godot::classes::Shape3D;
 use godot::prelude::*;
 
@@ -17,8 +17,8 @@ impl Simulation {
     }
 
     pub(super) fn steer_followers(&self, seconds: f64) {
-        if self.world().has_followers() {
-            self.with_live(seconds, |live| live.world.steer_followers(seconds, live.refresh));
+        if foothold_reach::Followers::are_any(&self.world()) {
+            self.with_live(seconds, |live| self.followers.borrow_mut().steer(live));
         }
     }
 

@@ -120,7 +120,7 @@ impl Simulation {
 
         self.each_host(|host| host.signals().step_ended().emit(seconds));
         self.each_observer(|observer| observer.after_step(self));
-        outcome.hash = options.filter(|options| options.wants_hash).map(|_| self.state_hash());
+        outcome.hash = options.and_then(|options| options.wants_hash).map(|version| self.state_hash_in(version));
         self.stepping.set(false);
         self.announce();
         self.each_observer(|observer| observer.announce(self));

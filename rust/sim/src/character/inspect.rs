@@ -33,7 +33,7 @@ impl Character {
 
     /// Whether the game has moved it since the last step, so that the next one will ignore a press.
     pub fn is_moved_by_game(&self) -> bool {
-        self.moved_by_game.is_some()
+        self.state.moved_by_game.is_some()
     }
 }
 

@@ -1,23 +1,30 @@
 //! One character: its settings, its state, and what a game may ask of it between steps.
 
+mod bumps;
 mod capsule;
 pub mod inspect;
+mod saved;
 mod shown;
 mod state;
 mod step;
 mod sweep;
+mod velocity;
 
-use glam::{DVec3, Vec3Swizzles};
+use std::collections::BTreeMap;
 
+use glam::DVec3;
+
+pub(crate) use bumps::MAX_SIDE_CONTACTS;
+pub use saved::{Controller, SavedCharacter, SavedInput};
 pub use state::CharacterState;
 pub use step::Surroundings;
 
 use crate::level::BodyId;
-use crate::mover::{CapsuleShape, MoverState, Nearby, at_height};
+use crate::mover::{CapsuleShape, MoverState, Nearby};
 use crate::moves::{Facing, MoveState, Refusal, wrap_angle};
 use crate::{
-    BadValue, BadVector, CapsuleSettings, Event, Limited, MAX_DISTANCE, MAX_SPEED, Movement, StepInput, check_vector,
-    limit,
+    BadValue, BadVector, CapsuleSettings, Contact, Event, Limited, MAX_DISTANCE, MoveKey, MoveSet, Movement, StepInput,
+    check_vector, limit,
 };
 
 /// A capsule that runs and jumps.
@@ -27,7 +34,13 @@ pub struct Character {
     pub input: StepInput,
     /// What other characters and [`Event`]s call it.
     pub body: BodyId,
-    state: CharacterState,
+    pub moves: MoveSet,
+    /// A game's own bytes, which are saved and sent with this character.
+    pub variables: BTreeMap<MoveKey, Vec<u8>>,
+    pub saved_input: SavedInput,
+    /// Whether steps look for [`Event::Bumped`].
+    pub reports_bumps: bool,
+    pub(crate) state: CharacterState,
     capsule: CapsuleSettings,
     shape: CapsuleShape,
     movement: Movement,
@@ -37,10 +50,16 @@ pub struct Character {
     floor_body: Option<BodyId>,
     refusal: Option<Refusal>,
     teleports: u32,
-    /// How far the game has moved it since the last step.
-    moved_by_game: Option<DVec3>,
-    /// A landing in that move, which the step has yet to choose a pose for.
-    landed_in_game: Option<f64>,
+    /// How many of `events` a finished step has left, which the next one drops.
+    stale_events: usize,
+    loads: u32,
+    controller: Option<Box<dyn Controller>>,
+    /// The pose that a ghost is given.
+    shown_pose: String,
+    side_contacts: Vec<bumps::SideContact>,
+    /// Those of the step before, while a step is under way.
+    touched_before: Vec<bumps::SideContact>,
+    bumps: Vec<Contact>,
 }
 
 impl Default for Character {
@@ -49,6 +68,10 @@ impl Default for Character {
         Self {
             input: StepInput::default(),
             body: BodyId::NONE,
+            moves: MoveSet::default(),
+            variables: BTreeMap::new(),
+            saved_input: SavedInput::Actions,
+            reports_bumps: false,
             state: CharacterState::at(DVec3::ZERO),
             capsule,
             shape: CapsuleShape::new(&capsule),
@@ -59,8 +82,13 @@ impl Default for Character {
             floor_body: None,
             refusal: None,
             teleports: 0,
-            moved_by_game: None,
-            landed_in_game: None,
+            stale_events: 0,
+            loads: 0,
+            controller: None,
+            shown_pose: String::new(),
+            side_contacts: Vec::new(),
+            touched_before: Vec::new(),
+            bumps: Vec::new(),
         }
     }
 }
@@ -81,7 +109,7 @@ impl Character {
         self.state = *state;
         self.fit_shape();
         self.nearby.recheck();
-        (self.moved_by_game, self.landed_in_game, self.floor_body) = (None, None, None);
+        self.floor_body = None;
     }
 
     #[inline]
@@ -118,13 +146,17 @@ impl Character {
         Ok(())
     }
 
-    /// Puts the feet somewhere, at rest and with no jump pending.
+    /// Puts the feet somewhere, at rest and with no jump pending. Its active move stops, unless that is what does it.
     pub fn teleport(&mut self, feet: DVec3) -> Result<(), BadVector> {
         self.set_position(feet)?;
         if self.state.moves.wall_sliding {
             self.events.push(Event::WallSlideEnded);
         }
-        self.state.moves = MoveState { facing: Facing::at(self.state.facing()), ..MoveState::default() };
+        let scales = self.state.moves.scales;
+        self.state.moves = MoveState { facing: Facing::at(self.state.facing()), scales, ..MoveState::default() };
+        if let Some(active) = self.state.active_move.as_mut().filter(|_| !self.moves.is_running) {
+            active.must_stop = true;
+        }
         self.input = self.input.without_presses();
         self.teleports = self.teleports.wrapping_add(1);
         Ok(())
@@ -138,33 +170,6 @@ impl Character {
     pub fn set_respawn_position(&mut self, feet: DVec3) -> Result<(), BadVector> {
         self.state.respawn = check_vector("respawn_position", feet, MAX_DISTANCE)?;
         Ok(())
-    }
-
-    /// Any upward speed takes it off the floor.
-    pub fn set_velocity(&mut self, velocity: DVec3) -> Result<(), BadVector> {
-        let velocity = self.shape.flatten(check_vector("velocity", velocity, MAX_SPEED)?);
-        let moves = &mut self.state.moves;
-        // Games read a velocity in single precision, change one part, and write it back.
-        let changed = |new: f64, old: f64| new as f32 != old as f32;
-        if changed(velocity.y, moves.velocity.y) {
-            moves.interrupt();
-            if velocity.y > moves.velocity.y.max(0.0) {
-                // A spring is not a jump: letting go does not cut it, and a late press does not replace it.
-                (moves.jump.jumping, moves.jump.released, moves.jump.coyote) = (false, false, Default::default());
-                self.state.mover.passing_above = None;
-            }
-        }
-        let own = velocity.xz() - moves.inherited;
-        if changed(own.x, moves.velocity.x) || changed(own.y, moves.velocity.z) {
-            moves.dash.left = Default::default();
-        }
-        moves.velocity = at_height(own, velocity.y);
-        Ok(())
-    }
-
-    pub fn apply_impulse(&mut self, velocity_change: DVec3) -> Result<(), BadVector> {
-        let velocity = self.state.velocity() + check_vector("velocity_change", velocity_change, MAX_SPEED)?;
-        self.set_velocity(velocity.clamp(DVec3::splat(-MAX_SPEED), DVec3::splat(MAX_SPEED)))
     }
 
     /// Turns toward `yaw` at its turn speed, until it is steered.
@@ -197,19 +202,28 @@ impl Character {
         self.refusal
     }
 
-    /// What has happened since the events were last taken or a step began.
+    /// What happened in the last step and since, unless it has been taken.
     #[inline]
     pub fn events(&self) -> &[Event] {
         &self.events
     }
 
-    pub(crate) fn report(&mut self, event: Event) {
+    /// Adds to the next step's events.
+    pub fn report(&mut self, event: Event) {
         self.events.push(event);
     }
 
     /// Empties [`events`](Self::events).
     #[inline]
     pub fn take_events(&mut self) -> impl Iterator<Item = Event> {
+        self.stale_events = 0;
         self.events.drain(..)
+    }
+
+    #[inline]
+    fn drop_stale_events(&mut self) {
+        if self.stale_events > 0 {
+            self.events.drain(..std::mem::take(&mut self.stale_events));
+        }
     }
 }

@@ -7,15 +7,8 @@ use crate::Pose;
 use crate::moves::Facing;
 
 impl CharacterState {
-    /// A state with no more in it than an animator reads.
-    pub fn posed(pose: Pose, velocity: DVec3) -> Self {
-        let mut state = Self::at(DVec3::ZERO);
-        (state.pose.pose, state.moves.velocity) = (pose, velocity);
-        state
-    }
-
     /// This state, somewhere else and facing another way.
-    pub(crate) fn placed(mut self, feet: DVec3, yaw: f64) -> Self {
+    pub fn placed(mut self, feet: DVec3, yaw: f64) -> Self {
         if let Some(ground) = &mut self.mover.ground {
             ground.point += feet - self.mover.feet;
         }
@@ -27,11 +20,25 @@ impl CharacterState {
 impl Character {
     /// The name of the pose that it shows, which may be a move's own. [`CharacterState::pose`] is the nearest basic one.
     pub fn pose_name(&self) -> &str {
-        self.state.pose().name()
+        let (moves, active) = (&self.state.moves, self.active_move().and_then(|key| self.moves.get(key)));
+        match active.map_or(self.shown_pose.as_str(), |slot| slot.pose()) {
+            "" if self.state.is_dashing() => "dash",
+            "" if moves.wall_sliding => "wall_slide",
+            "" if moves.jump.from_air && moves.jump.jumping => "air_jump",
+            "" => self.state.pose().name(),
+            pose => pose,
+        }
+    }
+
+    /// Gives it no more of a state than an animator reads.
+    pub fn show_pose(&mut self, basic: Pose, name: &str, velocity: DVec3) {
+        self.state = CharacterState::at(DVec3::ZERO);
+        (self.state.pose.pose, self.state.moves.velocity) = (basic, velocity);
+        name.clone_into(&mut self.shown_pose);
     }
 
     /// Tells cameras and interpolation that it did not travel to where it is.
-    pub(crate) fn cut(&mut self) {
+    pub fn cut(&mut self) {
         self.teleports = self.teleports.wrapping_add(1);
     }
 }

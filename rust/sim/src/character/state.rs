@@ -1,28 +1,34 @@
 //! All that a step changes of one character.
 
-use glam::DVec3;
-use serde::{Deserialize, Serialize};
+use glam::{DVec2, DVec3};
 
 use crate::Pose;
+use crate::format::Blank;
+use crate::move_set::ActiveMove;
 use crate::mover::{Ground, GroundKind, MoverState, at_height};
-use crate::moves::MoveState;
+use crate::moves::{MoveState, Scales};
 use crate::pose::PoseState;
 
 /// No number in a state that steps have made is larger than this.
 const MAX_MAGNITUDE: f64 = 1e12;
 
 /// All that a step changes of one character. With the same settings, level and inputs, equal states stay equal.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct CharacterState {
     pub(crate) mover: MoverState,
     pub(crate) moves: MoveState,
     pub(crate) pose: PoseState,
     pub(crate) respawn: DVec3,
+    /// How far the game has moved it since the last step.
+    pub(crate) moved_by_game: Option<DVec3>,
+    /// The speed of a landing in that move, which the step has yet to choose a pose for.
+    pub(crate) landed_in_game: Option<f64>,
+    pub(crate) active_move: Option<ActiveMove>,
 }
 
 impl CharacterState {
     pub(super) fn at(feet: DVec3) -> Self {
-        Self { mover: MoverState::at(feet), moves: MoveState::default(), pose: PoseState::default(), respawn: feet }
+        Self { mover: MoverState::at(feet), respawn: feet, ..Blank::blank() }
     }
 
     /// Where its feet are.
@@ -35,6 +41,23 @@ impl CharacterState {
     #[inline]
     pub fn velocity(&self) -> DVec3 {
         self.moves.velocity + at_height(self.moves.inherited, 0.0)
+    }
+
+    /// The part of its velocity that the stick and gravity change.
+    #[inline]
+    pub fn own_velocity(&self) -> DVec3 {
+        self.moves.velocity
+    }
+
+    /// The rest, in world x and z: what it keeps from a moving platform or a launch until it lands.
+    #[inline]
+    pub fn kept_velocity(&self) -> DVec2 {
+        self.moves.inherited
+    }
+
+    /// Whether it has not dashed since it left the floor.
+    pub fn has_dash(&self) -> bool {
+        !self.moves.dash.spent
     }
 
     /// The velocity of the floor that it is on, or last left.
@@ -99,6 +122,7 @@ impl CharacterState {
         self.moves.jump.air_jumps_used
     }
 
+    /// The basic pose that it is in, or would be in but for a move.
     pub fn pose(&self) -> Pose {
         self.pose.pose
     }
@@ -116,12 +140,21 @@ impl CharacterState {
     pub fn is_plausible(&self) -> bool {
         let mover = &self.mover;
         let (point, normal) = self.ground().map_or((DVec3::ZERO, DVec3::Y), |ground| (ground.point, ground.normal));
-        let vectors = [mover.feet, point, normal, self.respawn];
+        let vectors = [mover.feet, point, normal, self.respawn, self.moved_by_game.unwrap_or_default()];
+        let (active, anchor) = (self.active_move, mover.anchor.map(|anchor| anchor.point));
+        let mut scales =
+            self.moves.scales.0.into_iter().chain(active.into_iter().flat_map(|it| it.scales_before).flatten());
         let numbers = (vectors.into_iter().flat_map(|vector| vector.to_array()))
             .chain([mover.stair_height, mover.passing_above.unwrap_or(0.0), self.pose.landed_for])
+            .chain([self.landed_in_game, active.map(|it| it.seconds)].map(Option::unwrap_or_default))
+            .chain(anchor.unwrap_or_default().to_array())
             .chain(self.moves.numbers());
         // With no early way out, the comparisons compile to straight-line code.
         let are_small = numbers.fold(true, |so_far, number| so_far & (number.abs() <= MAX_MAGNITUDE));
-        are_small && normal.y > 1e-3 && normal.is_normalized()
+        are_small
+            && normal.y > 1e-3
+            && normal.is_normalized()
+            && scales.all(|scale| Scales::LIMITS.contains(&scale))
+            && self.moves.launch.bounce.is_none_or(|height| (0.0..=1000.0).contains(&height))
     }
 }

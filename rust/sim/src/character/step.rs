@@ -5,6 +5,7 @@ use glam::DVec3;
 use super::Character;
 use crate::crowd::{Crowd, Member};
 use crate::level::{Filter, Level, Motion, Segment};
+use crate::move_set::{MoveContext, run_moves};
 use crate::mover::{GroundKind, Mover, Obstacles};
 use crate::moves::Step;
 use crate::pose::PoseInputs;
@@ -25,7 +26,8 @@ pub struct Surroundings<'a> {
 
 impl Surroundings<'_> {
     #[inline]
-    pub(crate) fn usable(seconds: f64) -> Option<f64> {
+    /// The length that a step of `seconds` is taken with. None if it does nothing.
+    pub fn usable(seconds: f64) -> Option<f64> {
         (seconds > crate::TIME_SLACK).then(|| seconds.min(LONGEST_STEP))
     }
 }
@@ -34,24 +36,38 @@ impl Character {
     /// Steps it alone, with no other character about. A [`World`](crate::World) steps many.
     /// Call [`enter_level`](Self::enter_level) first if the last step was in another level.
     pub fn step(&mut self, surroundings: Surroundings) {
+        if let Some(seconds) = Surroundings::usable(surroundings.seconds).filter(|_| self.has_moves()) {
+            run_moves(&mut MoveContext::new(self, surroundings, None), seconds);
+        }
         self.step_among(surroundings, None);
+        self.end_events();
+    }
+
+    #[inline]
+    pub fn has_moves(&self) -> bool {
+        !self.moves.slots().is_empty() || self.state.active_move.is_some()
+    }
+
+    /// Marks the events so far as those of a finished step.
+    #[inline]
+    pub(crate) fn end_events(&mut self) {
+        self.stale_events = self.events.len();
     }
 
     /// Returns how far it has come since the last step.
     #[inline]
     pub(crate) fn step_among(&mut self, surroundings: Surroundings, crowd: Option<(&Crowd, usize)>) -> DVec3 {
         let Some(seconds) = Surroundings::usable(surroundings.seconds) else { return DVec3::ZERO };
-        let (from, moved, input) = (self.state.position(), self.moved_by_game.take(), self.input);
-        if moved.is_none() {
-            self.events.clear();
-        }
+        let (from, moved, input) = (self.state.position(), self.state.moved_by_game.take(), self.input);
+        let keeps_press = self.state.active_move.is_some();
+        self.drop_stale_events();
         self.input = input.without_presses();
         let mut pose_inputs = self.act(surroundings, crowd, Some(seconds), input, |step| match moved {
-            Some(_) => step.follow_floor(),
+            Some(_) => step.follow_floor(keeps_press),
             None => step.run(),
         });
         if moved.is_some() {
-            pose_inputs.impact_speed = self.landed_in_game.take();
+            pose_inputs.impact_speed = self.state.landed_in_game.take();
         }
         let before = self.state.pose.pose;
         self.state.pose.advance(&pose_inputs, self.capsule.land_seconds, seconds);
@@ -73,12 +89,11 @@ impl Character {
         if Surroundings::usable(surroundings.seconds).is_some() {
             let from = self.state.position();
             let input = StepInput { drop: drop_through || self.input.drop, ..StepInput::default() };
-            if self.moved_by_game.is_none() {
-                self.events.clear();
-            }
+            self.drop_stale_events();
             let pose_inputs = self.act(surroundings, crowd, None, input, |step| step.run_with(velocity));
-            self.landed_in_game = pose_inputs.impact_speed.or(self.landed_in_game);
-            *self.moved_by_game.get_or_insert_default() += self.state.position() - from;
+            self.state.landed_in_game = pose_inputs.impact_speed.or(self.state.landed_in_game);
+            self.state.moved_by_game =
+                Some(self.state.moved_by_game.unwrap_or_default() + (self.state.position() - from));
         }
         Ok(())
     }
@@ -93,7 +108,7 @@ impl Character {
         moves: impl FnOnce(&mut Step),
     ) -> PoseInputs {
         self.grow(surroundings.level, crowd, step_seconds);
-        let seconds = surroundings.seconds.min(LONGEST_STEP);
+        let (seconds, gravity) = (surroundings.seconds.min(LONGEST_STEP), self.own_gravity(surroundings.gravity));
         let filter = Filter { mask: self.capsule.mask, exceptions: &self.exceptions };
         let obstacles = Obstacles { level: surroundings.level, filter, crowd, seconds: step_seconds };
         let expected = (self.state.velocity() + self.state.floor_velocity()) * seconds;
@@ -103,7 +118,7 @@ impl Character {
             movement: &self.movement,
             input,
             seconds,
-            gravity: surroundings.gravity * self.movement.gravity_scale,
+            gravity,
             events: &mut self.events,
             refusal: &mut self.refusal,
             pose_inputs: PoseInputs::default(),
@@ -114,6 +129,11 @@ impl Character {
         moves(&mut step);
         self.floor_body = step.mover.state.ground.and(step.mover.contacts.floor.or(self.floor_body));
         step.pose_inputs
+    }
+
+    #[inline]
+    pub(crate) fn filter(&self) -> Filter<'_> {
+        Filter { mask: self.capsule.mask, exceptions: &self.exceptions }
     }
 
     /// Looks up what it stands on, which a restored state does not name.
@@ -136,7 +156,7 @@ impl Character {
 
     /// The character that it stands on.
     #[inline]
-    pub(crate) fn stands_on(&self) -> Option<CharacterId> {
+    pub fn stands_on(&self) -> Option<CharacterId> {
         match self.state.ground()?.kind {
             GroundKind::Character(id) => Some(id),
             _ => None,
@@ -147,7 +167,13 @@ impl Character {
     pub(crate) fn as_member(&self, id: CharacterId, shift: DVec3) -> Member {
         let (radius, height) = (self.shape.radius, self.shape.height);
         let (body, layers, feet) = (self.body, self.capsule.layers, self.state.position());
-        Member { id, body, layers, feet, radius, height, shift, stands_on: self.stands_on() }
+        let floor_velocity = if self.state.is_on_floor() { self.state.floor_velocity() } else { DVec3::ZERO };
+        let velocity = self.state.velocity() + floor_velocity;
+        Member { id, body, layers, feet, radius, height, shift, stands_on: self.stands_on(), velocity }
+    }
+
+    pub(crate) fn shape(&self) -> &crate::mover::CapsuleShape {
+        &self.shape
     }
 
     pub(crate) fn segment(&self) -> Segment {

@@ -7,6 +7,14 @@ use crate::Aabb;
 use crate::level::order::rank_vectors;
 use crate::level::{Motion, Owner, Piece};
 
+/// A point that carries a character as a floor would. Like a floor, it names no body.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Anchor {
+    /// Just off the surface.
+    pub point: DVec3,
+    pub character: Option<crate::CharacterId>,
+}
+
 impl Obstacles<'_> {
     /// The motion of the one of `movers` that the feet stood on. It is found by where they touched it, so a state names
     /// no body.

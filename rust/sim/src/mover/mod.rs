@@ -20,6 +20,7 @@ use arrayvec::ArrayVec;
 use glam::{DVec2, DVec3, Vec3Swizzles};
 use serde::{Deserialize, Serialize};
 
+pub(crate) use carry::Anchor;
 pub(crate) use nearby::Nearby;
 pub(crate) use planes::clip_velocity;
 pub(crate) use shape::CapsuleShape;
@@ -32,7 +33,7 @@ use crate::crowd::Crowd;
 use crate::level::{BodyId, Filter, Level, Piece, Segment};
 
 /// What a character stands on.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Ground {
     pub point: DVec3,
     pub normal: DVec3,
@@ -81,7 +82,7 @@ pub(crate) fn at_height(at: DVec2, y: f64) -> DVec3 {
 }
 
 /// The mover's part of a character's state.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct MoverState {
     pub feet: DVec3,
     pub ground: Option<Ground>,
@@ -94,13 +95,22 @@ pub(crate) struct MoverState {
     /// The sum of the instant height changes from steps.
     pub stair_height: f64,
     /// The radius and height that it is held to for want of room. None at its full size.
-    #[serde(skip)]
     pub cramped: Option<[f64; 2]>,
+    pub anchor: Option<Anchor>,
 }
 
 impl MoverState {
     pub fn at(feet: DVec3) -> Self {
-        Self { feet, ground: None, stuck: false, placed: true, passing_above: None, stair_height: 0.0, cramped: None }
+        Self {
+            feet,
+            ground: None,
+            stuck: false,
+            placed: true,
+            passing_above: None,
+            stair_height: 0.0,
+            cramped: None,
+            anchor: None,
+        }
     }
 }
 

@@ -52,7 +52,7 @@ impl CapsuleShape {
     }
 
     #[inline]
-    pub(super) fn is_walkable(&self, normal: DVec3) -> bool {
+    pub fn is_walkable(&self, normal: DVec3) -> bool {
         normal.y >= self.slope_cosine
             || self.side_locked && normal.y > MIN_UPWARD && normal.x.abs() <= normal.y * self.slope_tangent
     }

@@ -9,6 +9,7 @@ pub(super) fn attempt(step: &mut Step) -> bool {
     };
     step.state.jump.air_jumps_used += 1;
     jump::launch(step, 0.0);
+    step.state.jump.from_air = true;
     step.events.push(Event::AirJumped { left });
     true
 }

@@ -1,13 +1,12 @@
 //! A level burst of speed, once for each time in the air.
 
 use glam::{DVec2, Vec3Swizzles};
-use serde::{Deserialize, Serialize};
 
 use super::{Step, Timer};
 use crate::Event;
 use crate::mover::at_height;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct Dash {
     pub way: DVec2,
     pub left: Timer,
@@ -25,6 +24,7 @@ pub(super) fn consider(step: &mut Step, steer: DVec2) {
     let forward = || step.mover.shape.flatten(at_height(step.state.facing.forward(), 0.0)).xz();
     let way = steer.try_normalize().unwrap_or_else(forward);
     step.state.interrupt();
+    step.state.end_launch();
     step.state.jump.jumping = false;
     step.state.dash = Dash {
         way,
@@ -42,7 +42,7 @@ pub(super) fn hold(step: &mut Step) -> bool {
     if dash.left.is_open() {
         // The last step may be a part of one, so that the distance is the same at any tick rate.
         let share = (dash.left.seconds_left() / step.seconds).min(1.0);
-        let after = step.movement.speed.min(step.movement.dash_speed);
+        let after = step.speed().min(step.movement.dash_speed);
         step.state.velocity = at_height(dash.way * (after + (step.movement.dash_speed - after) * share), 0.0);
     }
     dash.left.is_open()
@@ -50,12 +50,12 @@ pub(super) fn hold(step: &mut Step) -> bool {
 
 #[inline]
 pub(super) fn pass_time(step: &mut Step) {
-    let state = &mut *step.state;
+    let (speed, state) = (step.speed(), &mut *step.state);
     state.dash.cooldown.pass(step.seconds);
     if state.dash.left.is_open() {
         state.dash.left.pass(step.seconds);
         if !state.dash.left.is_open() {
-            state.velocity = at_height(state.velocity.xz().clamp_length_max(step.movement.speed), state.velocity.y);
+            state.velocity = at_height(state.velocity.xz().clamp_length_max(speed), state.velocity.y);
         }
     }
 }

@@ -3,22 +3,21 @@
 use std::f64::consts::{FRAC_PI_2, PI, TAU};
 
 use glam::DVec2;
-use serde::{Deserialize, Serialize};
 
 use super::Step;
 
 /// Yaws in radians about +Y; zero faces -Z.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct Facing {
     pub yaw: f64,
     pub goal: f64,
     /// The stick that `goal` was last worked out from, while nothing else has changed it.
-    steer: [i16; 2],
+    pub steer: [i16; 2],
 }
 
 /// The same angle, from -π to π.
 #[inline]
-pub(crate) fn wrap_angle(angle: f64) -> f64 {
+pub fn wrap_angle(angle: f64) -> f64 {
     if angle.abs() <= PI { angle } else { libm::remainder(angle, TAU) }
 }
 

@@ -1,12 +1,10 @@
 //! The jump, with coyote time and the buffer.
 
-use serde::{Deserialize, Serialize};
-
 use super::gravity::Pull;
 use super::{Step, Timer, air_jump, timed_jump, wall_jump};
 use crate::{Event, JumpStyle};
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct JumpState {
     /// It may still jump from the floor that it has left.
     pub coyote: Timer,
@@ -17,6 +15,8 @@ pub(crate) struct JumpState {
     /// The button was let go on the way up.
     pub released: bool,
     pub air_jumps_used: u32,
+    /// The jump is an air jump.
+    pub from_air: bool,
 }
 
 impl JumpState {
@@ -54,21 +54,29 @@ pub(super) fn consider(step: &mut Step) {
         step.pose_inputs.took_off = true;
         launch(step, step.state.floor_velocity.y.max(0.0));
     } else if !wall_jump::attempt(step) && pressed && !air_jump::attempt(step) {
-        // The window starts with the next step.
-        step.state.jump.buffer = Timer(step.movement.buffer_seconds + step.seconds);
+        buffer(step);
         let in_the_air = Refusal::InTheAir { air_time: step.state.air_time };
         *step.refusal = Some(if step.state.wall.is_some() { Refusal::OnAWall } else { in_the_air });
     }
 }
 
-/// Starts a jump of any kind, on top of the upward speed `lift`.
+/// Keeps a press for later. The window starts with the next step.
+pub(super) fn buffer(step: &mut Step) {
+    step.state.jump.buffer = Timer(step.movement.buffer_seconds + step.seconds);
+}
+
+/// Starts the character's own jump, on top of the upward speed `lift`.
 pub(super) fn launch(step: &mut Step, lift: f64) {
-    let height = step.movement.jump_height;
+    begin(step, step.movement.jump_style, step.movement.jump_height, lift);
+}
+
+/// Starts a jump of any kind. Only a ballistic one can have a height of its own.
+pub(super) fn begin(step: &mut Step, style: JumpStyle, height: f64, lift: f64) {
     step.state.interrupt();
     step.state.jump = JumpState { jumping: true, air_jumps_used: step.state.jump.air_jumps_used, ..Default::default() };
     step.state.wall_jump.reach = Timer::CLOSED;
     step.mover.state.passing_above = None;
-    let duration = match step.movement.jump_style {
+    let duration = match style {
         JumpStyle::Timed => timed_jump::begin(step, lift),
         JumpStyle::Ballistic => {
             let pull = Pull::on_held_jump(step.gravity, step.movement);

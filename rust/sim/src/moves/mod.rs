@@ -7,6 +7,7 @@ mod drop;
 mod facing;
 mod gravity;
 mod jump;
+mod launch;
 mod timed_jump;
 mod travel;
 mod walk;
@@ -16,8 +17,14 @@ mod wall_slide;
 use glam::{DVec2, DVec3, Vec3Swizzles};
 use serde::{Deserialize, Serialize};
 
-pub(crate) use facing::{Facing, wrap_angle};
+pub(crate) use dash::Dash;
+pub(crate) use facing::Facing;
+pub use facing::wrap_angle;
+pub(crate) use jump::JumpState;
 pub use jump::Refusal;
+pub(crate) use launch::Launch;
+pub(crate) use timed_jump::TimedJump;
+pub(crate) use wall_jump::WallJump;
 
 use crate::level::Motion;
 use crate::mover::{Mover, at_height};
@@ -29,7 +36,7 @@ const RUNNING_PACE: f64 = 0.1;
 
 /// A stretch of time that counts down to nothing.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Timer(f64);
+pub(crate) struct Timer(pub f64);
 
 impl Timer {
     pub const CLOSED: Self = Self(0.0);
@@ -49,8 +56,31 @@ impl Timer {
     }
 }
 
+/// One of a character's own multipliers.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Scale {
+    Speed,
+    Gravity,
+    /// Of acceleration and deceleration on the floor.
+    Traction,
+}
+
+/// In the order of [`Scale`].
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Scales(pub [f64; 3]);
+
+impl Default for Scales {
+    fn default() -> Self {
+        Self([1.0; 3])
+    }
+}
+
+impl Scales {
+    pub const LIMITS: std::ops::RangeInclusive<f64> = 0.0..=100.0;
+}
+
 /// The moves' part of a character's state.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct MoveState {
     /// Its own, which the stick and gravity change.
     pub velocity: DVec3,
@@ -68,6 +98,8 @@ pub(crate) struct MoveState {
     pub wall_jump: wall_jump::WallJump,
     pub wall_sliding: bool,
     pub dash: dash::Dash,
+    pub scales: Scales,
+    pub launch: Launch,
 }
 
 impl MoveState {
@@ -80,6 +112,7 @@ impl MoveState {
             .chain(pairs.into_iter().flat_map(|pair| pair.to_array()))
             .chain(windows.map(Timer::seconds_left))
             .chain([self.facing.yaw, self.facing.goal, self.air_time, timed.elapsed, timed.lift])
+            .chain([self.launch.lock.seconds_left(), self.launch.bounce.unwrap_or_default()])
     }
 
     /// Drops all that leads off the side plane.
@@ -120,6 +153,7 @@ impl Step<'_> {
         let steer = walk::steering(self);
         self.note_pace(steer);
         self.take_off_if_launched();
+        launch::consider(self);
         drop::consider(self);
         jump::consider(self);
         dash::consider(self, steer);
@@ -143,8 +177,10 @@ impl Step<'_> {
     /// A game's own velocity in place of the built-in moves.
     pub fn run_with(&mut self, velocity: DVec3) {
         self.state.interrupt();
+        self.state.end_launch();
         self.state.velocity = self.mover.shape.flatten(velocity) - at_height(self.state.inherited, 0.0);
         self.take_off_if_launched();
+        launch::give_way(self);
         if self.input.drop {
             drop::begin(self);
         }
@@ -152,7 +188,10 @@ impl Step<'_> {
     }
 
     /// The rest of a step for a character that the game has already moved.
-    pub fn follow_floor(&mut self) {
+    pub fn follow_floor(&mut self, keeps_press: bool) {
+        if keeps_press && self.input.jump {
+            jump::buffer(self);
+        }
         let steer = walk::steering(self);
         self.note_pace(steer);
         self.pose_inputs.turned = facing::turn(self, steer);
@@ -165,6 +204,12 @@ impl Step<'_> {
         self.pass_time();
     }
 
+    /// Its top running speed.
+    #[inline]
+    fn speed(&self) -> f64 {
+        (self.movement.speed * self.state.scales.0[Scale::Speed as usize]).min(crate::MAX_SPEED)
+    }
+
     #[inline]
     fn is_on_floor(&self) -> bool {
         self.mover.state.ground.is_some()
@@ -172,7 +217,7 @@ impl Step<'_> {
 
     #[inline]
     fn note_pace(&mut self, steer: DVec2) {
-        let pace = self.movement.speed * RUNNING_PACE;
+        let pace = self.speed() * RUNNING_PACE;
         self.pose_inputs.steered = steer != DVec2::ZERO;
         self.pose_inputs.running = self.state.velocity.xz().length_squared() > pace * pace;
     }
@@ -185,6 +230,7 @@ impl Step<'_> {
         } else if self.floor_has_gone {
             self.state.floor_velocity = DVec3::ZERO;
         }
+        launch::pass_time(self);
         drop::pass_time(self);
         jump::pass_time(self);
         wall_jump::pass_time(self);

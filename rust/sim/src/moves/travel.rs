@@ -43,12 +43,16 @@ impl Step<'_> {
     /// Keeps the floor's horizontal and upward velocity.
     pub(super) fn leave_floor(&mut self) {
         self.mover.state.ground = None;
-        self.state.inherited = self.state.floor_velocity.xz();
+        match self.state.launch.is_kept {
+            true => self.state.keep(self.state.floor_velocity.xz()),
+            false => self.state.inherited = self.state.floor_velocity.xz(),
+        }
         self.state.velocity.y += self.state.floor_velocity.y.max(0.0);
     }
 
     fn touch_down(&mut self) {
         let state = &mut *self.state;
+        state.end_launch();
         // Litter on a moving platform could not bring it back up to the platform's velocity at once.
         let kept = if self.mover.is_on_rigid_body() { at_height(state.inherited, 0.0) } else { DVec3::ZERO };
         (state.velocity.y, state.inherited, state.floor_velocity) = (0.0, DVec2::ZERO, kept);

@@ -1,7 +1,6 @@
 //! Jumping off a wall.
 
 use glam::{DVec2, Vec3Swizzles};
-use serde::{Deserialize, Serialize};
 
 use super::{Step, Timer, jump};
 use crate::Event;
@@ -10,7 +9,7 @@ use crate::mover::at_height;
 /// How far, in metres, each step leans on a wall that it has reached, so that it goes on touching it with no stick.
 const CLING: f64 = 1e-4;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct WallJump {
     /// The wall last touched in the air.
     pub normal: DVec2,

@@ -1,9 +1,10 @@
 //! The bodies that the world itself moves.
 
-use glam::DAffine3;
+use glam::{DAffine3, DVec3};
 use serde::{Deserialize, Serialize};
 
-use super::{World, lowest_free};
+use super::World;
+use crate::IdMap;
 use crate::level::BodyId;
 use crate::path::Path;
 
@@ -11,38 +12,63 @@ use crate::path::Path;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct PlatformId(pub u64);
 
-#[derive(Clone, Debug)]
-pub(super) struct Platform {
+crate::id_map::impl_id!(PlatformId);
+
+/// A platform as a saved state holds it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct SavedPlatform {
     pub id: PlatformId,
     /// How long it has travelled.
     pub seconds: f64,
-    body: BodyId,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Platform {
+    seconds: f64,
+    pub body: BodyId,
     path: Path,
     pose: DAffine3,
     paused: bool,
 }
 
+pub(crate) type Platforms = IdMap<PlatformId, Platform>;
+
+impl Platform {
+    /// The velocity over the coming `seconds` of the point of it that is now at `point`.
+    pub fn velocity_at(&self, point: DVec3, seconds: f64) -> DVec3 {
+        let next = self.path.pose_at(self.seconds + if self.paused { 0.0 } else { seconds });
+        ((next * self.pose.inverse()).transform_point3(point) - point) / seconds
+    }
+
+    pub(super) fn save(&self, id: PlatformId) -> SavedPlatform {
+        SavedPlatform { id, seconds: self.seconds }
+    }
+}
+
 impl World {
     /// Moves the level's body `body` along `path`, starting now. The body may join the level later.
     pub fn add_platform(&mut self, body: BodyId, path: Path) -> PlatformId {
-        let index = lowest_free(self.platforms.len(), |index| self.platforms[index].id.0);
-        let (id, pose) = (PlatformId(index), path.pose_at(0.0));
-        self.platforms.insert(index as usize, Platform { id, seconds: 0.0, body, path, pose, paused: false });
+        self.add_platform_again(None, body, path)
+    }
+
+    /// The same, under the id that it had `earlier` if that is free.
+    pub fn add_platform_again(&mut self, earlier: Option<PlatformId>, body: BodyId, path: Path) -> PlatformId {
+        let (id, pose) = (self.platforms.take_id(earlier), path.pose_at(0.0));
+        self.platforms.insert(id, Platform { seconds: 0.0, body, path, pose, paused: false });
         self.level.place(body, pose);
         id
     }
 
     /// Leaves the body where it is.
     pub fn remove_platform(&mut self, id: PlatformId) {
-        if let Some(index) = self.platform_index(id) {
-            self.level.release(self.platforms.remove(index).body);
+        if let Some(platform) = self.platforms.remove(id) {
+            self.level.release(platform.body);
         }
     }
 
     /// Gives a platform another path, which it joins at the time that it has travelled.
     pub fn set_platform_path(&mut self, id: PlatformId, path: Path) {
-        if let Some(index) = self.platform_index(id) {
-            let platform = &mut self.platforms[index];
+        if let Some(platform) = self.platforms.get_mut(id) {
             if platform.seconds == 0.0 {
                 // It has not set off, so it starts from there and does not rush there.
                 platform.pose = path.pose_at(0.0);
@@ -52,40 +78,44 @@ impl World {
     }
 
     pub fn set_platform_paused(&mut self, id: PlatformId, paused: bool) {
-        if let Some(index) = self.platform_index(id) {
-            self.platforms[index].paused = paused;
+        if let Some(platform) = self.platforms.get_mut(id) {
+            platform.paused = paused;
         }
     }
 
     /// Each platform's body, path and pose, in order of id.
     pub fn platforms(&self) -> impl Iterator<Item = (PlatformId, BodyId, &Path, &DAffine3)> {
-        self.platforms.iter().map(|platform| (platform.id, platform.body, &platform.path, &platform.pose))
+        self.platforms.iter().map(|(id, platform)| (id, platform.body, &platform.path, &platform.pose))
     }
 
     pub fn platform_pose(&self, id: PlatformId) -> Option<DAffine3> {
-        Some(self.platforms[self.platform_index(id)?].pose)
+        Some(self.platforms.get(id)?.pose)
+    }
+
+    /// Where a platform is in the state that `saved` is from.
+    pub fn saved_platform_pose(&self, saved: &SavedPlatform) -> Option<DAffine3> {
+        Some(self.platforms.get(saved.id)?.path.pose_at(saved.seconds))
     }
 
     /// How long a platform has travelled.
     pub fn platform_seconds(&self, id: PlatformId) -> Option<f64> {
-        Some(self.platforms[self.platform_index(id)?].seconds)
+        Some(self.platforms.get(id)?.seconds)
     }
 
     /// Puts a platform where `seconds` of travel take it, carrying and pushing nothing on the way.
     pub fn seek_platform(&mut self, id: PlatformId, seconds: f64) {
-        if let Some(index) = self.platform_index(id).filter(|_| seconds.is_finite()) {
-            let platform = &mut self.platforms[index];
+        if let Some(platform) = self.platforms.get_mut(id).filter(|_| seconds.is_finite()) {
             (platform.seconds, platform.pose) = (seconds, platform.path.pose_at(seconds));
             self.level.place(platform.body, platform.pose);
         }
     }
 
-    fn platform_index(&self, id: PlatformId) -> Option<usize> {
-        self.platforms.binary_search_by_key(&id, |platform| platform.id).ok()
+    pub(super) fn load_platform(&mut self, saved: &SavedPlatform) {
+        self.seek_platform(saved.id, saved.seconds);
     }
 
     pub(super) fn advance_platforms(&mut self, seconds: f64) {
-        for platform in &mut self.platforms {
+        for (_, platform) in self.platforms.iter_mut() {
             let from = platform.pose;
             if !platform.paused {
                 platform.seconds += seconds;

@@ -2,15 +2,17 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{World, lowest_free};
+use super::World;
 use crate::arc::JumpArc;
 
 /// Names a scripted jump within its world. Saved states match them by it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct ScriptedJumpId(pub u64);
 
-/// A hop under way.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+crate::id_map::impl_id!(ScriptedJumpId);
+
+/// A scripted jump under way.
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct AirTime {
     /// The height that it left, and will land at.
     pub ground: f64,
@@ -20,25 +22,25 @@ pub struct AirTime {
 /// Lifts one height along the timed arc.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct ScriptedJumpState {
-    pub hop: JumpArc,
+    pub arc: JumpArc,
     pub paused: bool,
-    pub flight: Option<AirTime>,
+    pub air_time: Option<AirTime>,
     landed: bool,
 }
 
 impl ScriptedJumpState {
     /// Leaves the height `ground`, unless it is in the air. Returns whether it did.
     pub fn start(&mut self, ground: f64) -> bool {
-        let starts = self.flight.is_none() && ground.is_finite();
+        let starts = self.air_time.is_none() && ground.is_finite();
         if starts {
-            self.flight = Some(AirTime { ground, elapsed: 0.0 });
+            self.air_time = Some(AirTime { ground, elapsed: 0.0 });
         }
         starts
     }
 
     /// Its height, while it is in the air.
     pub fn height(&self) -> Option<f64> {
-        self.flight.map(|flight| flight.ground + self.hop.height_at(flight.elapsed))
+        self.air_time.map(|air_time| air_time.ground + self.arc.height_at(air_time.elapsed))
     }
 
     /// Whether the last step ended a flight.
@@ -47,31 +49,45 @@ impl ScriptedJumpState {
     }
 
     pub(super) fn advance(&mut self, seconds: f64) {
-        let flight = self.flight.as_mut().filter(|_| !self.paused);
-        self.landed = flight.is_some_and(|flight| {
-            flight.elapsed += seconds;
-            self.hop.is_over(flight.elapsed)
+        let air_time = self.air_time.as_mut().filter(|_| !self.paused);
+        self.landed = air_time.is_some_and(|air_time| {
+            air_time.elapsed += seconds;
+            self.arc.is_over(air_time.elapsed)
         });
-        self.flight = self.flight.filter(|_| !self.landed);
+        self.air_time = self.air_time.filter(|_| !self.landed);
     }
 }
 
 impl World {
-    pub fn add_scripted_jump(&mut self, jump: ScriptedJumpState) -> ScriptedJumpId {
-        let id = ScriptedJumpId(lowest_free(self.scripted_jumps.len(), |index| self.scripted_jumps[index].0.0));
-        self.scripted_jumps.insert(id.0 as usize, (id, jump));
+    /// Adds it under the id that it had `earlier` if that is free, and else under a new one.
+    pub fn add_scripted_jump(&mut self, earlier: Option<ScriptedJumpId>, jump: ScriptedJumpState) -> ScriptedJumpId {
+        let id = self.scripted_jumps.take_id(earlier);
+        self.scripted_jumps.insert(id, jump);
         id
     }
 
     pub fn remove_scripted_jump(&mut self, id: ScriptedJumpId) -> Option<ScriptedJumpState> {
-        Some(self.scripted_jumps.remove(self.scripted_jump_index(id)?).1)
+        self.scripted_jumps.remove(id)
     }
 
     pub fn scripted_jump_mut(&mut self, id: ScriptedJumpId) -> Option<&mut ScriptedJumpState> {
-        self.scripted_jump_index(id).map(|index| &mut self.scripted_jumps[index].1)
+        self.scripted_jumps.get_mut(id)
     }
 
-    fn scripted_jump_index(&self, id: ScriptedJumpId) -> Option<usize> {
-        self.scripted_jumps.binary_search_by_key(&id, |jump| jump.0).ok()
+    /// Those that have been started and not yet stepped, each with the height that it is leaving. To a replay they are
+    /// inputs.
+    pub fn take_offs(&self) -> impl Iterator<Item = (ScriptedJumpId, f64)> {
+        let airborne = self.scripted_jumps.iter().filter_map(|(id, jump)| Some((id, jump.air_time?)));
+        airborne.filter(|(_, air_time)| air_time.elapsed == 0.0).map(|(id, air_time)| (id, air_time.ground))
+    }
+
+    /// Starts these, and calls off any other.
+    pub(crate) fn set_take_offs(&mut self, take_offs: &[(ScriptedJumpId, f64)]) {
+        for (_, jump) in self.scripted_jumps.iter_mut() {
+            jump.air_time.take_if(|air_time| air_time.elapsed == 0.0);
+        }
+        for &(id, ground) in take_offs {
+            self.scripted_jump_mut(id).map(|jump| jump.start(ground));
+        }
     }
 }

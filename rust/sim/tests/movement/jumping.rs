@@ -116,7 +116,7 @@ fn the_arc_is_symmetric_and_peaks_in_the_middle_for_every_hang() {
 fn a_timed_jump_follows_the_same_arc_as_a_scripted_one() {
     let mut scene = Scene::flat();
     scene.tune(|it| (it.jump_style, it.jump_height) = (JumpStyle::Timed, 1.6));
-    let hop = scene.world.add_scripted_jump(ScriptedJumpState::default());
+    let hop = scene.world.add_scripted_jump(None, ScriptedJumpState::default());
     assert!(scene.world.scripted_jump_mut(hop).unwrap().start(0.0));
     scene.input().jump = true;
     for tick in 1..=42 {

@@ -127,7 +127,10 @@ fn a_rigid_body_is_shoved_and_never_crushes() {
     let pose = DAffine3::from_translation(dvec3(2.0, 0.5, 0.0));
     scene.world.level.insert(
         BodyId(99),
-        Body { kind: BodyKind::Rigid { mass: 20.0 }, ..Body::new(Shape::cuboid(DVec3::splat(0.5)).unwrap(), pose) },
+        Body {
+            kind: foothold_sim::level::BodyKind::Rigid { mass: 20.0 },
+            ..Body::new(Shape::cuboid(DVec3::splat(0.5)).unwrap(), pose)
+        },
     );
     scene.steer(DVec2::X);
     scene.run(30);

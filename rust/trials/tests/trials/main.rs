@@ -1,6 +1,7 @@
 //! States, replays and rooms, on the course.
 
 mod decoders;
+mod formats;
 mod network;
 mod pinned;
 mod replays;

@@ -2,10 +2,10 @@
 
 use std::collections::BTreeMap;
 
+use foothold_net::room::{Client, MAX_MESSAGE_BYTES, PeerId, Server};
 use foothold_sim::glam::DVec3;
-use foothold_sim::room::{Client, MAX_MESSAGE_BYTES, PeerId, Server};
 use foothold_sim::{CapsuleSettings, Character, CharacterId, Event, Outcome, StepInput, StepOptions, Stepper, World};
-use foothold_trials::{STEP, course};
+use foothold_trials::{STEP, course, setup};
 
 #[derive(Clone, Copy, Debug)]
 pub struct Weather {
@@ -81,12 +81,15 @@ fn player(feet: DVec3, solid: bool) -> Character {
 
 impl Network {
     pub fn new(weather: Weather, seed: u64) -> Self {
-        let (server, host, rng) = (Server::new(1000), Machine::new(), fastrand::Rng::with_seed(seed));
+        let (server, host, rng) = (Server::new(setup(), 1000), Machine::new(), fastrand::Rng::with_seed(seed));
         Self { weather, server, host, guests: BTreeMap::new(), solid: false, rng, now: 0, in_flight: Vec::new() }
     }
 
     pub fn join(&mut self, peer: PeerId, start: DVec3) {
-        self.guests.insert(peer, Guest { client: Client::new(peer, self.now as u32), machine: Machine::new(), start });
+        self.guests.insert(
+            peer,
+            Guest { client: Client::new(peer, setup(), self.now as u32), machine: Machine::new(), start },
+        );
     }
 
     pub fn leave(&mut self, peer: PeerId) {
@@ -145,7 +148,7 @@ impl Network {
 
     pub fn assert_all_agree(&self) {
         for (peer, guest) in &self.guests {
-            assert_eq!(guest.machine.world.characters().len(), self.host.world.characters().len());
+            assert_eq!(guest.machine.world.character_count(), self.host.world.character_count());
             for &other in self.guests.keys() {
                 let (seen, truth) = (guest.machine.feet(other), self.host.feet(other));
                 assert!(seen.distance(truth) < 1e-9, "{peer:?} has {other:?} at {seen}, and the server at {truth}");

@@ -1,13 +1,9 @@
-//! What must not change by accident: the pinned run, and the stored formats.
+//! What must not change by accident: the pinned run.
 
 use std::collections::BTreeSet;
 
-use foothold_sim::replay::Replay;
-use foothold_sim::{Event, Pose, Snapshot};
-use foothold_trials::fixtures::listing;
+use foothold_sim::{Event, Pose};
 use foothold_trials::{Game, PINNED_TICKS, foothold_pinned_run};
-
-const FORMAT_CHANGED: &str = "the stored format has changed; see docs/replays.md";
 
 #[test]
 fn the_run_has_its_pinned_hash() {
@@ -31,29 +27,4 @@ fn the_pinned_run_uses_every_move() {
         Dashed CornerCorrected DroppedThrough Landed HitCeiling Crushed FellOut Shoved";
     let missing: Vec<_> = events.split(' ').chain(Pose::ALL.map(Pose::name)).filter(|it| !seen.contains(*it)).collect();
     assert!(missing.is_empty(), "it never has {missing:?}");
-}
-
-/// The listing names each field, so two that trade places are caught although the bytes still decode.
-fn assert_lists(listed: &str, stored: &str) {
-    let difference = listed.lines().zip(stored.lines()).find(|(listed, stored)| listed != stored);
-    assert!(listed == stored, "{FORMAT_CHANGED}: {difference:#?}");
-}
-
-#[test]
-fn the_version_1_state_opens() {
-    let bytes = include_bytes!("../../fixtures/version_1.fhstate");
-    let state = Snapshot::from_bytes(bytes).expect(FORMAT_CHANGED);
-    assert_lists(&listing(&state), include_str!("../../fixtures/version_1.fhstate.txt"));
-    assert!(state.is_plausible() && state.tick == PINNED_TICKS);
-    assert!(Pose::ALL.iter().all(|&pose| state.characters.iter().any(|character| character.1.pose() == pose)));
-}
-
-#[test]
-fn the_version_1_replay_opens() {
-    let replay = Replay::from_bytes(include_bytes!("../../fixtures/version_1.fhreplay")).expect(FORMAT_CHANGED);
-    assert_lists(&listing(&replay), include_str!("../../fixtures/version_1.fhreplay.txt"));
-    assert_eq!((replay.ticks(), replay.scene(), replay.trail().len()), (35, "res://course.tscn", 36));
-    let mut game = Game::new(0);
-    game.world.restore(&replay.first_state().unwrap()).unwrap();
-    assert_eq!(game.world.tick(), 180);
 }

@@ -1,10 +1,10 @@
 use std::num::NonZeroU32;
 use std::sync::Arc;
 
+use foothold_net::replay::{MAX_TEXT_BYTES, Playback, RecordError, Recorder, Replay, ReplayError};
 use foothold_sim::glam::{DVec3, Vec3};
-use foothold_sim::replay::{MAX_TEXT_BYTES, Playback, RecordError, Recorder, Replay, ReplayError};
 use foothold_sim::{CharacterId, Stepper};
-use foothold_trials::fixtures::{record, record_step};
+use foothold_trials::recording::{record, record_step};
 use foothold_trials::{Game, STEP};
 
 use crate::Forgetful;

@@ -1,8 +1,8 @@
-use foothold_sim::envelope::DecodeError;
+use foothold_net::room::{Client, Dropped, MAX_LEAD, MAX_MESSAGE_BYTES, MAX_PLAYERS, PeerId};
+use foothold_sim::format::DecodeError;
 use foothold_sim::glam::{DVec2, DVec3, dvec3};
-use foothold_sim::room::{Client, Dropped, MAX_LEAD, MAX_MESSAGE_BYTES, MAX_PLAYERS, PeerId};
 use foothold_sim::{PlatformId, StepInput};
-use foothold_trials::{STEP, course};
+use foothold_trials::{STEP, course, setup};
 
 use crate::network::{Machine, Network, Weather};
 
@@ -192,7 +192,7 @@ fn either_end_may_start_again_on_the_same_connection() {
     network.join(ANN, DVec3::ZERO);
     network.run(100);
     assert_eq!(press(&mut network), 2);
-    network.server = foothold_sim::room::Server::new(5000);
+    network.server = foothold_net::room::Server::new(setup(), 5000);
     network.run(150);
     assert_eq!(press(&mut network), 3);
 }
@@ -230,7 +230,7 @@ fn malformed_oversized_and_too_frequent_messages_are_dropped() {
     assert_eq!(network.server.receive(ANN, &flipped), Err(DecodeError::Damaged.into()));
     let oversized = network.server.receive(ANN, &[0; MAX_MESSAGE_BYTES + 1]);
     assert!(matches!(oversized, Err(Dropped::Decode(DecodeError::TooLarge { .. }))));
-    assert_eq!(Client::new(BOB, 0).receive(&message), Err(Dropped::Implausible));
+    assert_eq!(Client::new(BOB, setup(), 0).receive(&message), Err(Dropped::Implausible));
 
     let heard = (0..1000).filter(|_| network.server.receive(ANN, &message).is_ok()).count();
     assert!((30..=64).contains(&heard), "{heard} were heard");

@@ -1,6 +1,6 @@
 //! A state holds all that a step changes, and nothing else decides a result.
 
-use foothold_sim::envelope::DecodeError;
+use foothold_sim::format::{DecodeError, VERSION};
 use foothold_sim::glam::DVec3;
 use foothold_sim::{Aabb, Character, CharacterId, StateError, StepOptions, Stepper};
 use foothold_trials::fuzzing::mend;
@@ -33,13 +33,15 @@ fn first_rollback_fault(stepper: &mut impl Stepper, seed: u64) -> Option<u64> {
     for tick in 0..TICKS as usize {
         let (before, inputs) = (stepper.snapshot().to_bytes(), script.inputs());
         script.play();
-        let hash = stepper.step_as(&StepOptions { wants_hash: true, ..StepOptions::new(STEP, &inputs) }).hash;
+        let hash = stepper.step_as(&StepOptions { wants_hash: Some(VERSION), ..StepOptions::new(STEP, &inputs) }).hash;
         past.push((before, inputs, hash));
 
         let from = tick.saturating_sub(tick % 7);
         stepper.with_world(|world| world.load_state(&past[from].0)).unwrap();
         for (again, (_, inputs, hash)) in past.iter().enumerate().skip(from) {
-            if stepper.step_as(&StepOptions { wants_hash: true, ..StepOptions::new(STEP, inputs) }).hash != *hash {
+            if stepper.step_as(&StepOptions { wants_hash: Some(VERSION), ..StepOptions::new(STEP, inputs) }).hash
+                != *hash
+            {
                 return Some(again as u64 + 1);
             }
         }
@@ -154,13 +156,13 @@ fn damaged_and_foreign_states_are_refused_and_change_nothing() {
     ));
 
     let mut later = saved.clone();
-    later[4] = 2;
+    later[4] = 3;
     mend(&mut later);
-    assert_eq!(refuse(&later), StateError::Decode(DecodeError::UnknownVersion { found: 2, known: 1 }));
+    assert_eq!(refuse(&later), StateError::Decode(DecodeError::OtherVersion(3)));
 
     let mut other = Game::new(1).world;
     let mut unsound = other.snapshot();
-    unsound.platforms[0].1 = f64::NAN;
+    unsound.platforms[0].seconds = f64::NAN;
     assert_eq!(refuse(&unsound.to_bytes()), StateError::Implausible);
     other.add(Character::at(DVec3::ZERO).unwrap());
     assert_eq!(refuse(&other.save_state()), StateError::Foreign { what: "characters", saved: 7, present: 6 });

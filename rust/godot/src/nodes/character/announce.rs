@@ -29,6 +29,6 @@ pub fn announce(simulation: &Simulation, node: &Gd<PlatformerCharacter>, event: 
         Event::RouteFinished => signals.route_finished().emit(),
         Event::RouteFailed => signals.route_failed().emit(),
         Event::PoseChanged(pose) => signals.pose_changed().emit(&StringName::from(pose.name())),
-        Event::Shoved { .. } => {}
+        Event::Shoved { .. } | Event::MoveStarted(_) | Event::MoveStopped(_) | Event::Bumped(_) => {}
     }
 }

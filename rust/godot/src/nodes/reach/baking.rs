@@ -1,6 +1,6 @@
 //! Starting, stopping and taking the result of a bake.
 
-use foothold_sim::reach::{BakeError, Map, Progress};
+use foothold_reach::{BakeError, Map, Progress};
 use godot::classes::{Engine, ResourceSaver};
 use godot::global::Error;
 use godot::prelude::*;

@@ -4,7 +4,7 @@ use std::num::NonZero;
 use std::sync::Arc;
 use std::thread::JoinHandle;
 
-use foothold_sim::reach::{BakeError, Map, Progress, Survey};
+use foothold_reach::{BakeError, Map, Progress, Survey};
 
 pub(super) fn cores() -> usize {
     std::thread::available_parallelism().map_or(1, NonZero::get)

@@ -9,7 +9,7 @@ mod scene;
 
 use std::sync::Arc;
 
-use foothold_sim::reach::{Map, Options, Route, Survey};
+use foothold_reach::{Map, Options, Route, Survey};
 use foothold_sim::{MAX_DISTANCE, check_vector};
 use godot::classes::notify::Node3DNotification;
 use godot::classes::{Engine, INode3D};
@@ -165,7 +165,7 @@ impl PlatformerReach {
     /// A loaded state may hold routes on this bake.
     fn offer_map(&self) {
         if let Some((map, simulation)) = self.map().zip(Simulation::of(&self.to_gd().upcast())) {
-            simulation.world_mut().offer_map(&map);
+            simulation.followers.borrow_mut().offer_map(&simulation.world(), &map);
         }
     }
 

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use foothold_sim::reach::{Map, Route};
+use foothold_reach::{Map, Route};
 use godot::prelude::*;
 
 use crate::bindings::checked;
@@ -12,7 +12,7 @@ use crate::nodes::character::PlatformerCharacter;
 /// What a [PlatformerReach] has baked.
 ///
 /// It is saved with the scene, or as a file of its own. It has a format version and a checksum; one that is damaged
-/// or from another version is refused with a message, and has to be baked again.
+/// or from a later release is refused with a message, and has to be baked again.
 #[derive(GodotClass)]
 #[class(tool, init, base = Resource)]
 pub struct PlatformerReachData {
@@ -109,21 +109,19 @@ impl PlatformerCharacter {
         let place = self.simulation().ok_or("follow_route() needs the character to be in a running game's tree");
         let route = route.ok_or("follow_route() was given null, which is what get_route() returns if there is no way");
         if let Some(((simulation, id), route)) = checked::report::<Self, _>(place.and_then(|it| Ok((it, route?)))) {
-            simulation.world_mut().follow_route(id, &route.bind().route);
+            simulation.followers.borrow_mut().follow_route(&mut simulation.world_mut(), id, &route.bind().route);
         }
     }
 
     /// Ends its route, if it has one, and lets go of its controls. No signal fires.
     #[func]
     fn stop_route(&self) {
-        if let Some((simulation, id)) = self.simulation() {
-            simulation.world_mut().stop_route(id);
-        }
+        self.write(|character| character.set_controller(None));
     }
 
     /// Whether a route is working its controls.
     #[func]
     fn is_following_route(&self) -> bool {
-        self.simulation().is_some_and(|(simulation, id)| simulation.world().is_following_route(id))
+        self.read(|character| character.controller().is_some())
     }
 }

@@ -2,10 +2,10 @@
 
 use std::rc::Rc;
 
+use foothold_reach::{Hazard, Live, Options, Survey, Zone};
 use foothold_sim::glam::{DAffine3, DQuat, DVec3};
 use foothold_sim::level::{BodyId, Shape, is_usable_pose};
 use foothold_sim::path::Path;
-use foothold_sim::reach::{Hazard, Live, Options, Survey, Zone};
 use foothold_sim::{CapsuleSettings, Character, World};
 use godot::classes::{Area3D, CollisionObject3D, Engine, ProjectSettings, Shape3D, WorldBoundaryShape3D};
 use godot::prelude::*;

@@ -2,8 +2,8 @@
 
 use std::rc::Rc;
 
-use foothold_sim::replay::Footprint;
-use foothold_sim::{CharacterState, Pose};
+use foothold_net::replay::Footprint;
+use foothold_sim::{Character, Pose};
 use godot::classes::Engine;
 use godot::classes::notify::Node3DNotification;
 use godot::prelude::*;
@@ -31,6 +31,8 @@ node_class! {
         /// The world's time at the replay's start, while it plays.
         began: Option<f64>,
         shown: Option<(u32, Footprint)>,
+        #[init(val = Pose::Idle.name().into())]
+        pose_name: String,
         /// The recorded character's velocity, in m/s.
         #[var(get, no_set)]
         velocity: PhantomVar<Vector3>,
@@ -87,7 +89,7 @@ node_class! {
         /// The recorded character's pose, as [method PlatformerCharacter.get_pose] names it.
         #[func]
         fn get_pose(&self) -> StringName {
-            self.pose().name().into()
+            self.pose_name.as_str().into()
         }
 
         #[func]
@@ -152,12 +154,8 @@ impl ReplayGhost {
         Some(self.playback.as_ref()?.simulation.world().seconds())
     }
 
-    fn recorded(&self) -> Option<std::sync::Arc<foothold_sim::replay::Replay>> {
+    fn recorded(&self) -> Option<std::sync::Arc<foothold_net::replay::Replay>> {
         self.chosen.as_ref()?.bind().recorded().ok().filter(|replay| !replay.trail().is_empty())
-    }
-
-    fn pose(&self) -> Pose {
-        self.shown.map(|(_, print)| print.pose).unwrap_or_default()
     }
 
     fn bodies(&self) -> Vec<Gd<PlatformerCharacter>> {
@@ -190,7 +188,9 @@ impl ReplayGhost {
     fn show(&mut self, seconds: f64, cut: bool) -> bool {
         let Some(replay) = self.recorded() else { return true };
         let Some((tick, print)) = replay.footprint_at(seconds) else { return true };
-        let (pose, last) = (self.pose(), self.shown.replace((tick, print)).map_or(0, |(tick, _)| tick));
+        let (name, last) = (replay.pose_name(&print), self.shown.replace((tick, print)).map_or(0, |(tick, _)| tick));
+        let has_new_pose = self.pose_name != name;
+        name.clone_into(&mut self.pose_name);
         let cut = cut || tick < last || replay.trail()[last as usize..=tick as usize].iter().skip(1).any(|it| it.cut);
         let (this, bodies) = (self.to_gd(), self.bodies());
         let mut node = self.base_mut();
@@ -200,10 +200,10 @@ impl ReplayGhost {
         if cut {
             node.reset_physics_interpolation();
         }
-        let state = CharacterState::posed(print.pose, print.velocity());
-        bodies.iter().for_each(|body| body.bind().write(|character| character.restore(&state)));
-        if pose != print.pose {
-            let name = StringName::from(print.pose.name());
+        let show = |character: &mut Character| character.show_pose(print.pose, name, print.velocity());
+        bodies.iter().for_each(|body| body.bind().write(show));
+        if has_new_pose {
+            let name = StringName::from(name);
             for body in bodies.iter().filter(|body| body.is_instance_valid()) {
                 body.signals().pose_changed().emit(&name);
             }

@@ -3,8 +3,8 @@
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
+use foothold_net::replay::Playback;
 use foothold_sim::StateError;
-use foothold_sim::replay::Playback;
 use godot::classes::notify::NodeNotification;
 use godot::global::Error;
 use godot::prelude::*;

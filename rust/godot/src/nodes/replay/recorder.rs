@@ -4,8 +4,8 @@ use std::cell::{Cell, RefCell};
 use std::num::NonZeroU32;
 use std::rc::Rc;
 
+use foothold_net::replay::Recorder;
 use foothold_sim::CharacterId;
-use foothold_sim::replay::Recorder;
 use godot::classes::Engine;
 use godot::classes::notify::NodeNotification;
 use godot::prelude::*;
@@ -13,6 +13,7 @@ use godot::prelude::*;
 use super::NEEDS_TREE;
 use super::resource::PlatformerReplay;
 use crate::bindings::checked;
+use crate::bindings::files::scene_of;
 use crate::bindings::node_class::{Weak, node_class};
 use crate::nodes::character::PlatformerCharacter;
 use crate::nodes::players;
@@ -94,13 +95,6 @@ impl INode for ReplayRecorder {
             self.start();
         }
     }
-}
-
-/// The file of the nearest scene round `node`.
-fn scene_of(node: &Gd<Node>) -> String {
-    let mut files =
-        std::iter::successors(node.get_parent(), |node| node.get_parent()).map(|it| it.get_scene_file_path());
-    files.find(|file| !file.is_empty()).unwrap_or_default().to_string()
 }
 
 /// One recording.

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use foothold_sim::replay::{MAX_BYTES, Replay};
+use foothold_net::replay::{MAX_BYTES, Replay};
 use godot::global::Error;
 use godot::prelude::*;
 

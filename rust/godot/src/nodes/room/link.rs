@@ -1,6 +1,6 @@
 //! The connection: one unreliable remote call, on whatever peer the MultiplayerAPI has.
 
-use foothold_sim::room::{MAX_PLAYERS, PeerId};
+use foothold_net::room::{MAX_PLAYERS, PeerId};
 use godot::classes::enet_packet_peer::PeerState;
 use godot::classes::multiplayer_api::RpcMode;
 use godot::classes::multiplayer_peer::{ConnectionStatus, TransferMode};

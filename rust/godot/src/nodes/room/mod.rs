@@ -6,7 +6,7 @@ mod session;
 
 use std::rc::Rc;
 
-use foothold_sim::room::{MAX_MESSAGE_BYTES, MAX_PLAYERS, PeerId};
+use foothold_net::room::{MAX_MESSAGE_BYTES, MAX_PLAYERS, PeerId};
 use godot::classes::notify::Node3DNotification;
 use godot::classes::{Engine, MultiplayerPeer};
 use godot::global::Error;
@@ -30,6 +30,7 @@ node_class! {
     /// its world, whatever the pause and the time scale.
     PlatformerRoom: Node3D {
         scene: Option<Gd<PackedScene>>,
+        level: GString,
         #[init(val = 8)]
         seat_count: i64,
         #[init(val = true)]
@@ -45,6 +46,10 @@ node_class! {
         /// [JumpInput], cameras and interface.
         #[export]
         player_scene: Option<Gd<PackedScene>> = scene, then update_warnings;
+        /// What the level is called. A peer in a level of another name is refused. Empty uses the file of the scene
+        /// round the room; set it where a server and its clients load the same level from different scenes.
+        #[export]
+        level_name: GString = level;
         /// The most players, the host's own included. Any more are told that the room is full.
         #[export_group(name = "Server")]
         #[export(range = (1.0, 64.0, 1.0, suffix = "players"))]
@@ -60,7 +65,10 @@ node_class! {
         /// A player has gone, or the room has closed. Their character is out of the tree, and about to be freed.
         #[signal]
         fn player_left(peer_id: i64, character: Gd<PlatformerCharacter>);
-        /// The room could not connect, was full, or lost its server. [method leave] does not fire it.
+        /// On the server: a peer was turned away, because the room is full or its version, level or tick rate differs.
+        #[signal]
+        fn peer_refused(peer_id: i64, reason: GString);
+        /// The room could not connect, was refused, or lost its server. [method leave] does not fire it.
         #[signal]
         fn closed(reason: GString);
 

@@ -3,7 +3,7 @@
 use std::cell::RefCell;
 use std::collections::BTreeMap;
 
-use foothold_sim::room::PeerId;
+use foothold_net::room::PeerId;
 use godot::classes::{Camera3D, Marker3D};
 use godot::prelude::*;
 

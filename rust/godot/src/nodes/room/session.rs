@@ -4,7 +4,7 @@ use std::cell::{Cell, RefCell};
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
-use foothold_sim::room::{Client, Dropped, PATIENCE, PeerId, Server};
+use foothold_net::room::{Client, Dropped, PATIENCE, PeerId, Refusal, Server, Setup};
 use godot::classes::Engine;
 use godot::prelude::*;
 
@@ -12,6 +12,7 @@ use super::PlatformerRoom;
 use super::link::{Link, SERVER};
 use super::seats::Seats;
 use crate::bindings::checked;
+use crate::bindings::files::scene_of;
 use crate::nodes::character::announce;
 use crate::runtime::{Director, Simulation};
 
@@ -51,9 +52,15 @@ fn first_tick() -> u32 {
     Engine::singleton().get_physics_frames() as u32
 }
 
+fn setup_of(room: &Gd<PlatformerRoom>, simulation: &Simulation) -> Setup {
+    let name = Some(room.bind().level.to_string()).filter(|name| !name.is_empty());
+    Setup::new(&name.unwrap_or_else(|| scene_of(&room.clone().upcast())), simulation.tick_seconds().0)
+}
+
 impl Session {
     pub fn begin(room: Gd<PlatformerRoom>, simulation: Rc<Simulation>, link: Link) -> Result<Rc<Self>, &'static str> {
-        let role = if link.is_server { Role::Server(Server::new(first_tick())) } else { Role::Connecting };
+        let setup = setup_of(&room, &simulation);
+        let role = if link.is_server { Role::Server(Server::new(setup, first_tick())) } else { Role::Connecting };
         let session = Rc::new(Self {
             link,
             seats: Seats::new(room.clone()),
@@ -126,7 +133,7 @@ impl Session {
         let host = (host_plays && !seated.contains(&SERVER)).then_some(SERVER);
         for peer in host.into_iter().chain(server.take_newcomers()).filter(|_| !self.is_over.get()) {
             if self.seats.peers().len() >= seat_count {
-                server.refuse(peer);
+                server.refuse(peer, Refusal::Full);
                 continue;
             }
             if peer != SERVER && self.link.is_alive() {
@@ -146,23 +153,19 @@ impl Session {
             checked::report::<PlatformerRoom, _>(told);
         }
         self.send(messages);
+        for (peer, refusal) in server.take_refusals().into_iter().filter(|_| self.room.is_instance_valid()) {
+            self.room.signals().peer_refused().emit(i64::from(peer.0), &GString::from(&refusal.to_string()));
+        }
         Ok(())
     }
 
     fn follow(&self, client: &mut Client, seconds: f64) -> Result<(), String> {
-        if client.is_refused() {
-            return Err("The room is full.".into());
+        if let Some(refusal) = client.refusal() {
+            return Err(refusal.to_string());
         }
         if client.silent_ticks() as f64 * seconds > PATIENCE {
             let fault = self.tally.get().last_fault.map(|fault| format!(" A message was dropped because {fault}."));
             return Err(format!("The server did not answer.{}", fault.unwrap_or_default()));
-        }
-        if let Some(theirs) = client.step_seconds().filter(|theirs| *theirs != seconds) {
-            return Err(format!(
-                "The server runs {:.0} ticks a second, and this game {:.0}.",
-                1.0 / theirs,
-                1.0 / seconds
-            ));
         }
         let (own, players) = (self.link.own_id(), client.players());
         self.seats.peers().into_iter().filter(|peer| !players.contains(peer)).for_each(|peer| self.seats.remove(peer));
@@ -198,9 +201,9 @@ impl Session {
     }
 
     fn tick(&self, seconds: f64) -> Result<(), String> {
-        let role = &mut *self.role.borrow_mut();
+        let (role, setup) = (&mut *self.role.borrow_mut(), setup_of(&self.room, &self.simulation));
         if let (Role::Connecting, Some(own)) = (&role, self.link.own_id()) {
-            *role = Role::Client(Box::new(Client::new(own, first_tick())));
+            *role = Role::Client(Box::new(Client::new(own, setup, first_tick())));
         }
         match role {
             Role::Connecting if self.link.is_alive() && self.overdue([SERVER].into_iter(), seconds).is_empty() => {
@@ -208,8 +211,14 @@ impl Session {
             }
             Role::Connecting => Err("The server could not be reached.".into()),
             _ if !self.link.is_alive() => Err("The connection was closed.".into()),
-            Role::Server(server) => self.serve(server, seconds),
-            Role::Client(client) => self.follow(client, seconds),
+            Role::Server(server) => {
+                server.set_setup(setup);
+                self.serve(server, seconds)
+            }
+            Role::Client(client) => {
+                client.set_setup(setup);
+                self.follow(client, seconds)
+            }
         }
     }
 }

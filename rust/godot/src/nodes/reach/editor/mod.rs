@@ -5,8 +5,8 @@ mod toolbar;
 
 use std::sync::Arc;
 
+use foothold_reach::{Map, Standing};
 use foothold_sim::glam::DVec3;
-use foothold_sim::reach::{Map, Standing};
 use godot::classes::editor_plugin::CustomControlContainer;
 use godot::classes::{EditorInterface, EditorPlugin, IEditorPlugin, ProjectSettings};
 use godot::prelude::*;

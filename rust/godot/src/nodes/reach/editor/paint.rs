@@ -1,7 +1,7 @@
 //! Coloured triangles in the viewport. They belong to no node, so nothing of them is saved or can be selected.
 
+use foothold_reach::{Leap, Route, Spot, Standing};
 use foothold_sim::glam::{DVec2, DVec3, Vec3Swizzles};
-use foothold_sim::reach::{Leap, Route, Spot, Standing};
 use godot::classes::base_material_3d::Flags;
 use godot::classes::mesh::{ArrayType, PrimitiveType};
 use godot::classes::rendering_server::ShadowCastingSetting;

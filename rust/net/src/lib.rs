@@ -1,0 +1,6 @@
+//! A world's steps, stored as replays or shared between machines.
+
+#![forbid(unsafe_code)]
+
+pub mod replay;
+pub mod room;

@@ -1,0 +1,238 @@
+//! Finds the leaps from each patch to those round it.
+
+use std::collections::BTreeSet;
+use std::ops::{ControlFlow, Range as Share};
+
+use glam::{DVec2, DVec3, Vec3Swizzles};
+use petgraph::algo::kosaraju_scc;
+use petgraph::graph::NodeIndex;
+use petgraph::visit::EdgeRef;
+
+use super::BakeError;
+use super::candidates::{Candidate, gap};
+use super::spots::Note;
+use super::workers::Workers;
+use crate::graph::{Graph, Patch};
+use crate::link_driver::{Boosts, LinkDriver, Maneuver, Walls};
+use crate::range::{HIGHEST, Range};
+use crate::sandbox::{Sandbox, flight_room};
+use crate::search::{AMPLE_ROOM, Effort, Trial, styles, varied};
+use crate::{Leap, Spot, Survey};
+use foothold_sim::{Aabb, BoxTree};
+
+/// How far, in metres, a run-up goes on at full speed, so that there are take-offs to choose from.
+const RUN_UP: f64 = 1.3;
+/// A leap must also work from this many metres either side of its start.
+const NUDGE: f64 = 0.004;
+/// A leap among platforms must also work this many steps later, since a follower looks only every few.
+const LATE_STEPS: [f64; 2] = [2.0, 4.0];
+/// What a leap costs besides its own time, in seconds: any leap, and one with no room for error.
+const RELUCTANCE: (f64, f64) = (0.2, 4.0);
+const TRAIL_SECONDS: f64 = 0.08;
+
+pub(super) struct Scout<'a> {
+    pub survey: &'a Survey,
+    pub spots: &'a [Spot],
+    pub notes: Vec<Note>,
+    /// With every boost, and with none.
+    pub range: Range,
+    plain_range: Range,
+    /// Patches, by everywhere that they go.
+    patches: BoxTree<NodeIndex>,
+}
+
+impl<'a> Scout<'a> {
+    pub fn new(survey: &'a Survey, spots: &'a [Spot], mut notes: Vec<Note>, graph: &Graph) -> Self {
+        let ways = [(1, 0), (-1, 0), (0, 1), (0, -1), (1, 1), (-1, 1), (1, -1), (-1, -1)];
+        let ways = &ways.map(|(x, z)| DVec2::new(x.into(), z.into()))[..if survey.plane().is_some() { 2 } else { 8 }];
+        for ((number, spot), note) in (0..).zip(spots).zip(&mut notes) {
+            let next: Vec<_> = graph.neighbours(number).map(|other| &spots[other as usize]).collect();
+            let is_shut = |way: &&DVec2| {
+                let beyond = spot.center() + *way * (f64::from(spot.half) + 0.01);
+                !next.iter().any(|other| (other.center() - beyond).abs().max_element() <= f64::from(other.half) + 1e-3)
+            };
+            let first = ways.iter().find(is_shut);
+            note.outward =
+                first.map(|first| ways.iter().filter(is_shut).sum::<DVec2>().normalize_or(first.normalize()));
+        }
+        let [range, plain_range] = [Boosts::Far, Boosts::None].map(|boosts| {
+            let gravity = survey.world.rules().gravity;
+            Range::measure(&survey.character, gravity, survey.seconds, boosts, survey.options.cell_size * 1.5)
+        });
+        let mut scout = Self { survey, spots, notes, range, plain_range, patches: BoxTree::default() };
+        for id in graph.patches.node_indices() {
+            scout.patches.insert(scout.haunt(&graph.patches[id]), id);
+        }
+        scout
+    }
+
+    /// Everywhere that a patch goes.
+    fn haunt(&self, patch: &Patch) -> Aabb {
+        patch.platform.map_or(patch.bounds, |platform| self.survey.layout.platforms[platform as usize].bounds)
+    }
+
+    pub fn find(
+        &self,
+        graph: &Graph,
+        effort: Effort,
+        workers: &Workers,
+        share: Share<f64>,
+    ) -> Result<Vec<Leap>, BakeError> {
+        // Islands are the patches that all lead to each other. The thorough search wants only new ways between them.
+        let mut island_of = vec![0; graph.patches.node_count()];
+        for (island, patches) in kosaraju_scc(&graph.patches).iter().enumerate() {
+            patches.iter().for_each(|patch| island_of[patch.index()] = island);
+        }
+        let island = |patch: NodeIndex| island_of[patch.index()];
+        let bridges: BTreeSet<_> =
+            graph.patches.edge_references().map(|edge| (island(edge.source()), island(edge.target()))).collect();
+
+        let sources: Vec<_> = graph.patches.node_indices().collect();
+        let leaps = workers.map(&sources, share, |&from| {
+            let near = |patch| graph.patches.neighbors(patch).chain([patch]);
+            let mut served: BTreeSet<_> = near(from).flat_map(near).collect();
+            let mut joined = vec![island(from)];
+            let mut leaps = Vec::new();
+            for to in self.targets(graph, from, effort) {
+                let is_needed = match effort {
+                    Effort::Quick => !served.contains(&to),
+                    Effort::Thorough => !joined.contains(&island(to)) && !bridges.contains(&(island(from), island(to))),
+                };
+                if is_needed
+                    && !workers.progress.is_cancelled()
+                    && let Some(leap) = self.between(graph, &graph.patches[from], &graph.patches[to], effort)
+                {
+                    served.extend(near(to));
+                    joined.push(island(to));
+                    leaps.push(leap);
+                }
+            }
+            leaps
+        })?;
+        Ok(leaps.concat())
+    }
+
+    /// The patches that might be in range, the nearest first.
+    fn targets(&self, graph: &Graph, from: NodeIndex, effort: Effort) -> Vec<NodeIndex> {
+        let (source, mut found) = (&graph.patches[from], Vec::new());
+        let (own, most) = (self.haunt(source), self.farthest(-HIGHEST, true, effort).max(0.0));
+        let region =
+            Aabb::new((own.min - most).with_y(Aabb::EVERYWHERE.min.y), (own.max + most).with_y(own.max.y + HIGHEST));
+        self.patches.visit(&region, |bounds, &to| {
+            let rides = source.platform != graph.patches[to].platform;
+            if to != from && gap(&own, bounds) <= self.farthest(bounds.min.y - own.max.y, rides, effort) {
+                found.push((gap(&own, bounds) + own.center().distance(bounds.center()) * 0.2, to));
+            }
+        });
+        found.sort_by(|a, b| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1)));
+        found.into_iter().map(|found| found.1).collect()
+    }
+
+    fn between(&self, graph: &Graph, a: &Patch, b: &Patch, effort: Effort) -> Option<Leap> {
+        let (character, cell) = (&self.survey.character, self.survey.options.cell_size);
+        let movement = character.movement();
+        let run_up = (movement.speed * movement.speed / (2.0 * movement.acceleration)).min(20.0) + RUN_UP;
+        let rides = a.platform != b.platform;
+        for pairs in self.candidates(a, b, effort).iter().filter(|pairs| !pairs.is_empty()) {
+            let ends = Aabb::around(pairs.iter().flat_map(|pair| pair.ends));
+            let mut sandbox = self.survey.sandbox(flight_room(character, ends.grown(run_up)));
+            let spread = |count| varied(pairs, count, cell * 2.0, |pair| pair.ends);
+            let mut picks: Vec<_> = spread(2).into_iter().map(|pair| (pair, effort)).collect();
+            if effort == Effort::Thorough && !rides {
+                if movement.wall_jump_speed > 0.0 {
+                    picks.extend(self.in_shafts(&sandbox, pairs).into_iter().map(|pair| (pair, effort)));
+                }
+                let more = pairs.iter().copied().skip(1).take(6).chain(spread(8).into_iter().skip(2));
+                picks.extend(more.map(|pair| (pair, Effort::Quick)));
+            }
+            for (pair, effort) in picks {
+                for delay in sandbox.delays(if rides { 1 } else { 4 }) {
+                    let pair = Candidate { delay: pair.delay + delay, ..pair };
+                    let mut starts = vec![self.run_up(graph, &sandbox, &pair, run_up)];
+                    if effort == Effort::Thorough {
+                        starts.extend([pair.from, self.run_up(graph, &sandbox, &pair, run_up + RUN_UP * 2.0)]);
+                    } else if self.notes[pair.from as usize].one_way && pair.ends[1].y < pair.ends[0].y {
+                        starts.insert(0, pair.from);
+                    }
+                    let fresh = starts.iter().enumerate().filter(|(turn, spot)| !starts[..*turn].contains(spot));
+                    let leap = fresh.into_iter().find_map(|(_, &from)| self.attempt(&mut sandbox, from, &pair, effort));
+                    if leap.is_some() {
+                        return leap;
+                    }
+                }
+            }
+        }
+        None
+    }
+
+    /// Where to aim first to get round the ledge between a pair's ends: out past the higher one.
+    fn way_round(&self, pair: &Candidate) -> Option<DVec2> {
+        let (capsule, [start, end]) = (self.survey.character.capsule(), pair.ends);
+        let clear = capsule.radius + self.survey.options.cell_size * 0.6;
+        let outward = |spot: u32| self.notes[spot as usize].outward.map(|way| way * clear);
+        match end.y - start.y {
+            rise if rise > capsule.step_height => outward(pair.to),
+            rise if rise < -capsule.step_height => outward(pair.from).map(|way| (start - end).xz() + way),
+            _ => None,
+        }
+    }
+
+    fn attempt(&self, sandbox: &mut Sandbox, from: u32, pair: &Candidate, effort: Effort) -> Option<Leap> {
+        let (source, target) = (self.spots[from as usize].place, self.spots[pair.to as usize].place);
+        let trial = Trial::new(sandbox.stand(source, pair.delay)?, target, pair.delay);
+        let way = pair.ends[1] - pair.ends[0];
+        let in_range = |style: &Maneuver| {
+            let range = if style.boosts == Boosts::None { &self.plain_range } else { &self.range };
+            style.walls != Walls::None || source.platform != target.platform || way.xz().length() <= range.at(way.y)
+        };
+        let mut styles: Vec<_> = styles(&sandbox.character, effort).into_iter().filter(in_range).collect();
+        if let Some(via) = self.way_round(pair).filter(|_| effort == Effort::Thorough) {
+            let plain = styles.iter().filter(|style| style.walls == Walls::None && style.speed_share == 1.0);
+            let round: Vec<_> = plain.map(|style| Maneuver { via: Some(via), ..*style }).collect();
+            styles.extend(round);
+        }
+        styles.into_iter().find_map(|style| {
+            let mut found = trial.search(sandbox, style, effort)?;
+            let room = trial.center(sandbox, &mut found);
+            self.is_sturdy(sandbox, from, &trial, found.maneuver).then_some(())?;
+            self.record(sandbox, [from, pair.to], &trial, found.maneuver, room)
+        })
+    }
+
+    /// Whether it also works from as far off in place and time as a follower can be.
+    fn is_sturdy(&self, sandbox: &mut Sandbox, from: u32, trial: &Trial, maneuver: Maneuver) -> bool {
+        let source = self.spots[from as usize].place;
+        let along = (sandbox.position(trial.target, trial.delay) - trial.start.position()).with_y(0.0);
+        let nudge = along.normalize_or(DVec3::X) * NUDGE;
+        let late =
+            LATE_STEPS.map(|steps| trial.delay + if sandbox.period() > 0.0 { steps * sandbox.seconds } else { 0.0 });
+        [nudge, -nudge].into_iter().zip(late).all(|(nudge, delay)| {
+            let start = sandbox.put_down(sandbox.position(source, delay) + nudge, delay);
+            start.is_some_and(|start| Trial::new(start, trial.target, delay).works(sandbox, maneuver))
+        })
+    }
+
+    fn record(
+        &self,
+        sandbox: &mut Sandbox,
+        ends: [u32; 2],
+        trial: &Trial,
+        maneuver: Maneuver,
+        room: f64,
+    ) -> Option<Leap> {
+        let (every, mut steps, mut trail) = ((TRAIL_SECONDS / sandbox.seconds).ceil() as u32, 0, Vec::new());
+        let seconds = sandbox.watch(&trial.start, LinkDriver::new(trial.target, maneuver), trial.delay, |moment| {
+            if steps % every == 0 {
+                trail.push(moment.character.state().position().as_vec3());
+            }
+            steps += 1;
+            ControlFlow::Continue(())
+        })?;
+        trail.push(sandbox.character.state().position().as_vec3());
+        let rides = self.spots[ends[0] as usize].place.platform != trial.target.platform;
+        let wait = if rides { sandbox.period() * 0.5 } else { 0.0 };
+        let reluctance = RELUCTANCE.0 + RELUCTANCE.1 * (1.0 - room / AMPLE_ROOM);
+        let cost = (seconds + wait + reluctance) * sandbox.character.movement().speed;
+        Some(Leap { from: ends[0], to: ends[1], maneuver, room, cost, trail })
+    }
+}

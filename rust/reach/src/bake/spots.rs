@@ -1,0 +1,236 @@
+//! Finds the spots to stand on, and walks from each to its neighbours.
+//!
+//! The level is cut into squares, and a square into quarters until it is one cell or holds nothing but one flat floor.
+
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+
+use glam::{DVec2, DVec3, Vec3Swizzles};
+
+use super::workers::Workers;
+use super::{BakeError, MAX_SPOTS};
+use crate::floors::{column, footprint, may_bear, plumb};
+use crate::graph::index_of;
+use crate::layout::{Layout, Place};
+use crate::link_driver::LinkDriver;
+use crate::sandbox::Sandbox;
+use crate::{Spot, Survey};
+use foothold_sim::level::Primitive;
+use foothold_sim::{Aabb, World};
+
+/// The side of the largest square, in cells.
+const TILE_CELLS: f64 = 32.0;
+/// How many cells round a square must be open for it to stay whole.
+const OPEN_CELLS: f64 = 2.0;
+/// How far above a spot, in metres, ceilings are looked for.
+const SKY: f64 = 12.0;
+const CORNERS: [DVec2; 4] = [DVec2::NEG_ONE, DVec2::new(1.0, -1.0), DVec2::new(-1.0, 1.0), DVec2::ONE];
+
+/// What the search for leaps wants to know of a spot.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Note {
+    /// How far the head can rise.
+    pub headroom: f64,
+    pub one_way: bool,
+    /// Toward the side where it cannot walk on, if there is one.
+    pub outward: Option<DVec2>,
+}
+
+/// The bodies that stand still, or one deck.
+struct Part {
+    platform: Option<u32>,
+    world: World,
+    layout: Layout,
+    bounds: Aabb,
+}
+
+struct Tile<'a> {
+    survey: &'a Survey,
+    part: &'a Part,
+    center: DVec2,
+}
+
+type Findings = (Vec<Spot>, Vec<Note>, Vec<[u32; 2]>);
+
+pub(super) fn find(survey: &Survey, workers: &Workers) -> Result<Findings, BakeError> {
+    let platforms = [None].into_iter().chain((0..survey.layout.platforms.len() as u32).map(Some));
+    let parts: Vec<_> = platforms.map(|platform| Part::new(survey, platform)).collect();
+    let mut tiles = Vec::new();
+    for part in parts.iter().filter(|part| part.bounds.min.cmple(part.bounds.max).all()) {
+        let side = survey.options.cell_size * TILE_CELLS;
+        let (first, last) = ((part.bounds.min.xz() / side).floor(), (part.bounds.max.xz() / side).floor());
+        let (columns, rows) = (last.x - first.x + 1.0, survey.plane().map_or(last.y - first.y + 1.0, |_| 1.0));
+        if columns * rows + tiles.len() as f64 > MAX_SPOTS as f64 {
+            return Err(BakeError::TooLarge);
+        }
+        for (x, z) in (0..rows as u32).flat_map(|z| (0..columns as u32).map(move |x| (x, z))) {
+            let center = (first + DVec2::new(x.into(), z.into()) + 0.5) * side;
+            tiles.push(Tile { survey, part, center: survey.plane().map_or(center, |z| center.with_y(z)) });
+        }
+    }
+
+    let count = AtomicUsize::new(0);
+    let found = workers.map(&tiles, 0.0..0.15, |tile| {
+        let spots = if count.load(Relaxed) > MAX_SPOTS { Vec::new() } else { tile.spots() };
+        count.fetch_add(spots.len(), Relaxed);
+        spots
+    })?;
+    if count.into_inner() > MAX_SPOTS {
+        return Err(BakeError::TooLarge);
+    }
+    let (mut spots, mut notes, mut jobs) = (Vec::new(), Vec::new(), Vec::new());
+    for (tile, found) in tiles.iter().zip(&found) {
+        for some in found.chunks(256) {
+            jobs.push((tile, spots.len()..spots.len() + some.len()));
+            spots.extend(some.iter().map(|found| found.0));
+            notes.extend(some.iter().map(|found| found.1));
+        }
+    }
+
+    let index = index_of(&spots);
+    let walks = workers.map(&jobs, 0.15..0.5, |(tile, own)| {
+        let mut pairs = Vec::new();
+        for from in own.clone() {
+            let (spot, rise) = (&spots[from], tile.most_rise());
+            let slack = DVec3::new(1e-3, rise, 1e-3);
+            index.visit(&Aabb::new(spot.bounds().min - slack, spot.bounds().max + slack), |_, &to| {
+                if to as usize != from && spots[to as usize].place.platform == spot.place.platform {
+                    pairs.push([from as u32, to]);
+                }
+            });
+        }
+        pairs.sort_unstable();
+        tile.walk(&spots, &pairs)
+    })?;
+    Ok((spots, notes, walks.concat()))
+}
+
+impl Part {
+    fn new(survey: &Survey, platform: Option<u32>) -> Self {
+        let world = survey.part(platform);
+        let hazards = if platform.is_none() { survey.layout.hazards.clone() } else { Vec::new() };
+        let bounds = survey.bounds_of(&world, platform.is_some());
+        Self { platform, world, layout: Layout { platforms: Vec::new(), hazards }, bounds }
+    }
+}
+
+impl Tile<'_> {
+    fn sandbox(&self, region: Aabb) -> Sandbox {
+        Sandbox::new(&self.part.world, &self.part.layout, self.survey.character.clone(), region, self.survey.seconds)
+    }
+
+    fn column(&self, center: DVec2, half: f64) -> Aabb {
+        let bounds = &self.part.bounds;
+        column(center, footprint(self.survey.character.capsule(), half), [bounds.min.y, bounds.max.y])
+    }
+
+    /// The most that a walk to the next cell can climb.
+    fn most_rise(&self) -> f64 {
+        self.survey.character.capsule().step_height + self.survey.options.cell_size * 2.0
+    }
+
+    fn spots(&self) -> Vec<(Spot, Note)> {
+        let (cell, mut found) = (self.survey.options.cell_size, Vec::new());
+        let mut squares = vec![(self.center, cell * TILE_CELLS * 0.5)];
+        let mut sandbox = self.sandbox(self.column(self.center, cell * (TILE_CELLS * 0.5 + OPEN_CELLS)).grown(1.0));
+        while let Some((center, half)) = squares.pop() {
+            let is_cell = half < cell * 0.75;
+            match if is_cell { Some(true) } else { self.is_open(&sandbox, center, half) } {
+                None => {}
+                Some(true) => self.add_spots(&mut sandbox, center, half, &mut found),
+                Some(false) if self.survey.plane().is_some() => {
+                    squares.extend([0.5, -0.5].map(|way| (center + DVec2::X * way * half, half * 0.5)));
+                }
+                Some(false) => squares.extend(CORNERS.map(|way| (center - way * half * 0.5, half * 0.5))),
+            }
+        }
+        found.retain(|(spot, _)| self.is_safe(spot.place));
+        found
+    }
+
+    /// Whether one floor covers the square and its surroundings, with nothing else there. None if it has no floor.
+    fn is_open(&self, sandbox: &Sandbox, center: DVec2, half: f64) -> Option<bool> {
+        let (capsule, wide) = (self.survey.character.capsule(), half + self.survey.options.cell_size * OPEN_CELLS);
+        let (inner, outer) = (self.column(center, half), self.column(center, wide));
+        let corners = CORNERS.map(|way| center + way * footprint(capsule, wide));
+        let (mut covering, mut others, mut has_floor) = (0, 0, false);
+        sandbox.level.primitives_in(&outer, capsule.mask, |_, _, primitive| {
+            let faces = match primitive {
+                Primitive::Triangle(triangle) => triangle.normal,
+                Primitive::Plane { normal, .. } => *normal,
+                _ => DVec3::Y,
+            };
+            let is_clear_wall = |offset: &f64| corners.iter().all(|at| faces.xz().dot(*at) > *offset);
+            match primitive {
+                Primitive::Interior(_) => return,
+                Primitive::Plane { offset, .. } if faces.y == 0.0 && is_clear_wall(offset) => return,
+                Primitive::Round(_) => others += 1,
+                _ if may_bear(capsule, faces) && corners.iter().all(|&at| plumb(primitive, at).is_some()) => {
+                    covering += 1
+                }
+                _ => others += 1,
+            }
+            has_floor |= may_bear(capsule, faces) && primitive.bounds().intersects(&inner);
+        });
+        let (layout, around) = (&self.survey.layout, outer.swept(DVec3::Y * SKY));
+        let is_quiet = || {
+            !layout.platforms.iter().any(|platform| platform.crosses(&around))
+                && !layout.hazards.iter().any(|hazard| hazard.bounds().intersects(&around))
+        };
+        let bounds = self.part.bounds;
+        let is_inside = self.survey.options.bounds.is_none() || bounds.grown(capsule.radius).contains(&inner);
+        (has_floor && bounds.intersects(&inner)).then(|| (covering, others) == (1, 0) && is_inside && is_quiet())
+    }
+
+    fn add_spots(&self, sandbox: &mut Sandbox, center: DVec2, half: f64, found: &mut Vec<(Spot, Note)>) {
+        let (capsule, square, first) = (*self.survey.character.capsule(), self.column(center, half), found.len());
+        let slope = libm::tan(capsule.max_slope_degrees.min(60.0).to_radians());
+        let one_floor = |a: DVec3, b: DVec3| (a.y - b.y).abs() <= 0.15 + a.xz().distance(b.xz()) * slope;
+        for floor in sandbox.floors(&square) {
+            let is_known = |point: DVec3| found[first..].iter().any(|(spot, _)| one_floor(spot.place.at, point));
+            if is_known(floor.point) || !self.part.bounds.contains_point(floor.point) || sandbox.buries(&floor, half) {
+                continue;
+            }
+            let Some(state) = sandbox.stand_on(&floor) else { continue };
+            let at = state.position();
+            if is_known(at) || (at.xz() - center).abs().max_element() > half + 1e-3 {
+                continue;
+            }
+            let head = at + DVec3::Y * (capsule.height - capsule.radius).max(capsule.radius);
+            let ceiling = sandbox.level.sweep_sphere(head, head + DVec3::Y * SKY, capsule.radius * 0.9, capsule.mask);
+            let headroom = ceiling.map_or(f64::INFINITY, |hit| hit.fraction * SKY);
+            let (place, normal) =
+                (Place { at, platform: self.part.platform }, state.ground().map_or(DVec3::Y, |it| it.normal));
+            let spot =
+                Spot { place, normal: normal.as_vec3(), square: (center - at.xz()).as_vec2(), half: half as f32 };
+            found.push((spot, Note { headroom, one_way: state.is_on_one_way(), outward: None }));
+        }
+    }
+
+    /// Routes wait on spots, so there are none where a platform would push, crush or scrape a character off.
+    fn is_safe(&self, place: Place) -> bool {
+        let (capsule, platforms) = (self.survey.character.capsule(), &self.survey.layout.platforms);
+        let body = Aabb::around([place.at, place.at + DVec3::Y * capsule.height]).grown(capsule.radius);
+        match place.platform {
+            Some(platform) => self.survey.sandbox(platforms[platform as usize].bounds.grown(1.0)).is_safe(place),
+            None => {
+                !platforms.iter().any(|platform| platform.crosses(&body))
+                    || self.survey.sandbox(body.grown(1.0)).is_safe(place)
+            }
+        }
+    }
+
+    /// Those of `pairs`, which are sorted, that the character can walk.
+    fn walk(&self, spots: &[Spot], pairs: &[[u32; 2]]) -> Vec<[u32; 2]> {
+        let at = |spot: u32| spots[spot as usize].place.at;
+        let mut sandbox = self.sandbox(Aabb::around(pairs.as_flattened().iter().map(|&spot| at(spot))).grown(2.0));
+        let mut walks = Vec::new();
+        for group in pairs.chunk_by(|a, b| a[0] == b[0]) {
+            if let Some(start) = sandbox.put_down(at(group[0][0]), 0.0) {
+                walks.extend(
+                    group.iter().filter(|pair| sandbox.arrives(&start, LinkDriver::walk(at(pair[1]).into()), 0.0)),
+                );
+            }
+        }
+        walks
+    }
+}

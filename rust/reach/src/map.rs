@@ -1,0 +1,149 @@
+//! What a bake finds, and its saved form.
+
+use glam::{DVec2, DVec3, Vec2, Vec3};
+
+use super::Options;
+use super::floors::column;
+use super::format::v1;
+use super::graph::Graph;
+use super::layout::{Layout, Place};
+use super::link_driver::Maneuver;
+use super::range::Range;
+use foothold_sim::format::{DecodeError, Envelope};
+use foothold_sim::{Aabb, Limited, MAX_DISTANCE};
+
+pub(crate) const MAP: Envelope = Envelope { name: "reach bake", tag: *b"FHRB", max_bytes: 256 << 20 };
+
+/// Somewhere to stand, which speaks for a square of floor.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Spot {
+    pub place: Place,
+    pub normal: Vec3,
+    /// The middle of its square, in world x and z from the spot.
+    pub square: Vec2,
+    /// Half of the square's side. Squares are larger on open ground.
+    pub half: f32,
+}
+
+impl Spot {
+    pub fn center(&self) -> DVec2 {
+        DVec2::new(self.place.at.x, self.place.at.z) + self.square.as_dvec2()
+    }
+
+    /// The box round its square of floor.
+    pub fn bounds(&self) -> Aabb {
+        let (half, height) = (f64::from(self.half), self.place.at.y);
+        let tilt = f64::from((self.normal.x.abs() + self.normal.z.abs()) / self.normal.y.max(0.1)) * half;
+        column(self.center(), DVec2::splat(half), [height - tilt, height + tilt])
+    }
+}
+
+/// A link that is more than a walk: a jump, a fall, a drop, or a way on or off a platform.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Leap {
+    pub from: u32,
+    pub to: u32,
+    pub maneuver: Maneuver,
+    /// How many seconds the press that starts it may fall in, up to [`AMPLE_ROOM`](super::AMPLE_ROOM).
+    pub room: f64,
+    /// What it costs a route, in metres of walking.
+    pub(super) cost: f64,
+    /// Where the feet went.
+    pub trail: Vec<Vec3>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(super) struct Chart {
+    pub fingerprint: u64,
+    pub options: Options,
+    pub plane: Option<f64>,
+    pub layout: Layout,
+    pub range: Range,
+    pub spots: Vec<Spot>,
+    pub walks: Vec<[u32; 2]>,
+    pub leaps: Vec<Leap>,
+}
+
+impl Chart {
+    /// Whether a bake could have made it.
+    fn is_plausible(&self) -> bool {
+        let near = |point: DVec3| point.abs().cmple(DVec3::splat(MAX_DISTANCE * 2.0)).all();
+        let exists = |spot: &u32| (*spot as usize) < self.spots.len();
+        let spot_fits = |spot: &Spot| {
+            near(spot.bounds().min)
+                && near(spot.bounds().max)
+                && spot.half > 0.0
+                && spot.place.platform.is_none_or(|platform| (platform as usize) < self.layout.platforms.len())
+        };
+        let leap_fits = |leap: &Leap| {
+            [leap.from, leap.to].iter().all(exists)
+                && (0.0..1e12).contains(&leap.cost)
+                && leap.trail.iter().all(|point| near(point.as_dvec3()))
+        };
+        { self.options }.limit(&Options::default()).is_ok()
+            && self.range.is_plausible()
+            && self.layout.platforms.iter().all(|platform| (0.0..1e4).contains(&platform.period))
+            && self.spots.iter().all(spot_fits)
+            && self.walks.as_flattened().iter().all(exists)
+            && self.walks.is_sorted()
+            && self.leaps.iter().all(leap_fits)
+    }
+}
+
+/// Where one character can get to in one level.
+#[derive(Debug)]
+pub struct Map {
+    pub(super) chart: Chart,
+    pub(super) graph: Graph,
+    id: u64,
+}
+
+impl Map {
+    pub(super) fn new(chart: Chart, graph: Graph) -> Self {
+        Self { id: v1::map_id(&chart), chart, graph }
+    }
+
+    pub fn to_bytes(&self) -> Vec<u8> {
+        MAP.seal(&self.chart, self.chart.spots.len() * 100)
+    }
+
+    pub fn from_bytes(bytes: &[u8]) -> Result<Self, DecodeError> {
+        let chart = MAP.open(bytes)?.decode_or_upgrade::<v1::Chart, Chart>()?;
+        let chart = Some(chart).filter(Chart::is_plausible).ok_or(DecodeError::Damaged)?;
+        let mut graph = Graph::new(&chart.spots, &chart.walks, chart.options.cell_size);
+        graph.add_leaps(&chart.spots, &chart.leaps, 0);
+        Ok(Self::new(chart, graph))
+    }
+
+    /// Equal for equal maps.
+    pub fn id(&self) -> u64 {
+        self.id
+    }
+
+    /// The [`Survey::fingerprint`](super::Survey::fingerprint) that it was baked from.
+    pub fn fingerprint(&self) -> u64 {
+        self.chart.fingerprint
+    }
+
+    /// The z of the side plane that it was baked on, if it was.
+    pub fn plane(&self) -> Option<f64> {
+        self.chart.plane
+    }
+
+    pub fn spots(&self) -> &[Spot] {
+        &self.chart.spots
+    }
+
+    pub fn leaps(&self) -> &[Leap] {
+        &self.chart.leaps
+    }
+
+    pub(super) fn place(&self, spot: u32) -> Place {
+        self.chart.spots[spot as usize].place
+    }
+
+    /// The leap from one spot to another, unless it is a walk.
+    pub(super) fn leap(&self, from: u32, to: u32) -> Option<&Leap> {
+        Some(&self.chart.leaps[self.graph.link(from, to)?.leap? as usize])
+    }
+}

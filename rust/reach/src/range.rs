@@ -1,0 +1,69 @@
+//! How far a character could fly at best, so that hopeless leaps are never tried.
+
+use std::ops::ControlFlow;
+
+use glam::{DAffine3, DVec3};
+use serde::{Deserialize, Serialize};
+
+use super::layout::Layout;
+use super::link_driver::{Boosts, LinkDriver, Maneuver, Start};
+use super::sandbox::Sandbox;
+use foothold_sim::level::{Body, BodyId, Shape};
+use foothold_sim::{Aabb, Character, Rules, World};
+
+/// The most that one leap rises or spans, in metres. A deeper fall goes no farther than one this deep.
+pub(super) const HIGHEST: f64 = 40.0;
+const FARTHEST: f64 = 60.0;
+
+/// For each rise in metres, lowest first, the farthest that the feet get while they are still that high.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(super) struct Range(pub Vec<(f64, f64)>);
+
+impl Range {
+    /// Flies `character` off a block in empty space. `slack` covers where a floor's spots lie from its edges.
+    pub fn measure(character: &Character, gravity: f64, seconds: f64, boosts: Boosts, slack: f64) -> Self {
+        let (capsule, movement) = (*character.capsule(), *character.movement());
+        let mut world = World::default();
+        let _checked_before = world.set_rules(Rules { gravity, ..Rules::default() });
+        let block = Shape::cuboid(DVec3::splat(0.5)).expect("it has a size");
+        let pose = DAffine3::from_translation(DVec3::new(-0.5, -0.5, 0.0));
+        world.level.insert(BodyId::NONE, Body { layers: u32::MAX, ..Body::new(block, pose) });
+        let region = Aabb::new(DVec3::ZERO, DVec3::ZERO).grown(FARTHEST);
+        let mut sandbox = Sandbox::new(&world, &Layout::default(), character.clone(), region, seconds);
+        let running = sandbox.put_down(DVec3::ZERO, 0.0).and_then(|_| {
+            sandbox.character.set_velocity(DVec3::X * movement.speed).ok()?;
+            Some(*sandbox.character.state())
+        });
+        let Some(running) = running else { return Self(Vec::new()) };
+
+        let slack = slack + capsule.radius * 2.0 + movement.coyote_seconds.min(1.0) * movement.speed;
+        // The round foot and corner correction both catch a ledge that is a little above the feet.
+        let catch = capsule.radius * 0.4 + movement.corner_correction;
+        let maneuver = Maneuver { start: Start::Jump { within: f64::MAX }, boosts, ..Maneuver::WALK };
+        let (mut table, mut rise) = (Vec::new(), -HIGHEST);
+        while rise <= HIGHEST {
+            let mut farthest = None;
+            let target = DVec3::new(FARTHEST * 2.0, rise - catch, 0.0);
+            sandbox.watch(&running, LinkDriver::new(target.into(), maneuver), 0.0, |moment| {
+                let feet = moment.character.state().position();
+                farthest = if feet.y >= target.y { Some(feet.x) } else { farthest };
+                ControlFlow::Continue(())
+            });
+            let Some(farthest) = farthest else { break };
+            table.push((rise, farthest + slack + movement.corner_correction));
+            rise += (rise.abs() * 0.05).max(0.1);
+        }
+        table.push((rise, f64::NEG_INFINITY));
+        Self(table)
+    }
+
+    /// Negative if `rise` is out of reach.
+    pub fn at(&self, rise: f64) -> f64 {
+        let index = self.0.partition_point(|entry| entry.0 <= rise).saturating_sub(1);
+        self.0.get(index).map_or(f64::NEG_INFINITY, |entry| entry.1)
+    }
+
+    pub fn is_plausible(&self) -> bool {
+        self.0.iter().all(|entry| entry.1 < 1e4)
+    }
+}

@@ -1,0 +1,225 @@
+//! A copy of one part of a level, where a character tries things with the real step.
+
+use std::ops::ControlFlow;
+
+use glam::{DAffine3, DVec3};
+
+use super::layout::{Layout, Place, Sight, carriage};
+use super::link_driver::{LinkDriver, Status};
+use foothold_sim::level::{Body, BodyId, Level, Shape};
+use foothold_sim::path::Path;
+use foothold_sim::{Aabb, Character, CharacterState, Event, Rules, StepInput, Surroundings, World};
+
+/// How far, in metres, a flight may stray from the box round its ends.
+const STRAY: f64 = 3.0;
+/// Bounds the work of one trial.
+const MAX_STEPS: u32 = 100_000;
+/// A character that is put down has this many seconds to come to rest.
+const SETTLING_SECONDS: f64 = 0.3;
+/// How far a character that waits may be moved, in metres: aside, and up or down on a platform.
+const HELD_WITHIN: (f64, f64) = (0.15, 0.7);
+
+/// A world as it is now.
+pub struct Live<'a> {
+    pub world: &'a mut World,
+    /// The length of a step.
+    pub seconds: f64,
+    /// Makes one region of the level current, where a level is loaded only as it is needed.
+    pub refresh: &'a mut dyn FnMut(&mut Level, &Aabb),
+}
+
+impl Live<'_> {
+    pub(super) fn sandbox(&mut self, layout: &Layout, character: Character, region: Aabb) -> Sandbox {
+        (self.refresh)(&mut self.world.level, &Sandbox::extent(&character, &region));
+        Sandbox::new(self.world, layout, character, region, self.seconds)
+    }
+}
+
+/// Where the feet may go in a flight between the points of `ends`.
+pub(super) fn flight_room(character: &Character, ends: Aabb) -> Aabb {
+    let movement = character.movement();
+    let rise = (movement.jump_height * (f64::from(movement.air_jumps) + 1.0)).min(super::range::HIGHEST);
+    ends.grown(STRAY).swept(DVec3::Y * rise)
+}
+
+struct Ride {
+    platform: u32,
+    body: BodyId,
+    path: Path,
+    period: f64,
+    /// How long it had travelled when the stage was made, and has in the trial under way.
+    clock: f64,
+    time: f64,
+    pose: DAffine3,
+}
+
+/// One step of a trial, before it is taken.
+pub(super) struct Moment<'a> {
+    pub character: &'a Character,
+    pub driver: &'a LinkDriver,
+    pub target: Sight,
+}
+
+pub(super) struct Sandbox {
+    pub level: Level,
+    pub character: Character,
+    pub seconds: f64,
+    rides: Vec<Ride>,
+    hazards: Vec<(Aabb, Shape, DAffine3)>,
+    /// Feet that leave this have failed, since the level beyond it is missing.
+    region: Aabb,
+    rules: Rules,
+}
+
+impl Sandbox {
+    /// All that a character can touch with its feet in `region`.
+    fn extent(character: &Character, region: &Aabb) -> Aabb {
+        let capsule = character.capsule();
+        region.grown(capsule.radius + capsule.step_height * 2.0 + 0.5).swept(DVec3::Y * capsule.height)
+    }
+
+    pub fn new(world: &World, layout: &Layout, mut character: Character, region: Aabb, seconds: f64) -> Self {
+        let extent = Self::extent(&character, &region);
+        let mut rides: Vec<Ride> = Vec::new();
+        for (index, platform) in layout.platforms.iter().enumerate().filter(|(_, platform)| platform.crosses(&extent)) {
+            rides.extend(platform.platforms(world).map(|(body, path, clock)| {
+                let (platform, period, pose) = (index as u32, platform.period, path.pose_at(clock));
+                Ride { platform, body, path: path.clone(), period, clock, time: clock, pose }
+            }));
+        }
+        let meets =
+            |id, body: &Body| body.layers & character.capsule().mask != 0 && !character.exceptions().contains(&id);
+        let mut level =
+            world.level.excerpt(&extent, |id, body| meets(id, body) && rides.iter().all(|ride| ride.body != id));
+        for ride in &rides {
+            if let Some(body) = world.level.body(ride.body).filter(|body| meets(ride.body, body)) {
+                level.insert(ride.body, Body { pose: ride.pose, ..body.clone() });
+            }
+        }
+        let hazards = (layout.hazards.iter().filter(|hazard| hazard.bounds().intersects(&extent)))
+            .filter_map(|hazard| Some((hazard.bounds(), Shape::cuboid(hazard.half).ok()?, hazard.pose)))
+            .collect();
+        character.enter_level();
+        // Trials run the built-in moves alone, from a character that no move has hold of.
+        character.end_move();
+        character.moves = Default::default();
+        character.set_controller(None);
+        Self { level, character, seconds, rides, hazards, region, rules: *world.rules() }
+    }
+
+    /// The longest period of the platforms here; zero if there are none.
+    pub fn period(&self) -> f64 {
+        self.rides.iter().fold(0.0, |longest, ride| ride.period.max(longest))
+    }
+
+    /// Delays to try something at: none if nothing here moves, else `count` spread over the period.
+    pub fn delays(&self, count: u32) -> impl Iterator<Item = f64> + use<> {
+        let (period, count) = (self.period(), if self.rides.is_empty() { 1 } else { count });
+        (0..count).map(move |index| period * f64::from(index) / f64::from(count))
+    }
+
+    fn ride(&self, platform: Option<u32>) -> Option<&Ride> {
+        platform.and_then(|platform| self.rides.iter().find(|ride| ride.platform == platform))
+    }
+
+    /// Where `place` is, `delay` seconds after the stage was made.
+    pub fn position(&self, place: Place, delay: f64) -> DVec3 {
+        let carried = |ride: &Ride| carriage(&ride.path, ride.clock + delay).transform_point3(place.at);
+        self.ride(place.platform).map_or(place.at, carried)
+    }
+
+    fn seek(&mut self, delay: f64) {
+        for ride in &mut self.rides {
+            ride.time = ride.clock + delay;
+            ride.pose = ride.path.pose_at(ride.time);
+            self.level.place(ride.body, ride.pose);
+        }
+    }
+
+    /// Returns whether the character has come to no harm.
+    #[inline]
+    fn step(&mut self, input: StepInput) -> bool {
+        self.character.input = input;
+        self.character.step(Surroundings { level: &self.level, gravity: self.rules.gravity, seconds: self.seconds });
+        let (character, feet) = (&self.character, self.character.state().position());
+        let hurts = |(bounds, shape, pose): &(Aabb, Shape, DAffine3)| {
+            bounds.intersects(&character.bounds()) && character.overlaps(shape, pose)
+        };
+        self.region.contains_point(feet)
+            && self.rules.kill_below_height.is_none_or(|height| feet.y >= height)
+            && !character.events().contains(&Event::Crushed)
+            && !self.hazards.iter().any(hurts)
+    }
+
+    #[inline]
+    fn steer(&self, driver: &mut LinkDriver) -> (Sight, StepInput, Status) {
+        let ride = self.ride(driver.target.platform).map(|ride| (&ride.path, ride.time));
+        let target = driver.target.sight(ride, self.seconds);
+        let (input, status) = driver.steer(&self.character, &target, self.rules.gravity, self.seconds);
+        (target, input, status)
+    }
+
+    #[inline]
+    fn step_with_platforms(&mut self, input: StepInput) -> bool {
+        for ride in &mut self.rides {
+            ride.time += self.seconds;
+            let from = std::mem::replace(&mut ride.pose, ride.path.pose_at(ride.time));
+            self.level.drive(ride.body, from, ride.pose);
+        }
+        self.step(input)
+    }
+
+    /// The character at rest on the floor at or just under `feet`, with the platforms stopped at `delay`.
+    pub fn put_down(&mut self, feet: DVec3, delay: f64) -> Option<CharacterState> {
+        self.seek(delay);
+        self.character.teleport(feet).ok()?;
+        for _ in 0..=(SETTLING_SECONDS / self.seconds) as u32 {
+            self.step(StepInput::default()).then_some(())?;
+            if self.character.state().is_on_floor() {
+                return Some(*self.character.state());
+            }
+        }
+        None
+    }
+
+    pub fn stand(&mut self, place: Place, delay: f64) -> Option<CharacterState> {
+        self.put_down(self.position(place, delay), delay)
+    }
+
+    /// Returns how many seconds it took to arrive. `watch` sees each step, and may end the trial either way.
+    pub fn watch(
+        &mut self,
+        start: &CharacterState,
+        mut driver: LinkDriver,
+        delay: f64,
+        mut watch: impl FnMut(&Moment) -> ControlFlow<bool>,
+    ) -> Option<f64> {
+        self.seek(delay);
+        self.character.restore(start);
+        for steps in 0..MAX_STEPS {
+            let (target, input, status) = self.steer(&mut driver);
+            let ended = watch(&Moment { character: &self.character, driver: &driver, target }).break_value();
+            if let Some(well) = ended.or((status != Status::Going).then_some(status == Status::Arrived)) {
+                return well.then_some(f64::from(steps) * self.seconds);
+            }
+            self.step_with_platforms(input).then_some(())?;
+        }
+        None
+    }
+
+    pub fn arrives(&mut self, start: &CharacterState, driver: LinkDriver, delay: f64) -> bool {
+        self.watch(start, driver, delay, |_| ControlFlow::Continue(())).is_some()
+    }
+
+    /// Whether the character can wait at `place` for a whole period, neither scraped off, pushed nor crushed.
+    pub fn is_safe(&mut self, place: Place) -> bool {
+        let mut driver = LinkDriver::walk(place);
+        let most_rise = if place.platform.is_some() { HELD_WITHIN.1 } else { HELD_WITHIN.0 };
+        self.stand(place, 0.0).is_some()
+            && (0..=(self.period() / self.seconds) as u32).all(|_| {
+                let (target, input, _) = self.steer(&mut driver);
+                let off = target.at - self.character.state().position();
+                off.with_y(0.0).length() <= HELD_WITHIN.0 && off.y.abs() <= most_rise && self.step_with_platforms(input)
+            })
+    }
+}

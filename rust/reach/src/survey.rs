@@ -1,0 +1,178 @@
+//! All that a bake reads, copied so that it can run on other threads while the game goes on.
+
+use std::cell::Cell;
+
+use glam::{DAffine3, DVec3};
+use xxhash_rust::xxh3::{Xxh3, xxh3_64};
+
+use super::format::v1;
+use super::layout::{Hazard, Layout, Platform};
+use super::sandbox::Sandbox;
+use foothold_sim::level::{Body, BodyId, Primitive};
+use foothold_sim::limits;
+use foothold_sim::{Aabb, Character, Limited, Plane, Rules, World};
+
+/// How far, in metres, an endless floor is searched beyond everything else.
+const ENDLESS_MARGIN: f64 = 30.0;
+
+/// How a level is searched.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Options {
+    /// The spacing of spots near edges and walls, in metres.
+    pub cell_size: f64,
+    /// Floors outside it are left out.
+    pub bounds: Option<Aabb>,
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        Self { cell_size: 0.7, bounds: None }
+    }
+}
+
+limits!(Options { cell_size: 0.05..=50.0 });
+
+/// A level and a character, ready to [`bake`](Self::bake).
+#[derive(Clone, Debug)]
+pub struct Survey {
+    pub(super) world: World,
+    pub(super) layout: Layout,
+    pub(super) character: Character,
+    pub(super) seconds: f64,
+    pub(super) options: Options,
+}
+
+impl Survey {
+    /// Copies what `character` collides with in `world`, but for what it can push and those that it has exceptions with.
+    /// A side-plane character is baked for the z that it is at. `seconds` is the length of a step.
+    pub fn new(
+        source: &World,
+        character: &Character,
+        seconds: f64,
+        mut options: Options,
+        hazards: Vec<Hazard>,
+    ) -> Self {
+        let _clamped = options.limit(&Options::default());
+        let counts = |id, body: &Body| {
+            !foothold_sim::rigid::can_push(character, body.kind, source.rules().gravity)
+                && body.layers & character.capsule().mask != 0
+                && !character.exceptions().contains(&id)
+        };
+        let mut world = World::default();
+        world.level = source.level.excerpt(&Aabb::EVERYWHERE, counts);
+        let _checked_before = world.set_rules(*source.rules());
+
+        let mut platforms = Vec::new();
+        for (id, body, path, _) in source.platforms() {
+            world.level.place(body, path.pose_at(0.0));
+            let platform = world.level.body(body).and_then(|body| Platform::new(path, body));
+            platforms
+                .extend(platform.map(|platform| (platform, body, path, source.platform_seconds(id).unwrap_or(0.0))));
+        }
+        // In an order and at a time that do not depend on how the scene was loaded, or when.
+        platforms.sort_by(|a, b| foothold_sim::level::order::rank_vectors(a.0.bounds.center(), b.0.bounds.center()));
+        let start = platforms.iter().fold(f64::INFINITY, |least, platform| least.min(platform.3));
+        for &(_, body, path, seconds) in &platforms {
+            let id = world.add_platform(body, path.clone());
+            world.seek_platform(id, seconds - start);
+        }
+        let layout = Layout { platforms: platforms.into_iter().map(|platform| platform.0).collect(), hazards };
+        Self { world, layout, character: character.clone(), seconds: seconds.clamp(1e-3, 1.0), options }
+    }
+
+    pub(super) fn sandbox(&self, region: Aabb) -> Sandbox {
+        Sandbox::new(&self.world, &self.layout, self.character.clone(), region, self.seconds)
+    }
+
+    /// The z of the side plane, for a character that is locked to it.
+    pub(super) fn plane(&self) -> Option<f64> {
+        (self.character.capsule().plane == Plane::Side).then(|| self.character.state().position().z)
+    }
+
+    /// The bodies that stand still, or one deck alone where it starts.
+    pub(super) fn part(&self, platform: Option<u32>) -> World {
+        let mut part = World::default();
+        let rules = Rules { gravity: self.world.rules().gravity, ..Rules::default() };
+        let _checked_before = part.set_rules(if platform.is_some() { rules } else { *self.world.rules() });
+        match platform.and_then(|platform| self.world.platforms().nth(platform as usize)) {
+            Some((_, id, path, _)) => {
+                if let Some(body) = self.world.level.body(id) {
+                    part.level.insert(id, Body { pose: path.pose_at(0.0), ..body.clone() });
+                }
+            }
+            None => {
+                let mut moving: Vec<BodyId> = self.world.platforms().map(|platform| platform.1).collect();
+                moving.sort_unstable();
+                part.level = self.world.level.excerpt(&Aabb::EVERYWHERE, |id, _| moving.binary_search(&id).is_err());
+            }
+        }
+        part
+    }
+
+    /// Where the floors of one [`part`](Self::part) can be.
+    pub(super) fn bounds_of(&self, part: &World, is_platform: bool) -> Aabb {
+        let (mut bounds, mut endless) = (Aabb::EMPTY, false);
+        for (id, body) in part.level.bodies() {
+            for shape in body.colliders.iter().map(|it| it.shape.bounds_at(&(body.pose * it.offset))) {
+                endless |= shape == Aabb::EVERYWHERE && id != BodyId::RIM;
+                bounds = if shape == Aabb::EVERYWHERE { bounds } else { bounds.union(&shape) };
+            }
+        }
+        let within = |a: Aabb, b: Aabb| Aabb::new(a.min.max(b.min), a.max.min(b.max));
+        let rules = part.rules();
+        if endless {
+            let around = bounds.union(&Aabb::around([DVec3::ZERO, self.character.state().respawn_position()]));
+            bounds = self.options.bounds.unwrap_or(around.grown(ENDLESS_MARGIN.max(rules.map_size)));
+        }
+        if rules.map_size > 0.0 {
+            let half = DVec3::new(rules.map_size, f64::INFINITY, rules.map_size) * 0.75;
+            bounds = within(bounds, Aabb::new(rules.map_pose.translation - half, rules.map_pose.translation + half));
+        }
+        self.options.bounds.filter(|_| !is_platform).map_or(bounds, |limit| within(bounds, limit)).grown(0.01)
+    }
+
+    /// Changes when anything that a bake reads does, and so tells a stale bake from a fresh one.
+    pub fn fingerprint(&self) -> u64 {
+        let total = Cell::new(0u64);
+        // A sum, since the order of bodies is an accident; and to the millimetre, since their last bits are.
+        let add = |vectors: &[DVec3], extra: DVec3| {
+            let rounded =
+                vectors.iter().chain([&extra]).flat_map(|vector| (vector * 1e3).round().as_i64vec3().to_array());
+            let hash = rounded.fold(0u64, |hash, number| xxh3_64(&(hash.rotate_left(1) ^ number as u64).to_le_bytes()));
+            total.set(total.get().wrapping_add(hash));
+        };
+        let corners = |pose: &DAffine3, half| [DVec3::X, DVec3::Y, DVec3::Z].map(|it| pose.transform_point3(it * half));
+        for platform in [None].into_iter().chain((0..self.layout.platforms.len() as u32).map(Some)) {
+            let level = self.part(platform).level;
+            level.primitives_in(&Aabb::EVERYWHERE, u32::MAX, |_, one_way, primitive| {
+                let rule = one_way.map_or(DVec3::ZERO, |rule| DVec3::new(1.0, rule.margin, rule.arc_degrees));
+                match primitive {
+                    Primitive::Block(block) => add(&[block.center, block.half, block.axis.extend(0.0)], rule),
+                    Primitive::Round(round) => add(&round.ends, rule + round.radius),
+                    Primitive::Triangle(triangle) => add(&triangle.corners, rule + f64::from(triangle.two_sided)),
+                    Primitive::Plane { normal, offset } => add(&[*normal], rule + offset),
+                    Primitive::Interior(_) => {}
+                }
+            });
+            for (_, body) in level.bodies().filter(|(_, body)| body.conveys()) {
+                add(&[body.pose.translation, body.surface_velocity], body.surface_spin);
+            }
+        }
+        for ((_, _, path, _), platform) in self.world.platforms().zip(&self.layout.platforms) {
+            for index in 0..32 {
+                add(
+                    &corners(&path.pose_at(platform.period * f64::from(index) / 32.0), DVec3::ONE),
+                    DVec3::X * platform.period,
+                );
+            }
+        }
+        for hazard in &self.layout.hazards {
+            add(&corners(&hazard.pose, hazard.half), hazard.pose.translation);
+        }
+        add(&[], DVec3::Z * self.plane().unwrap_or(0.0));
+
+        let mut hash = Xxh3::with_seed(total.get());
+        hash.update(v1::settings_text(&self.character, self.world.rules(), self.seconds, &self.options).as_bytes());
+        hash.digest()
+    }
+}

@@ -1,0 +1,115 @@
+//! Whether a character can touch something, such as a coin that hangs in the air.
+
+use glam::{DAffine3, DVec3, Vec3Swizzles};
+
+use super::layout::Place;
+use super::map::Map;
+use super::range::HIGHEST;
+use super::sandbox::{Live, Moment, flight_room};
+use super::search::{Effort, Trial, styles, varied};
+use foothold_sim::level::order::sort_by_number;
+use foothold_sim::level::{BodyId, Shape};
+use foothold_sim::{Aabb, Character, MAX_DISTANCE};
+
+/// How many starts are tried, and how many metres apart they are.
+const STARTS: (usize, f64) = (16, 1.0);
+/// How far from its start, in metres, a wall jump may take a character to something out of its range.
+const CLIMB_SPAN: f64 = 3.0;
+
+/// Something to touch.
+#[derive(Clone, Debug, Default)]
+pub struct Zone {
+    /// Where they are now.
+    pub shapes: Vec<(Shape, DAffine3)>,
+    /// The path platform that it rides on.
+    pub carrier: Option<BodyId>,
+}
+
+impl Map {
+    /// For each zone, whether `character` can get its capsule into it from `from`, standing or in a leap.
+    /// It need not survive the leap. None if `from` has no floor under it.
+    pub fn touches(&self, live: &mut Live, character: &Character, from: DVec3, zones: &[Zone]) -> Option<Vec<bool>> {
+        let (_, entries) = self.start_at(live, character, from).filter(|start| !start.1.is_empty())?;
+        let reached = self.graph.flood(&entries, false);
+        let can_stand = |spot: u32| reached[self.graph.patch(spot).index()];
+        Some(zones.iter().map(|zone| self.touches_one(live, character, zone, &can_stand)).collect())
+    }
+
+    fn touches_one(
+        &self,
+        live: &mut Live,
+        character: &Character,
+        zone: &Zone,
+        can_stand: &dyn Fn(u32) -> bool,
+    ) -> bool {
+        let (layout, capsule) = (&self.chart.layout, character.capsule());
+        let bounds = zone.shapes.iter().fold(Aabb::EMPTY, |all, (shape, pose)| all.union(&shape.bounds_at(pose)));
+        if [bounds.min, bounds.max]
+            .iter()
+            .any(|&corner| foothold_sim::check_vector("zone", corner, MAX_DISTANCE).is_err())
+        {
+            return false;
+        }
+        let platform = zone.carrier.and_then(|body| layout.platform_of(live.world, body));
+        let middle = layout.place(live.world, platform, bounds.center());
+        // Where the feet can be while the capsule touches the zone's box, from its middle.
+        let half = bounds.size() * 0.5;
+        let feet = Aabb::new(-half - DVec3::Y * (capsule.height - 0.02), half);
+
+        let haunt = platform.map_or(bounds, |platform| {
+            layout.platforms[platform as usize].bounds.grown(half.length() + capsule.height)
+        });
+        let around = haunt.grown(self.chart.range.at(-HIGHEST).max(HIGHEST));
+        let mut spots = self.graph.spots_in(&around);
+        for near in layout.platforms.iter().filter(|platform| platform.crosses(&around)) {
+            spots.extend(
+                self.graph.spots_in(&near.bounds).into_iter().filter(|&spot| self.place(spot).platform.is_some()),
+            );
+        }
+        spots.retain(|&spot| can_stand(spot));
+        spots.sort_by_key(|&spot| (self.place(spot).platform, spot));
+        spots.dedup();
+
+        let climbs = if character.movement().wall_jump_speed > 0.0 { CLIMB_SPAN } else { f64::NEG_INFINITY };
+        let mut starts = Vec::new();
+        for group in spots.chunk_by(|&a, &b| self.place(a).platform == self.place(b).platform) {
+            let own = self.place(group[0]).platform;
+            for delay in layout.moments([own, platform]) {
+                let carriage = layout.carriage(live.world, own, delay);
+                let center = layout.carriage(live.world, platform, delay).transform_point3(middle.at);
+                for &spot in group {
+                    let start = carriage.transform_point3(self.place(spot).at);
+                    let mut aim = (start - center).clamp(feet.min, feet.max);
+                    (aim.x, aim.z) = (aim.x * 0.5, aim.z * 0.5);
+                    aim.z = self.chart.plane.map_or(aim.z, |z| z - center.z);
+                    let way = center + aim - start;
+                    let open = f64::from(self.spots()[spot as usize].half) * 1.5;
+                    let distance = (way.xz().length() - open - half.xz().length() * 0.5).max(0.0);
+                    if distance <= self.chart.range.at(way.y).max(climbs) {
+                        let score = distance + way.y.max(0.0) * 3.0 + way.length() * 0.2;
+                        starts.push((score, spot, delay, start, aim));
+                    }
+                }
+            }
+        }
+        sort_by_number(&mut starts, |start| start.0);
+
+        varied(&starts, STARTS.0, STARTS.1, |start| [start.3; 2]).into_iter().any(|(_, spot, delay, start, aim)| {
+            let target = Place { at: middle.at + aim, platform };
+            let end = layout.carriage(live.world, platform, delay).transform_point3(target.at);
+            let mut sandbox =
+                live.sandbox(layout, character.clone(), flight_room(character, Aabb::around([start, end])));
+            let touches = |moment: &Moment| {
+                let moved = DAffine3::from_translation(moment.target.at - aim - bounds.center());
+                let moved = if platform.is_some() { moved } else { DAffine3::IDENTITY };
+                zone.shapes.iter().any(|(shape, pose)| moment.character.overlaps(shape, &(moved * *pose)))
+            };
+            sandbox.delays(3).any(|later| {
+                let Some(start) = sandbox.stand(self.place(spot), delay + later) else { return false };
+                let trial = Trial { start, target, delay: delay + later, touches: Some(&touches) };
+                let mut styles = styles(character, Effort::Thorough).into_iter();
+                styles.any(|style| trial.search(&mut sandbox, style, Effort::Thorough).is_some())
+            })
+        })
+    }
+}

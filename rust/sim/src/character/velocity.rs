@@ -1,0 +1,120 @@
+//! What a game or a move does to a character's velocity and jumps.
+
+use glam::{DVec3, Vec3Swizzles};
+
+use super::Character;
+use crate::mover::at_height;
+use crate::moves::{MoveState, Scale, Scales, Timer};
+use crate::{BadValue, BadVector, MAX_SPEED, check_vector, limit};
+
+impl Character {
+    /// Any upward speed takes it off the floor.
+    pub fn set_velocity(&mut self, velocity: DVec3) -> Result<(), BadVector> {
+        let velocity = self.shape.flatten(check_vector("velocity", velocity, MAX_SPEED)?);
+        let moves = &mut self.state.moves;
+        // Games read a velocity in single precision, change one part, and write it back.
+        let changed = |new: f64, old: f64| new as f32 != old as f32;
+        if changed(velocity.y, moves.velocity.y) {
+            moves.interrupt();
+            moves.launch.bounce = None;
+            if velocity.y > moves.velocity.y.max(0.0) {
+                // A spring is not a jump: letting go does not cut it, and a late press does not replace it.
+                (moves.jump.jumping, moves.jump.released, moves.jump.coyote) = (false, false, Default::default());
+                self.state.mover.passing_above = None;
+            }
+        }
+        let own = velocity.xz() - moves.inherited;
+        if changed(own.x, moves.velocity.x) || changed(own.y, moves.velocity.z) {
+            moves.dash.left = Default::default();
+        }
+        let (before, is_launched) = (moves.velocity.xz() + moves.inherited, moves.launch.is_kept);
+        moves.velocity = at_height(own, velocity.y);
+        if is_launched && (changed(velocity.x, before.x) || changed(velocity.z, before.y)) {
+            moves.end_launch();
+        }
+        Ok(())
+    }
+
+    /// Adds to the velocity. Off the floor, the horizontal part is kept as a [`launch`](Self::launch)'s is.
+    pub fn apply_impulse(&mut self, velocity_change: DVec3) -> Result<(), BadVector> {
+        let change = self.shape.flatten(check_vector("velocity_change", velocity_change, MAX_SPEED)?);
+        let before = self.state.velocity();
+        let after = (before + change).clamp(DVec3::splat(-MAX_SPEED), DVec3::splat(MAX_SPEED));
+        if change.xz() == glam::DVec2::ZERO || self.state.is_on_floor() && after.y <= 0.0 {
+            return self.set_velocity(after);
+        }
+        self.set_velocity(before.with_y(after.y))?;
+        self.state.moves.keep((after - before).xz());
+        Ok(())
+    }
+
+    /// Sets the velocity, and keeps its horizontal part until it lands or meets a wall. The stick steers on top of
+    /// that once `lock_seconds` have passed. It [refills](Self::refill).
+    pub fn launch(&mut self, velocity: DVec3, lock_seconds: f64) -> Result<(), BadVector> {
+        let velocity = self.shape.flatten(check_vector("velocity", velocity, MAX_SPEED)?);
+        let moves = &mut self.state.moves;
+        moves.interrupt();
+        (moves.velocity, moves.inherited) = (DVec3::Y * velocity.y, glam::DVec2::ZERO);
+        moves.keep(velocity.xz());
+        (moves.launch.lock, moves.launch.bounce) = (Timer(lock_seconds.max(0.0).min(3600.0)), None);
+        // It is not a jump: letting go does not cut it, and a late press does not replace it.
+        (moves.jump.jumping, moves.jump.released, moves.jump.coyote) = (false, false, Timer::CLOSED);
+        moves.wall_jump = Default::default();
+        self.state.mover.passing_above.take_if(|_| velocity.y > 0.0);
+        self.refill();
+        Ok(())
+    }
+
+    /// Jumps `height` metres from wherever it is, in a world of this `gravity`. It [refills](Self::refill).
+    pub fn bounce(&mut self, mut height: f64, gravity: f64) -> Result<(), BadValue> {
+        let checked = limit("height", &mut height, 0.0, 0.0..=1000.0);
+        if height > 0.0 {
+            self.state.moves.velocity.y = MoveState::bounce_speed(height, self.own_gravity(gravity), &self.movement);
+            self.state.moves.launch.bounce = Some(height);
+            self.refill();
+        }
+        checked
+    }
+
+    /// Gives back its air jumps and its dash.
+    pub fn refill(&mut self) {
+        (self.state.moves.jump.air_jumps_used, self.state.moves.dash.spent) = (0, false);
+    }
+
+    pub fn air_jumps_left(&self) -> u32 {
+        self.movement.air_jumps.saturating_sub(self.state.moves.jump.air_jumps_used)
+    }
+
+    /// It never has more than its movement's `air_jumps`.
+    pub fn set_air_jumps_left(&mut self, count: u32) {
+        self.state.moves.jump.air_jumps_used = self.movement.air_jumps.saturating_sub(count);
+    }
+
+    /// Uses up a pending or buffered press of jump, and returns whether there was one.
+    pub fn take_jump_press(&mut self) -> bool {
+        let was_buffered = std::mem::take(&mut self.state.moves.jump.buffer).is_open();
+        std::mem::take(&mut self.input.jump) || was_buffered
+    }
+
+    pub fn scale(&self, scale: Scale) -> f64 {
+        self.state.moves.scales.0[scale as usize]
+    }
+
+    /// A scale that a move sets goes back to what it was when the move stops.
+    pub fn set_scale(&mut self, scale: Scale, mut value: f64) -> Result<(), BadValue> {
+        let (name, old) = (["speed_scale", "gravity_scale", "traction"][scale as usize], self.scale(scale));
+        let checked = limit(name, &mut value, old, Scales::LIMITS);
+        if let Some(active) = &mut self.state.active_move {
+            let before = &mut active.scales_before[scale as usize];
+            *before = self.moves.is_running.then_some(before.unwrap_or(old));
+        }
+        self.state.moves.scales.0[scale as usize] = value;
+        checked
+    }
+
+    /// The pull on it in a world of this `gravity`.
+    #[inline]
+    pub fn own_gravity(&self, gravity: f64) -> f64 {
+        gravity * self.movement.gravity_scale * self.scale(Scale::Gravity)
+    }
+}

@@ -1,0 +1,76 @@
+//! Version 2 of a state: the tag of every stored field. Enums are stored by position, so add variants last.
+
+use serde::de::Error;
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+use super::Capped;
+use crate::character::{MAX_SIDE_CONTACTS, SavedCharacter, SavedInput};
+use crate::move_set::{ActiveMove, MAX_MOVES, SavedMove};
+use crate::mover::{Anchor, MoverState};
+use crate::moves::{Dash, Facing, JumpState, Launch, MoveState, Scales, TimedJump, Timer, WallJump};
+use crate::pose::PoseState;
+use crate::world::{MAX_OBJECTS, SavedPlatform};
+use crate::{
+    Action, ActionSet, AirTime, CharacterId, CharacterState, Ground, GroundKind, MAX_ACTIONS, MoveKey, PlatformId,
+    Pose, Snapshot, StepInput, blank, sections,
+};
+
+sections! {
+    Snapshot {
+        1 tick, 2 seconds, 3 characters[MAX_OBJECTS], 4 platforms[MAX_OBJECTS], 5 scripted_jumps[MAX_OBJECTS],
+        6 game_bytes, 7 variables[MAX_OBJECTS], 8 next_ids,
+    }
+    SavedPlatform { 1 id, 2 seconds }
+    AirTime { 1 ground, 2 elapsed }
+    SavedCharacter {
+        1 id, 2 state, 3 input, 4 saved_input, 5 size, 6 moves[MAX_MOVES], 7 variables[MAX_MOVES], 8 controller,
+        9 side_contacts[MAX_SIDE_CONTACTS],
+    }
+    SavedMove { 1 key, 2 disabled, 3 pose, 4 state }
+    StepInput { 1 steer, 2 jump, 3 jump_held, 4 down, 5 dash, 6 drop, 7 buttons, 8 actions }
+    CharacterState { 1 mover, 2 moves, 3 pose, 4 respawn, 5 moved_by_game, 6 landed_in_game, 7 active_move }
+    ActiveMove { 1 key, 2 seconds, 3 must_stop, 4 scales_before }
+    PoseState { 1 pose, 2 landed_for }
+    MoverState { 1 feet, 2 ground, 3 stuck, 4 placed, 5 passing_above, 6 stair_height, 7 cramped, 8 anchor }
+    Ground { 1 point, 2 normal, 3 kind }
+    MoveState {
+        1 velocity, 2 inherited, 3 floor_velocity, 4 facing, 5 air_time, 6 wall, 7 on_ceiling, 8 jump, 9 timed,
+        10 wall_jump, 11 wall_sliding, 12 dash, 13 scales, 14 launch,
+    }
+    Facing { 1 yaw, 2 goal, 3 steer }
+    JumpState { 1 coyote, 2 buffer, 3 jumping, 4 released, 5 air_jumps_used, 6 from_air }
+    Launch { 1 is_kept, 2 lock, 3 bounce }
+    Anchor { 1 point, 2 character }
+    TimedJump { 1 elapsed, 2 lift }
+    WallJump { 1 normal, 2 reach, 3 lock }
+    Dash { 1 way, 2 left, 3 cooldown, 4 spent }
+}
+
+blank! {
+    CharacterId = CharacterId(0),
+    PlatformId = PlatformId(0),
+    MoveKey = MoveKey::default(),
+    SavedInput = SavedInput::Actions,
+    ActionSet = ActionSet::default(),
+    GroundKind = GroundKind::Solid,
+    Pose = Pose::Idle,
+    Scales = Scales::default(),
+    Timer = Timer::CLOSED,
+}
+
+impl Serialize for ActionSet {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_seq(self.iter())
+    }
+}
+
+impl<'de> Deserialize<'de> for ActionSet {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let (mut set, Capped(list)) =
+            (Self::default(), Capped::<(Action, _, _), MAX_ACTIONS>::deserialize(deserializer)?);
+        list.into_iter()
+            .try_for_each(|(action, held, pressed)| set.set(action, held, pressed))
+            .map_err(Error::custom)?;
+        Ok(set)
+    }
+}
