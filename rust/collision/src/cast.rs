@@ -24,7 +24,7 @@ pub struct Hit {
     pub one_way: bool,
 }
 
-/// Advances to the form's tangent plane again and again, which never oversteps something convex.
+/// Advances to the primitive's tangent plane again and again, which never oversteps something convex.
 /// Returns the share of `way` that was free, and the point and normal of the touch.
 pub fn first_touch(primitive: &Primitive, from: Segment, way: DVec3, radius: f64) -> Option<(f64, DVec3, DVec3)> {
     let mut fraction = 0.0;

@@ -6,7 +6,21 @@ use super::primitive::Primitive;
 use super::triangle::Triangle;
 use super::triangle_tree::TriangleTree;
 use super::{ShapeError, hull};
-use crate::Aabb;
+use crate::{Aabb, Owner};
+
+/// The number of the part that is a convex mesh's inside.
+const INTERIOR: u32 = u32::MAX;
+
+impl Owner {
+    /// Whether `other` is the same piece, or a face of the convex mesh whose inside this is.
+    #[inline]
+    pub fn includes(self, other: Self) -> bool {
+        match (self, other) {
+            (Self::Collider { leaf, part: INTERIOR }, Self::Collider { leaf: other, .. }) => leaf == other,
+            _ => self == other,
+        }
+    }
+}
 
 #[derive(Debug)]
 pub(super) struct Mesh {
@@ -85,7 +99,7 @@ impl Mesh {
             }
         });
         if self.solid {
-            emit(u32::MAX, Primitive::Interior(self.bounds.transformed(pose)));
+            emit(INTERIOR, Primitive::Interior(self.bounds.transformed(pose)));
         }
     }
 

@@ -228,6 +228,12 @@ impl Primitive {
         }
     }
 
+    /// Whether a point that starts outside it meets its surface on the way from `from` to `to`.
+    pub fn is_entered(&self, from: DVec3, to: DVec3) -> bool {
+        self.distance_to(&Segment::point(from), f64::INFINITY).is_some_and(|gap| gap.distance > 0.0)
+            && super::cast::first_touch(self, Segment::point(from), to - from, 0.0).is_some()
+    }
+
     /// Lowers a sphere along the vertical line `axis` onto an upward surface. Edges count within `reach` of the line,
     /// which is a little under `radius`. The answer may be left out if the centre would be below `above`.
     #[inline]

@@ -68,7 +68,7 @@ impl Crowd {
         }
         while let Some(index) = self.changed.pop() {
             let member = member_at(index);
-            (self.widest, self.layers) = (self.widest.max(member.radius), self.layers | member.layers);
+            self.layers |= member.layers;
             self.update(index, member);
         }
     }
@@ -93,10 +93,11 @@ impl Crowd {
         self.members.get(self.members.binary_search_by_key(&id, |member| member.id).ok()?)
     }
 
-    /// Records that a member has moved.
+    /// Records that a member has moved or grown.
     #[inline]
     pub fn update(&mut self, index: usize, member: Member) {
         self.members[index] = member;
+        self.widest = self.widest.max(member.radius);
         self.farthest = self.farthest.max(member.shift.abs().max_element());
         let cell = self.cell_of(member.feet);
         if cell != self.links[index].cell {

@@ -39,17 +39,17 @@ pub(super) fn add_others(turn: &Turn, region: &Aabb, level: &mut Level) -> Vec<O
             && !is_passing
             && other.stands_on() != Some(turn.id)
             && other.bounds().intersects(region)
-            && let Ok(shape) = Shape::capsule(capsule.radius, capsule.height)
+            && let Ok(shape) = Shape::capsule(other.current_radius(), other.current_height())
         {
             let body = Body::new(shape, DAffine3::from_translation(other.bounds().center()));
             level.insert(
                 BodyId(BodyId::RIM.0 - 1 - others.len() as u64),
-                Body { layers: u32::MAX, kind: BodyKind::Rigid { mass: 20.0 }, ..body },
+                Body { layers: u32::MAX, kind: BodyKind::Character, ..body },
             );
             others.push(Other {
                 feet: at,
-                berth: capsule.radius + own.capsule().radius + ELBOW_ROOM,
-                height: capsule.height,
+                berth: other.current_radius() + own.capsule().radius + ELBOW_ROOM,
+                height: other.current_height(),
             });
         }
     }

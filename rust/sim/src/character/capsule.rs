@@ -1,8 +1,13 @@
 //! A character's capsule, and changes to its size.
 
 use super::Character;
-use crate::mover::CapsuleShape;
+use crate::crowd::Crowd;
+use crate::level::{Filter, Level};
+use crate::mover::{CapsuleShape, Growth, Obstacles};
 use crate::{BadValue, CapsuleSettings, Limited, Plane};
+
+/// The least radius that [`CapsuleSettings`] allows, in metres. A stored size is held to it too.
+const MIN_RADIUS: f64 = 0.01;
 
 impl Character {
     #[inline]
@@ -10,12 +15,16 @@ impl Character {
         &self.capsule
     }
 
-    /// Takes `capsule`, with any bad number clamped or left as it was.
+    /// Takes `capsule`, with any bad number clamped or left as it was. It shrinks at once. It grows in the steps that
+    /// follow, as far as there is room, unless it has never been stepped.
     pub fn set_capsule(&mut self, mut capsule: CapsuleSettings) -> Result<(), BadValue> {
         let checked = capsule.limit(&self.capsule);
         if capsule != self.capsule {
             let locks = capsule.plane == Plane::Side && self.capsule.plane != Plane::Side;
+            let is_new = self.state.mover.is_just_placed() && self.nearby.is_unused();
+            let held = if is_new { self.state.mover.cramped } else { Some([self.shape.radius, self.shape.height]) };
             (self.capsule, self.shape) = (capsule, CapsuleShape::new(&capsule));
+            self.hold_to(held);
             self.nearby.forget();
             if locks {
                 self.state.moves.lock_to_side();
@@ -37,15 +46,43 @@ impl Character {
     }
 
     /// Makes the mover's shape agree with a restored state.
-    pub(super) fn fit_shape(&mut self) {}
-
-    /// Grows as far as there is room. It is called before each move.
     #[inline]
-    pub(super) fn grow(
-        &mut self,
-        _level: &crate::level::Level,
-        _crowd: Option<(&crate::crowd::Crowd, usize)>,
-        _step_seconds: Option<f64>,
-    ) {
+    pub(super) fn fit_shape(&mut self) {
+        if self.state.mover.cramped.is_some() || [self.shape.radius, self.shape.height] != self.full_size() {
+            self.hold_to(self.state.mover.cramped);
+        }
+    }
+
+    /// The radius and height that it grows to.
+    #[inline]
+    pub(super) fn full_size(&self) -> [f64; 2] {
+        [self.capsule.radius, self.capsule.height.max(self.capsule.radius * 2.0)]
+    }
+
+    /// Takes its full size, or `size` where that is less.
+    fn hold_to(&mut self, size: Option<[f64; 2]>) {
+        let [radius, height] = self.full_size();
+        let [held_radius, held_height] = size.unwrap_or([radius, height]);
+        let radius = radius.min(held_radius.min(held_height * 0.5).max(MIN_RADIUS));
+        self.shape = self.shape.resized(radius, height.min(held_height));
+        self.note_size();
+    }
+
+    fn note_size(&mut self) {
+        self.state.mover.cramped = Some([self.shape.radius, self.shape.height]).filter(|&it| it != self.full_size());
+    }
+
+    /// Grows as far as there is room, before each move. `seconds` is the length of the step under way.
+    #[inline]
+    pub(super) fn grow(&mut self, level: &Level, crowd: Option<(&Crowd, usize)>, seconds: Option<f64>) {
+        if self.state.mover.cramped.is_some() {
+            // The feet have not been carried yet, so bodies count where the last step left them.
+            let filter = Filter { mask: self.capsule.mask, exceptions: &self.exceptions };
+            let (obstacles, size) = (Obstacles { level, filter, crowd, seconds: None }, self.full_size());
+            let growth =
+                Growth { obstacles, shape: &mut self.shape, nearby: &mut self.nearby, state: &mut self.state.mover };
+            growth.toward(size, seconds.unwrap_or(0.0));
+            self.note_size();
+        }
     }
 }

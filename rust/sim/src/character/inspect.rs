@@ -21,7 +21,7 @@ pub struct Touch {
 impl Character {
     /// Where it touches the solids of `level` that block it. A one-way floor is only in its state's `ground`.
     pub fn touches(&self, level: &Level) -> Vec<Touch> {
-        let (segment, within) = (self.segment(), self.capsule().radius + TOUCHING);
+        let (segment, within) = (self.segment(), self.current_radius() + TOUCHING);
         let filter = Filter { mask: self.capsule().mask, exceptions: self.exceptions() };
         let mut touches = Vec::new();
         level.pieces(&Aabb::around([segment.bottom, segment.top()]).grown(within), filter, &mut |piece, _| {

@@ -3,11 +3,8 @@
 use glam::DVec3;
 
 use super::Character;
-use crate::mover::LOOK_ASIDE;
-use crate::{Aabb, StepInput};
-
-/// How far round a character that may be inside something its reach goes, in metres.
-const WAY_OUT: f64 = 4.0;
+use crate::mover::{LOOK_ASIDE, WAY_OUT};
+use crate::{Aabb, Scale, StepInput};
 
 /// How far round a character that stands still its reach goes, in metres.
 const IDLE_REACH: f64 = 0.2;
@@ -32,7 +29,12 @@ impl Character {
         let is_idle = self.input == StepInput { buttons: self.input.buttons, ..StepInput::default() }
             && state.buffer_left() == 0.0;
         let travel = state.velocity() + state.floor_velocity();
-        if is_idle && travel == DVec3::ZERO && state.is_on_floor() && !state.mover.stuck {
+        if is_idle
+            && travel == DVec3::ZERO
+            && state.is_on_floor()
+            && !state.mover.stuck
+            && state.mover.cramped.is_none()
+        {
             return self.bounds().grown(IDLE_REACH);
         }
         self.sweep_at(travel, seconds)
@@ -42,12 +44,14 @@ impl Character {
     #[inline]
     pub fn sweep_at(&self, travel: DVec3, seconds: f64) -> Aabb {
         let (shape, state) = (&self.shape, &self.state);
-        let burst = self.movement.dash_speed.max(self.movement.wall_jump_speed).max(self.movement.speed);
-        let way_out = if state.mover.placed || state.mover.stuck { WAY_OUT } else { 0.0 };
-        let around = shape.radius + burst * seconds + self.movement.corner_correction + way_out;
+        let [radius, height] = self.full_size();
+        let speed = self.movement.speed * self.scale(Scale::Speed);
+        let burst = self.movement.dash_speed.max(self.movement.wall_jump_speed).max(speed);
+        let way_out = if state.mover.placed || state.mover.stuck { WAY_OUT.max(height) } else { 0.0 };
+        let around = radius + burst * seconds + self.movement.corner_correction + way_out;
         // A steep face turns a fall aside.
         let aside = around + LOOK_ASIDE + travel.y.abs() * seconds;
         let (feet, slack) = (state.position(), DVec3::new(aside, around + shape.step, aside));
-        Aabb::new(feet - slack, feet + slack + DVec3::Y * shape.height).swept(travel * seconds)
+        Aabb::new(feet - slack, feet + slack + DVec3::Y * height).swept(travel * seconds)
     }
 }

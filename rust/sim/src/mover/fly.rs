@@ -6,11 +6,11 @@ use glam::{DVec2, DVec3, Vec3Swizzles};
 use super::contact::Probe;
 use super::planes::Planes;
 use super::support::{Candidate, Support};
-use super::tolerances::{HEIGHT_SLACK, NO_HEADWAY, OVERLAP};
+use super::tolerances::{HEIGHT_SLACK, MIN_FALL_SHARE, NO_HEADWAY, OVERHEAD, OVERLAP, STRIDE_SLACK};
 use super::{CapsuleShape, Ground, GroundKind, Mover, at_height};
 
 /// Floors lift, ceilings deflect, and every other face is an upright wall.
-fn sideways_gain(shape: &CapsuleShape, normal: DVec3) -> DVec3 {
+pub(super) fn sideways_gain(shape: &CapsuleShape, normal: DVec3) -> DVec3 {
     if shape.is_walkable(normal) {
         DVec3::Y * normal.y
     } else if shape.is_walkable(-normal) {
@@ -36,7 +36,13 @@ impl Mover<'_> {
             match self.state.ground {
                 Some(ground) => self.walk_stride(&ground, stride.xz()),
                 None if self.contacts.ceiling.is_some() => self.fly_stride(stride.with_y(0.0)),
-                None => self.fly_stride(stride),
+                None => {
+                    self.fly_stride(stride);
+                    // A wedge is not walked along until the fall has ended in it.
+                    if self.state.ground.is_some_and(|ground| ground.kind == GroundKind::Wedge) {
+                        return;
+                    }
+                }
             }
         }
     }
@@ -59,7 +65,8 @@ impl Mover<'_> {
         let goal = from + way;
         self.cover(goal);
         if self.nearby.is_empty() {
-            return self.put(goal);
+            self.put(goal);
+            return;
         }
         let rising = way.y > 0.0;
         let clear = self.deepest(goal, if rising { Probe::Surfaces } else { Probe::Sinking { from } }).is_none();
@@ -81,7 +88,7 @@ impl Mover<'_> {
         self.sideways(way.xz());
         let beside = self.state.feet;
         if !self.try_landing(from, beside, beside.y.min(from.y) + way.y) && way.y < 0.0 {
-            self.sink(-way.y);
+            self.sink(-way.y, from.y);
             self.contacts.held_back += self.state.feet.y - goal.y;
         }
     }
@@ -90,16 +97,22 @@ impl Mover<'_> {
         if way == DVec2::ZERO {
             return;
         }
-        let mut planes = Planes::default();
-        let goal = self.state.feet + at_height(way, 0.0);
-        if let Some(feet) = self.push_out_near(goal, Probe::Surfaces, &mut planes, sideways_gain) {
-            self.put(feet);
+        let (from, mut planes) = (self.state.feet, Planes::default());
+        let goal = from + at_height(way, 0.0);
+        let mut feet = self.push_out_near(goal, Probe::Surfaces, &mut planes, sideways_gain);
+        let meets_floor = planes.contacts.iter().any(|it| self.shape.is_walkable(it.normal));
+        // Where a floor and a ceiling close on each other, neither can turn it aside, so together they are a wall.
+        if feet.is_none() || meets_floor && planes.contacts.iter().any(|it| it.normal.y < OVERHEAD) {
+            planes = Planes::default();
+            feet = self.push_out_near(goal, Probe::Surfaces, &mut planes, |_, normal| normal.with_y(0.0));
+            feet = feet.filter(|feet| feet.distance(from) <= way.length() * STRIDE_SLACK + OVERLAP);
         }
-        self.note_walls(&planes, self.state.feet);
+        let has_moved = feet.is_some_and(|feet| self.put(feet));
+        self.note_walls(&planes, if has_moved { self.state.feet } else { goal });
     }
 
     /// As [`push_out`](Self::push_out), but a far answer is a failure: two faces that nearly oppose can give one.
-    fn push_out_near(
+    pub(super) fn push_out_near(
         &mut self,
         goal: DVec3,
         probe: Probe,
@@ -134,21 +147,29 @@ impl Mover<'_> {
         let mut planes = Planes::default();
         let stopped = self.vertically(height, Probe::Surfaces, &mut planes);
         let ceiling = (planes.contacts.iter())
-            .find(|contact| self.shape.is_walkable(-contact.normal) || stopped && contact.normal.y < 0.0);
+            .find(|contact| self.shape.is_walkable(-contact.normal) || stopped && contact.normal.y < 0.0)
+            .or(planes.contacts.first().filter(|_| stopped));
         self.contacts.ceiling = ceiling.map(|contact| contact.body);
+        self.contacts.ceiling_may_yield = ceiling.is_some_and(|contact| contact.kind.is_rigid());
     }
 
-    fn sink(&mut self, depth: f64) {
+    /// Goes down by `depth`, in a stride that began at the height `start`.
+    fn sink(&mut self, depth: f64, start: f64) {
         let from = self.state.feet;
         let mut planes = Planes::default();
         let stopped = self.vertically(-depth, Probe::Sinking { from }, &mut planes);
         let feet = self.state.feet;
 
-        if planes.contacts.is_empty() || self.try_landing(from, feet, feet.y - HEIGHT_SLACK) || !stopped {
+        if planes.contacts.is_empty() || self.try_landing(from, feet, feet.y - HEIGHT_SLACK) {
             return;
         }
-        if let Some(contact) = planes.contacts.iter().find(|contact| contact.normal.y > 0.0) {
-            let ground = Ground { point: contact.point, normal: DVec3::Y, kind: GroundKind::Wedge };
+        // Pressing on between a floor and a ceiling can lift it by as much as it sinks.
+        let least = depth * MIN_FALL_SHARE * (1.0 - self.shape.slope_cosine * self.shape.slope_cosine);
+        if !stopped && start - feet.y >= least {
+            self.contacts.slide = self.slide_on(&planes);
+        } else if let Some(contact) = planes.contacts.iter().find(|it| it.normal.y > 0.0).or(planes.contacts.first()) {
+            // Whatever stops a fall bears it, or it would hang there unable to jump.
+            let ground = Ground::wedge(contact.point);
             self.stand(feet, Support { height: feet.y, stooped: None, ground, body: contact.body });
         }
     }
@@ -160,7 +181,7 @@ impl Mover<'_> {
         // The first try reaches the crease, and the second is stopped by it.
         for _ in 0..2 {
             if self.state.ground.is_none() {
-                self.sink(depth);
+                self.sink(depth, self.state.feet.y);
             }
         }
         if self.state.ground.is_none() {
@@ -180,7 +201,7 @@ impl Mover<'_> {
         let Some(support) = support.filter(|support| support.height >= lowest - OVERLAP) else { return false };
         let fits = self.is_free(beside.with_y(support.height));
         let support = if fits { Some(support) } else { self.stooped_to_fit(Some(support), axis) };
-        support.inspect(|&support| self.stand(beside.with_y(support.height), support)).is_some()
+        support.is_some_and(|support| self.stand(beside.with_y(support.height), support))
     }
 
     /// A one-way slope that rises faster than the feet lifts them, as a solid one does.
@@ -204,7 +225,7 @@ impl Mover<'_> {
             match self.state.ground {
                 Some(_) => self.stand(feet.with_y(support.height), support),
                 None => self.put(feet.with_y(support.height)),
-            }
+            };
         }
     }
 }

@@ -3,14 +3,18 @@
 //! Every move is cut into strides of half a radius, so nothing is passed through. Each stride tries its goal, pushes out
 //! of the deepest contact, and looks again. A seam's edge is never deeper than the face beside it, so it never snags.
 
+mod barrier;
 mod carry;
 mod contact;
 mod edges;
+mod escape;
 mod fly;
+mod growth;
 mod nearby;
 mod planes;
 mod ride;
 mod shape;
+mod slopes;
 mod stairs;
 mod support;
 mod tolerances;
@@ -21,16 +25,17 @@ use glam::{DVec2, DVec3, Vec3Swizzles};
 use serde::{Deserialize, Serialize};
 
 pub(crate) use carry::Anchor;
+pub(crate) use growth::Growth;
 pub(crate) use nearby::Nearby;
 pub(crate) use planes::clip_velocity;
 pub(crate) use shape::CapsuleShape;
-pub(crate) use tolerances::LOOK_ASIDE;
+pub(crate) use tolerances::{LOOK_ASIDE, WAY_OUT};
 
 use tolerances::HEIGHT_SLACK;
 
 use crate::CharacterId;
 use crate::crowd::Crowd;
-use crate::level::{BodyId, Filter, Level, Piece, Segment};
+use crate::level::{BodyId, Filter, Level, Owner, Piece, Segment};
 
 /// What a character stands on.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -50,6 +55,11 @@ pub enum GroundKind {
 }
 
 impl Ground {
+    /// Held up at `point` by something that is no floor.
+    fn wedge(point: DVec3) -> Self {
+        Self { point, normal: DVec3::Y, kind: GroundKind::Wedge }
+    }
+
     /// Rise per metre along world x and z.
     #[inline]
     pub(crate) fn gradient(&self) -> DVec2 {
@@ -61,6 +71,14 @@ impl Ground {
         let gap =
             piece.primitive.distance_to(&Segment::point(contact + self.normal * HEIGHT_SLACK), HEIGHT_SLACK * 2.0);
         gap.is_some_and(|gap| gap.distance > 0.0 && gap.normal.y > 0.0)
+    }
+
+    /// Whether it is the top of the character that `piece` is part of.
+    fn is_on_character(&self, piece: &Piece) -> bool {
+        match piece.owner {
+            Owner::Character(id) => self.kind == GroundKind::Character(id),
+            Owner::Collider { .. } => self.is_on(piece, self.point),
+        }
     }
 
     /// The height at `at` of the ground's plane.
@@ -88,7 +106,7 @@ pub(crate) struct MoverState {
     pub ground: Option<Ground>,
     /// It overlaps something that it cannot get out of.
     pub stuck: bool,
-    /// It was put here, and has not been stepped since.
+    /// It was put here, and has not been stepped since. With `stuck`, it was a solid that was put round it.
     pub placed: bool,
     /// One-way surfaces at this height or above are passed.
     pub passing_above: Option<f64>,
@@ -112,6 +130,21 @@ impl MoverState {
             anchor: None,
         }
     }
+
+    #[inline]
+    pub fn is_just_placed(&self) -> bool {
+        self.placed && !self.stuck
+    }
+
+    /// Whether it is in a solid that has appeared round it, and has yet to look for a way out.
+    #[inline]
+    fn is_buried(&self) -> bool {
+        self.placed && self.stuck
+    }
+
+    fn bury(&mut self) {
+        (self.placed, self.stuck) = (true, true);
+    }
 }
 
 /// A rigid body that a move ran into.
@@ -130,10 +163,31 @@ pub(crate) struct Contacts {
     pub wall_may_recede: bool,
     pub shove: Option<Shove>,
     pub ceiling: Option<BodyId>,
+    /// The ceiling is a rigid body, which a rise may lift.
+    pub ceiling_may_yield: bool,
     pub floor: Option<BodyId>,
     /// How much of a descent, in metres, steep faces turned aside.
     pub held_back: f64,
+    pub slide: Option<slopes::Slide>,
+    /// The world has carried or pushed it.
+    pub pushed: bool,
+    /// How far rigid bodies have pushed it, in world x and z.
+    pub rigid_push: DVec2,
     pub crushed: bool,
+}
+
+impl Contacts {
+    /// Notes a wall's normal, in place of the oldest if there is no room. Returns whether it is new.
+    fn add_wall(&mut self, normal: DVec2) -> bool {
+        let is_new = !self.walls.contains(&normal);
+        if is_new {
+            if self.walls.is_full() {
+                self.walls.remove(0);
+            }
+            self.walls.push(normal);
+        }
+        is_new
+    }
 }
 
 /// What a character moves among.
@@ -185,11 +239,5 @@ impl<'a> Mover<'a> {
     /// What the feet touch at `ground`.
     pub fn body_at(&self, ground: &Ground) -> Option<BodyId> {
         self.nearby.iter().find(|piece| ground.is_on(piece, ground.point)).map(|piece| piece.body)
-    }
-
-    /// Puts the feet somewhere. On the side plane z keeps every bit, the sign of zero included.
-    #[inline]
-    fn put(&mut self, feet: DVec3) {
-        self.state.feet = if self.shape.side_locked { feet.with_z(self.state.feet.z) } else { feet };
     }
 }

@@ -19,8 +19,8 @@ pub(crate) struct Nearby {
     /// The pieces that the capsule can reach with its feet in `covered`.
     picked: Vec<u32>,
     covered: Aabb,
-    /// Pieces that it is stuck in, which are left out for the rest of the step.
-    ignored: Vec<Owner>,
+    /// What it overlaps and cannot leave in this step, each with the depth that is allowed.
+    pub(super) overlaps: Vec<(Owner, f64)>,
     /// The capsule is not known to be clear of the still pieces.
     pub(super) unchecked: bool,
     /// Standing still changed nothing, and nothing has happened since, so it would change nothing again.
@@ -37,7 +37,7 @@ impl Default for Nearby {
             revision: 0,
             picked: Vec::with_capacity(32),
             covered: Aabb::EMPTY,
-            ignored: Vec::new(),
+            overlaps: Vec::with_capacity(8),
             unchecked: true,
             at_rest: false,
         }
@@ -77,13 +77,26 @@ impl Nearby {
         self.unchecked || !self.movers().is_empty()
     }
 
-    pub(super) fn ignore(&mut self, owner: Owner) {
-        self.ignored.push(owner);
-        self.drop_ignored();
+    /// Whether it has never been stepped with.
+    pub fn is_unused(&self) -> bool {
+        self.covered == Aabb::EMPTY
     }
 
-    fn drop_ignored(&mut self) {
-        self.picked.retain(|&index| !self.ignored.contains(&self.pieces[index as usize].owner));
+    #[inline]
+    pub(super) fn has_overlaps(&self) -> bool {
+        !self.overlaps.is_empty()
+    }
+
+    /// How far `owner` may reach into the capsule.
+    #[inline]
+    pub(super) fn allowed_depth(&self, owner: Owner) -> f64 {
+        self.overlaps.iter().filter(|(whole, _)| whole.includes(owner)).fold(0.0, |most, (_, depth)| depth.max(most))
+    }
+
+    /// Whether `piece` is a hard one that has been let into the capsule.
+    #[inline]
+    pub(super) fn is_stuck_in(&self, piece: &Piece) -> bool {
+        self.allowed_depth(piece.owner) > 0.0 && super::contact::is_hard(piece)
     }
 }
 
@@ -91,7 +104,7 @@ impl Mover<'_> {
     #[inline]
     pub(super) fn begin(&mut self, expected: DVec3) {
         let (nearby, level) = (&mut *self.nearby, self.obstacles.level);
-        nearby.ignored.clear();
+        nearby.overlaps.clear();
         // What was moving may be gone now, or have come to rest.
         nearby.unchecked |= !nearby.movers().is_empty();
         if nearby.revision != level.revision() {
@@ -148,9 +161,6 @@ impl Mover<'_> {
         obstacles.level.moving_pieces(&region, obstacles.filter, self.origin, obstacles.seconds, |piece, _| add(piece));
         if let Some((crowd, own)) = obstacles.crowd {
             crowd.pieces(own, &region, obstacles.filter, add);
-        }
-        if !nearby.ignored.is_empty() {
-            nearby.drop_ignored();
         }
     }
 }

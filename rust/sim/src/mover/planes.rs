@@ -25,7 +25,7 @@ impl Bound {
 /// The point nearest to `goal` that every bound admits, if there is one.
 ///
 /// When a bound rules out the best point so far, the new best lies on that bound; and likewise on a line and at a point.
-fn nearest_admitted(goal: DVec3, bounds: &[Bound]) -> Option<DVec3> {
+pub(super) fn nearest_admitted(goal: DVec3, bounds: &[Bound]) -> Option<DVec3> {
     let mut best = goal;
     for (i, first) in bounds.iter().enumerate() {
         if first.shortfall(best) <= ROUNDING {
@@ -103,10 +103,12 @@ impl Mover<'_> {
         planes: &mut Planes,
         gain: impl Fn(&super::CapsuleShape, DVec3) -> DVec3,
     ) -> Option<DVec3> {
+        let way = if matches!(probe, Probe::Surfaces) { (goal - self.state.feet).xz() } else { DVec2::ZERO };
         let (mut feet, mut target) = (goal, goal);
         for _ in 0..MAX_COLLISION_ITERATIONS {
             match self.deepest(feet, probe) {
                 Some(contact) => {
+                    let contact = contact.squared_to(way);
                     let gain = self.shape.flatten(gain(self.shape, contact.normal));
                     target = planes.add(contact, gain, feet, goal)?;
                 }
@@ -129,12 +131,9 @@ impl Mover<'_> {
             let Some(normal) = bound.normal.xz().try_normalize() else { continue };
             if contact.kind.is_rigid() {
                 self.contacts.shove = Some(Shove { body: contact.body, normal });
-            } else if !self.contacts.walls.contains(&normal) {
-                if self.contacts.walls.is_full() {
-                    self.contacts.walls.remove(0);
-                }
-                self.contacts.walls.push(normal);
-                self.contacts.wall_may_recede |= contact.moving || matches!(contact.owner, Owner::Character(_));
+            } else if self.contacts.add_wall(normal) {
+                self.contacts.wall_may_recede |=
+                    contact.shift != DVec3::ZERO || matches!(contact.owner, Owner::Character(_));
             }
         }
     }

@@ -1,68 +1,94 @@
-//! What the world does to a character: carrying, pushing, crushing, and getting it out of an overlap.
+//! What the world does to a character: carrying, pushing and crushing.
 
-use std::f64::consts::FRAC_1_SQRT_2;
+use glam::{DVec3, I64Vec3, Vec3Swizzles};
 
-use glam::{DVec3, Vec3Swizzles};
-
-use super::contact::{Contact, Probe};
+use super::contact::{Contact, Meets, Probe, is_hard};
+use super::fly::sideways_gain;
 use super::planes::Planes;
-use super::tolerances::OVERHEAD;
-use super::{CapsuleShape, HEIGHT_SLACK, Mover};
+use super::tolerances::{
+    BALANCED, MAX_PUSH_GAIN, MAX_SOFT_PUSH_GAIN, MAX_YIELDS, PLACED_PUSH_RADII, PRESSING_DOWN, PRESSURE_UNIT,
+    RECOVERY_SPEED,
+};
+use super::{CapsuleShape, GroundKind, Mover};
 use crate::level::{Motion, Owner};
 
-/// How many pieces one squeeze may give up on. Past that the feet stay where they are.
-const MAX_IGNORED: usize = 64;
-/// How far crates and other characters may push it at once. Two like characters in one place need two radii.
-const SOFT_PUSH_RADII: f64 = 3.0;
-/// The search for a way out tries distances from the first to the last, in metres, each this many times the one before.
-const ESCAPE_DISTANCES: (f64, f64, f64) = (0.05, 500.0, 1.3);
-/// Never down: under a floor is free, and is out of the world.
-const ESCAPE_WAYS: [DVec3; 9] = [
-    DVec3::Y,
-    DVec3::X,
-    DVec3::NEG_X,
-    DVec3::Z,
-    DVec3::NEG_Z,
-    DVec3::new(FRAC_1_SQRT_2, 0.0, FRAC_1_SQRT_2),
-    DVec3::new(FRAC_1_SQRT_2, 0.0, -FRAC_1_SQRT_2),
-    DVec3::new(-FRAC_1_SQRT_2, 0.0, FRAC_1_SQRT_2),
-    DVec3::new(-FRAC_1_SQRT_2, 0.0, -FRAC_1_SQRT_2),
-];
-
 /// Floors push straight up, so that nobody drifts on one.
-fn pushed_gain(shape: &CapsuleShape, normal: DVec3) -> DVec3 {
+pub(super) fn pushed_gain(shape: &CapsuleShape, normal: DVec3) -> DVec3 {
     if shape.is_walkable(normal) { DVec3::Y * normal.y } else { normal }
 }
 
-impl Contact {
-    /// Crates and other characters give way; they never crush.
-    fn is_soft(&self) -> bool {
-        self.kind.is_rigid() || matches!(self.owner, Owner::Character(_))
-    }
+/// Whether it is another character, from above. That one gives way alone, or the two would take turns for good.
+fn rests_on_it(owner: Owner, normal: DVec3) -> bool {
+    matches!(owner, Owner::Character(_)) && normal.y < PRESSING_DOWN
+}
+
+/// One stride's worth of this step's movement of the world.
+#[derive(Clone, Copy)]
+struct Substep {
+    /// The share of the step that it covers, and the share that is still to come after it.
+    share: f64,
+    lag: f64,
+    /// What the floor does in the whole step.
+    carry: DVec3,
+    /// How far it may be eased out of an overlap in the whole step.
+    recovery: f64,
+    placed: bool,
+    was_stuck: bool,
+}
+
+/// How the soft pieces in the capsule press on it, in whole [`PRESSURE_UNIT`]s so that their order cannot matter.
+#[derive(Default)]
+struct Pressure {
+    /// The sum of their pushes, and of the squares of their depths.
+    push: I64Vec3,
+    energy: u128,
+    /// The most that one of them has moved in this step, in metres.
+    fastest: f64,
 }
 
 impl Mover<'_> {
-    /// Lets this step's moving bodies act, and returns what the ground did. Its `conveyed` part is left to be walked.
+    /// Lets the moving bodies of a step of `seconds` act, and returns what the ground did. Its `conveyed` part is left
+    /// to be walked.
     #[inline]
-    pub fn ride(&mut self) -> Motion {
-        if self.nearby.needs_room() || self.state.stuck { self.ride_among_movers() } else { Motion::default() }
+    pub fn ride(&mut self, seconds: f64) -> Motion {
+        if self.nearby.needs_room() || self.state.stuck { self.ride_among_movers(seconds) } else { Motion::default() }
     }
 
-    fn ride_among_movers(&mut self) -> Motion {
+    fn ride_among_movers(&mut self, seconds: f64) -> Motion {
         let from = self.state.feet;
-        let was_stuck = std::mem::take(&mut self.state.stuck);
         let carry = self.obstacles.carry(self.shape, self.state, self.nearby.movers());
+        let (was_buried, placed) = (self.state.is_buried(), self.state.is_just_placed());
+        let was_stuck = std::mem::take(&mut self.state.stuck);
+        self.state.placed = false;
+        let mut substep =
+            Substep { share: 1.0, lag: 0.0, carry: carry.shift, recovery: RECOVERY_SPEED * seconds, placed, was_stuck };
 
+        let is_trapped = was_buried && !self.escape(false);
         let relative = self.nearby.movers().iter().map(|piece| piece.shift.distance_squared(carry.shift));
         let (count, _) = self.shape.strides(relative.fold(carry.shift.length_squared(), f64::max).sqrt());
-        let share = 1.0 / f64::from(count);
+        substep.share = 1.0 / f64::from(count);
+        let mut is_clear = true;
         for left in (0..count).rev() {
-            self.make_room(carry.shift * share, f64::from(left) * share, was_stuck);
+            substep.lag = f64::from(left) * substep.share;
+            if !self.state.is_buried() && self.make_room(&substep) {
+                continue;
+            }
+            if std::mem::take(&mut is_clear) && !was_stuck && self.is_engulfed(substep.lag + substep.share) {
+                self.leave_solid(placed);
+            }
+            if !self.state.is_buried() {
+                self.squeeze(&substep);
+            }
         }
-        self.nearby.unchecked = false;
+        self.contacts.crushed = self.state.stuck && !self.state.is_buried() && (is_trapped || !was_stuck && !placed);
+        if !is_clear || self.nearby.iter().any(|piece| self.shape.outweighs(piece.kind)) {
+            self.recover(&substep);
+        }
+        self.nearby.unchecked = self.nearby.has_overlaps();
         self.nearby.at_rest = false;
 
         let feet = self.state.feet;
+        self.contacts.pushed = feet != from;
         if let Some(ground) = &mut self.state.ground {
             ground.point += feet - from;
         }
@@ -75,75 +101,145 @@ impl Mover<'_> {
         carry
     }
 
-    /// Moves by `carry`, then out of every solid. Where there is no way out, it gives up on one piece at a time.
-    fn make_room(&mut self, carry: DVec3, lag: f64, was_stuck: bool) {
-        let goal = self.state.feet + carry;
-        for _ in 0..MAX_IGNORED {
-            let mut planes = Planes::default();
-            let feet = self.push_out(goal, Probe::Solids { lag }, &mut planes, pushed_gain);
-            let moving = carry != DVec3::ZERO || planes.contacts.iter().any(|contact| contact.moving);
-            let squeezed = was_stuck || self.state.stuck || moving && !self.state.placed;
-            // A long way out of a squeeze is a way through something.
-            let soft = planes.contacts.iter().any(Contact::is_soft);
-            let most = self.shape.radius
-                * if squeezed {
-                    1.0
-                } else if soft {
-                    SOFT_PUSH_RADII
-                } else {
-                    f64::INFINITY
-                };
-            if let Some(feet) = feet.filter(|feet| feet.distance(goal) <= most) {
-                return self.put(feet);
-            }
-            let Some(culprit) = self.first_to_give_way(&planes) else { return };
-            if !culprit.is_soft() {
-                if !squeezed && let Some(feet) = self.escape(goal, planes.contacts[0].normal, lag) {
-                    return self.put(feet);
+    /// Goes with the floor, then out of everything that pushes. Returns whether a short move did that.
+    #[inline]
+    fn make_room(&mut self, substep: &Substep) -> bool {
+        self.yield_to(Meets::Pushers, substep, &mut Planes::default())
+    }
+
+    #[inline]
+    fn yield_to(&mut self, meets: Meets, substep: &Substep, planes: &mut Planes) -> bool {
+        let goal = self.state.feet + substep.carry * substep.share;
+        match self.push_out(goal, Probe::Solids { lag: substep.lag, meets }, planes, pushed_gain) {
+            Some(feet) if planes.contacts.is_empty() => self.put(feet),
+            // It may not be clear where it starts, so even a short way is checked.
+            Some(feet) => {
+                let yields = feet.distance(goal) <= self.longest_push(&planes.contacts, substep)
+                    && self.fixed_solid_between(self.state.feet, feet).is_none()
+                    && self.put(feet);
+                if yields && planes.contacts[0].kind.is_rigid() {
+                    self.contacts.rigid_push += (feet - goal).xz();
                 }
-                self.contacts.crushed |= squeezed && !was_stuck;
-                self.state.stuck = true;
+                yields
             }
-            self.nearby.ignore(culprit.owner);
+            None => false,
         }
     }
 
-    /// Floors and fixed walls are the last to be given up, so that a squeeze forces nobody through them.
-    fn first_to_give_way(&self, planes: &Planes) -> Option<Contact> {
-        let rank = |contact: &Contact| {
-            let pusher = contact.moving && !self.shape.is_walkable(contact.normal);
-            (contact.depth > self.shape.radius, contact.normal.y < OVERHEAD * 3.0, pusher)
+    /// How far these contacts, of which the first is the deepest, may move it at once.
+    fn longest_push(&self, contacts: &[Contact], substep: &Substep) -> f64 {
+        let (first, radius) = (&contacts[0], self.shape.radius);
+        if substep.placed {
+            return if contacts.iter().all(|it| it.is_hard) { f64::INFINITY } else { radius * PLACED_PUSH_RADII };
+        }
+        if contacts.iter().any(|contact| rests_on_it(contact.owner, contact.normal)) {
+            return 0.0;
+        }
+        let closing = first.shift.distance(substep.carry) * substep.share;
+        let driven = match first.is_hard && !substep.was_stuck {
+            true => (first.depth.max(closing) * MAX_PUSH_GAIN).min(radius),
+            false => closing * MAX_SOFT_PUSH_GAIN,
         };
-        // The first contact is the deepest before any push. Among soft things it yields to that one, and passes it on.
-        let latest_first = || planes.contacts.iter().rev();
-        latest_first().find(|it| it.is_soft()).or_else(|| latest_first().max_by_key(|it| rank(it))).copied()
+        driven.max(substep.recovery * substep.share)
     }
 
-    /// The nearest free place along `hint` or one of the fixed ways.
-    fn escape(&mut self, from: DVec3, hint: DVec3, lag: f64) -> Option<DVec3> {
-        let probe = Probe::Solids { lag };
-        let hint = self.shape.flatten(hint).try_normalize().filter(|hint| hint.y >= 0.0);
-        let ways = &ESCAPE_WAYS[..if self.shape.side_locked { 3 } else { ESCAPE_WAYS.len() }];
-        let (mut distance, farthest, growth) = ESCAPE_DISTANCES;
-        while distance < farthest {
-            let mut nearest: Option<(f64, DVec3)> = None;
-            for &way in ways.iter().chain(&hint) {
-                let (mut blocked, mut free) = (distance / growth, distance);
-                if self.deepest(from + way * free, probe).is_some() {
-                    continue;
-                }
-                while free - blocked > HEIGHT_SLACK {
-                    let middle = (blocked + free) * 0.5;
-                    *(if self.deepest(from + way * middle, probe).is_some() { &mut blocked } else { &mut free }) =
-                        middle;
-                }
-                nearest = nearest.filter(|nearest| nearest.0 <= free).or(Some((free, from + way * free)));
+    /// Gives way to hard pieces alone. Where there is no room for that, it lets one after another into the capsule.
+    fn squeeze(&mut self, substep: &Substep) {
+        for _ in 0..MAX_YIELDS {
+            let mut planes = Planes::default();
+            if self.yield_to(Meets::Hard, substep, &mut planes) {
+                return;
             }
-            if let Some((_, feet)) = nearest {
-                return Some(feet);
-            }
-            distance *= growth;
+            let Some((culprit, depth)) = self.first_to_let_in(&planes, substep) else { return };
+            self.state.stuck = true;
+            self.nearby.overlaps.push((self.whole(culprit.owner), depth));
         }
-        None
+    }
+
+    /// The contact to give up on, and how deep it may come. A fixed piece comes no deeper than it is, so one that the
+    /// capsule is clear of always holds.
+    fn first_to_let_in(&self, planes: &Planes, substep: &Substep) -> Option<(Contact, f64)> {
+        let allowed = |contact: &Contact| {
+            let depth = self.depth_in(contact.owner, self.state.feet, substep.lag + substep.share);
+            match contact.shift == DVec3::ZERO {
+                true => depth.map(|depth| if substep.placed { f64::INFINITY } else { depth }),
+                false => Some(f64::INFINITY),
+            }
+            .filter(|&allowed| allowed > self.nearby.allowed_depth(contact.owner))
+        };
+        // Its floor, and the walls that travel with it, are the last to go.
+        let rank = |contact: &Contact| {
+            let closes_in = contact.shift != substep.carry && !self.shape.is_walkable(contact.normal);
+            (contact.depth > self.shape.radius, contact.normal.y < PRESSING_DOWN, closes_in)
+        };
+        (planes.contacts.iter().rev().filter_map(|it| Some((*it, allowed(it)?)))).max_by_key(|(it, _)| rank(it))
+    }
+
+    /// Eases it out of the overlaps that are left, as far as there is room.
+    fn recover(&mut self, substep: &Substep) {
+        let way_out = self.way_out_of_squeeze(substep);
+        self.allow_overlaps();
+        let from = self.state.feet;
+        let feet = match way_out {
+            Some(way) => self.eased_by(way, substep.recovery),
+            None => self.least_pressed(substep.recovery),
+        };
+        if feet.is_some_and(|feet| self.put(feet)) {
+            if self.nearby.iter().any(|piece| piece.kind.is_rigid() && self.nearby.allowed_depth(piece.owner) > 0.0) {
+                self.contacts.rigid_push += (self.state.feet - from).xz();
+            }
+            self.allow_overlaps();
+        }
+        self.state.stuck |= self.nearby.iter().any(|piece| self.nearby.is_stuck_in(piece));
+    }
+
+    /// Where going by `way`, for no more than `most`, takes it among hard pieces.
+    fn eased_by(&mut self, way: DVec3, most: f64) -> Option<DVec3> {
+        let goal = self.state.feet + self.shape.flatten(way.clamp_length_max(most.min(self.shape.stride())));
+        self.push_out_near(goal, Probe::now(Meets::Hard), &mut Planes::default(), sideways_gain)
+    }
+
+    /// The move to a free place within a radius, if a squeeze has left one.
+    fn way_out_of_squeeze(&mut self, substep: &Substep) -> Option<DVec3> {
+        self.nearby.overlaps.clear();
+        if !(substep.was_stuck && self.state.stuck) || self.state.is_buried() {
+            return None;
+        }
+        let from = self.state.feet;
+        let way = self.push_out(from, Probe::now(Meets::Hard), &mut Planes::default(), pushed_gain)? - from;
+        // A crusher that has come down past its knees does not pick it up off the floor.
+        let has_floor = self.state.ground.is_some_and(|ground| ground.kind != GroundKind::Wedge);
+        (way.length() <= self.shape.radius && !(has_floor && self.shape.is_walkable(way.normalize_or_zero())))
+            .then_some(way)
+    }
+
+    /// A place nearby where characters and rigid bodies press it less. Yielding to each in turn would shake it between
+    /// them; only ever lessening the pressure settles where they balance.
+    fn least_pressed(&mut self, recovery: f64) -> Option<DVec3> {
+        let here = self.pressure(self.state.feet);
+        let push = here.push.as_dvec3() * PRESSURE_UNIT;
+        let is_held_down = self.state.ground.is_some() && push.y < 0.0;
+        let way = if is_held_down { push.with_y(0.0) } else { push }.clamp_length_max(recovery.max(here.fastest));
+        let places = [1.0, 0.5, 0.25].into_iter().filter(|share| way.length() * share > BALANCED).filter_map(|share| {
+            let feet = self.eased_by(way * share, f64::INFINITY)?;
+            Some((feet, self.pressure(feet).energy))
+        });
+        places.filter(|&(_, energy)| energy < here.energy).min_by_key(|&(_, energy)| energy).map(|(feet, _)| feet)
+    }
+
+    fn pressure(&mut self, feet: DVec3) -> Pressure {
+        self.cover(feet);
+        let (segment, mut pressure) = (self.shape.segment(feet), Pressure::default());
+        for piece in self.nearby.iter().filter(|piece| !is_hard(piece)) {
+            if let Some(gap) = self.overlap(piece, &segment, Probe::now(Meets::Pushers))
+                && !rests_on_it(piece.owner, gap.normal)
+            {
+                let depth = (self.shape.radius - gap.distance).min(self.shape.height * 2.0) / PRESSURE_UNIT;
+                pressure.push += (gap.normal * depth).as_i64vec3();
+                pressure.energy += (depth * depth) as u128;
+                pressure.fastest = pressure.fastest.max(piece.shift.length());
+            }
+        }
+        pressure
     }
 }

@@ -2,10 +2,8 @@
 
 use glam::DVec3;
 
-use super::tolerances::{
-    DETAIL_RADIUS, Detail, HEIGHT_SLACK, MAX_STRIDES, MIN_STEP, SLOPE_SLACK_DEGREES, STRIDE_RADII,
-};
-use crate::level::{MIN_UPWARD, Segment};
+use super::tolerances::{Detail, HEIGHT_SLACK, LIGHT_SHARE, MAX_STRIDES, MIN_STEP, SLOPE_SLACK_DEGREES, STRIDE_RADII};
+use crate::level::{BodyKind, MIN_UPWARD, Segment};
 use crate::{CapsuleSettings, Plane};
 
 /// A [`CapsuleSettings`], in the terms that the mover works in.
@@ -17,32 +15,44 @@ pub(crate) struct CapsuleShape {
     pub mass: f64,
     pub step: f64,
     pub side_locked: bool,
-    /// What each [`Detail`] is scaled by.
-    detail: f64,
-    slope_cosine: f64,
+    pub(super) slope_cosine: f64,
     pub(super) slope_tangent: f64,
 }
 
 impl CapsuleShape {
     pub fn new(capsule: &CapsuleSettings) -> Self {
         let (sine, cosine) = libm::sincos((capsule.max_slope_degrees + SLOPE_SLACK_DEGREES).to_radians());
-        let detail = (capsule.radius / DETAIL_RADIUS).min(1.0);
         Self {
             radius: capsule.radius,
             height: capsule.height.max(capsule.radius * 2.0),
-            step: capsule.step_height.max(MIN_STEP.0 * detail) + HEIGHT_SLACK,
-            mass: capsule.mass,
+            step: capsule.step_height.max(MIN_STEP.at(capsule.radius)) + HEIGHT_SLACK,
             side_locked: capsule.plane == Plane::Side,
-            detail,
+            mass: capsule.mass,
             slope_cosine: cosine,
             slope_tangent: sine / cosine,
         }
     }
 
+    /// The same at another size.
+    pub fn resized(&self, radius: f64, height: f64) -> Self {
+        Self { radius, height: height.max(radius * 2.0), ..*self }
+    }
+
+    /// Whether this is a rigid body too light to push it.
+    #[inline]
+    pub(super) fn outweighs(&self, kind: BodyKind) -> bool {
+        matches!(kind, BodyKind::Rigid { mass } if mass < self.mass * LIGHT_SHARE)
+    }
+
+    #[inline]
+    pub(super) fn center(&self, feet: DVec3) -> DVec3 {
+        feet.with_y(feet.y + self.height * 0.5)
+    }
+
     /// `length` for a capsule of this size, in metres.
     #[inline]
     pub(super) fn scaled(&self, length: Detail) -> f64 {
-        length.0 * self.detail
+        length.at(self.radius)
     }
 
     /// `vector` without the part that the side plane forbids.

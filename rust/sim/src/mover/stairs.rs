@@ -3,9 +3,9 @@
 use glam::{DVec2, DVec3, Vec3Swizzles};
 
 use super::support::{Candidate, Support};
-use super::tolerances::{HEIGHT_SLACK, OVERLAP};
+use super::tolerances::{HEIGHT_SLACK, MIN_STAIR, OVERLAP};
 use super::{Ground, GroundKind, Mover, at_height, gradient};
-use crate::level::{MIN_UPWARD, Piece};
+use crate::level::{BodyKind, MIN_UPWARD, Piece};
 
 /// How far, in metres, one stride may step.
 #[derive(Clone, Copy)]
@@ -34,13 +34,31 @@ impl Mover<'_> {
     /// Whether `floor` is low enough to get onto from `ground`.
     #[inline]
     fn can_step_up(&self, ground: &Ground, floor: &Candidate, axis: DVec2, step: f64) -> bool {
-        let point = floor.rest.point;
-        let above = point.y - ground.height_at(point.xz()).max(ground.point.y);
+        let (from, point) = (self.state.feet, floor.rest.point);
+        let ahead = ground.height_at(point.xz());
+        let above = point.y - ahead.max(ground.point.y);
+        // A slope or an edge under the foot may be well above the feet, so a step is measured from them too.
+        let lifts_within = |step: f64| {
+            let rise = floor.flush - from.y - step;
+            rise <= 0.0
+                || rise <= from.xz().distance(axis) * self.shape.slope_tangent
+                || point.y <= ground.point.y + HEIGHT_SLACK && ground.kind != GroundKind::Wedge
+        };
+        // Carried back to a step that it is walking away from, it would go up and down on alternate ticks.
+        let is_behind = || {
+            self.contacts.pushed
+                && above > self.shape.scaled(MIN_STAIR)
+                && (point - from).xz().dot(axis - from.xz()) < 0.0
+        };
         match floor.piece.one_way {
             // One that sinks past the feet into the floor does not lift them by its margin on the way.
             Some(_) if floor.piece.shift.y < 0.0 && ground.kind != GroundKind::OneWay => above <= OVERLAP,
-            Some(rule) => above <= rule.margin + OVERLAP || floor.was_under(self.state.feet, axis, 0.0),
-            None => above <= step || self.continues_slope(floor, axis),
+            Some(rule) => above <= rule.margin + OVERLAP || floor.was_under(from, axis, 0.0),
+            // A character is landed on, or walked onto from as high, and never climbed.
+            None if floor.piece.kind == BodyKind::Character && !ground.is_on_character(floor.piece) => {
+                point.y <= ahead.min(ground.point.y) + HEIGHT_SLACK && lifts_within(HEIGHT_SLACK)
+            }
+            None => above <= step && lifts_within(step) && !is_behind() || self.continues_slope(floor, axis),
         }
     }
 

@@ -8,7 +8,7 @@ use glam::{DVec2, DVec3, Vec3Swizzles};
 use super::tolerances::{FLATNESS_BIAS, OVERLAP};
 use super::{Ground, GroundKind, Mover, at_height, gradient};
 use crate::level::order::rank_vectors;
-use crate::level::{BodyId, Owner, Piece, Rest};
+use crate::level::{BodyId, BodyKind, Owner, Piece, Rest};
 
 /// A place to stand.
 #[derive(Clone, Copy, Debug)]
@@ -68,7 +68,7 @@ impl Mover<'_> {
                 continue;
             }
             let candidate = self.candidate(piece, rest, axis);
-            if allows(&candidate) && self.bears(&candidate, axis) {
+            if allows(&candidate) && !self.nearby.is_stuck_in(piece) && self.bears(&candidate, axis) {
                 (best, best_rank) = (Some(candidate), rank);
             }
         }
@@ -99,7 +99,7 @@ impl Mover<'_> {
         match piece.one_way {
             None if rolls => walkable || !self.is_inner_edge(candidate, axis),
             None if walkable => !self.is_trim(candidate),
-            None => !piece.kind.is_rigid() && matches!(piece.owner, Owner::Collider { .. }) && self.is_riser(candidate),
+            None => piece.kind == BodyKind::Kinematic && self.is_riser(candidate),
             Some(rule) => {
                 (walkable || rolls)
                     && rule.faces_up(rest.face)

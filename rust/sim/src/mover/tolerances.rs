@@ -5,10 +5,18 @@
 
 /// A length in metres that suits a capsule of [`DETAIL_RADIUS`] or more. A thinner one scales it down.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Detail(pub f64);
+pub(super) struct Detail(f64);
+
+impl Detail {
+    /// In metres, for a capsule of this radius.
+    #[inline]
+    pub fn at(self, radius: f64) -> f64 {
+        if radius < DETAIL_RADIUS { self.0 * radius / DETAIL_RADIUS } else { self.0 }
+    }
+}
 
 /// The default radius, in metres. A wider capsule still walks in levels built for people, so details do not grow.
-pub(super) const DETAIL_RADIUS: f64 = 0.35;
+const DETAIL_RADIUS: f64 = 0.35;
 
 // Rounding.
 
@@ -24,6 +32,8 @@ pub(super) const ROUNDING: f64 = 1e-9;
 pub(super) const PARALLEL: f64 = 1e-12;
 /// A vertical move that gets no further than this, in metres, is stopped.
 pub(super) const NO_HEADWAY: f64 = 1e-7;
+/// A fall that gets under this share as far as on the gentlest steep face is stopped, or it would hang there.
+pub(super) const MIN_FALL_SHARE: f64 = 0.1;
 /// Of two surfaces at one height, this many metres favour the flatter one, and a tenth of it the solid one.
 pub(super) const FLATNESS_BIAS: f64 = 1e-6;
 /// The radius, in metres, of the sphere that finds the floor straight under the feet. A ray could slip through a seam.
@@ -81,3 +91,43 @@ pub(super) const STRAY: f64 = 0.03;
 pub(super) const KEPT_MARGIN: f64 = 0.25;
 /// How many steps of the present move the kept pieces reach ahead, and the most that may be in metres.
 pub(super) const KEPT_AHEAD: (f64, f64) = (10.0, 1.5);
+
+// Pushes and overlaps.
+
+/// How fast, in m/s, it is eased out of an overlap that nothing is driving. Faster looks like being thrown.
+pub(super) const RECOVERY_SPEED: f64 = 4.0;
+/// A push may move it this many times as far as the pusher reaches in. A narrower wedge would shoot it out, so it crushes.
+pub(super) const MAX_PUSH_GAIN: f64 = 3.0;
+/// A body that cannot crush pushes it up to this many times as far as it moves itself, which allows for a slanted wall.
+pub(super) const MAX_SOFT_PUSH_GAIN: f64 = 1.5;
+/// How far, in radii, a character that was put inside another is moved at once. Two like ones in one place need two.
+pub(super) const PLACED_PUSH_RADII: f64 = 3.0;
+/// A contact whose unit normal has less y than this presses down on it, more than aside.
+pub(super) const PRESSING_DOWN: f64 = -0.3;
+/// Pushes from several sides that cancel to within this many metres leave it at rest.
+pub(super) const BALANCED: f64 = 1e-4;
+/// Overlaps are summed in whole numbers of this many metres, far under what counts as touching.
+pub(super) const PRESSURE_UNIT: f64 = 1e-9;
+/// A rigid body under this share of the character's mass is too light to push it.
+pub(super) const LIGHT_SHARE: f64 = 0.1;
+/// How many pieces one squeeze may let into the capsule. Past that the feet stay where they are.
+pub(super) const MAX_YIELDS: usize = 64;
+/// How far, in metres, one step takes it out of a solid that it is buried in. The level must be known that far round it.
+pub(crate) const WAY_OUT: f64 = 4.0;
+/// A way out is a dead end once walls leave less than this share of a stride along it.
+pub(super) const MIN_ESCAPE_HEADWAY: f64 = 0.3;
+/// The sine within which it meets another character head on, and stops. Otherwise the least error would slip it round.
+pub(super) const HEAD_ON: f64 = 0.1;
+/// Each try at growing adds at most half, so that the capsule's middle never jumps past a one-sided face.
+pub(super) const MAX_GROWTH: f64 = 1.5;
+/// Growing wider may move it this many times as far as its radius grows, which gets it out of a square corner.
+pub(super) const MAX_GROWTH_PUSH: f64 = 2.0;
+
+// Slopes.
+
+/// A slope must go on for a radius, or this many metres if that is less, to be more than a bump.
+pub(super) const SLOPE_PROBE: f64 = 0.35;
+/// A steep face this near under the capsule is still being slid on.
+pub(super) const SLIDE_REACH: Detail = Detail(0.02);
+/// A contact is on a face, not its edge, if their normals have at least this cosine: the same but for rounding.
+pub(super) const ON_FACE: f64 = 1.0 - 1e-9;

@@ -8,7 +8,7 @@
 
 use glam::{DVec2, DVec3, Vec3Swizzles};
 
-use super::contact::Probe;
+use super::contact::{Contact, Probe};
 use super::planes::Planes;
 use super::stairs::Steps;
 use super::support::{Candidate, Support};
@@ -65,8 +65,7 @@ impl Mover<'_> {
             Some(Arrival { feet, floor: Some(support) }) if feet.y > from.y => {
                 self.state.stair_height += feet.y - from.y;
                 self.contacts.walls.clear();
-                self.stand(feet, support);
-                true
+                self.stand(feet, support)
             }
             _ => false,
         }
@@ -81,11 +80,15 @@ impl Mover<'_> {
             .is_some_and(|support| support.height >= feet.y - self.shape.scaled(MIN_STEP))
     }
 
+    /// Moves the feet onto `support`. Returns whether they could get there.
     #[inline]
-    pub(super) fn stand(&mut self, feet: DVec3, support: Support) {
-        self.put(feet);
-        self.state.ground = Some(support.ground);
-        self.contacts.floor = Some(support.body);
+    pub(super) fn stand(&mut self, feet: DVec3, support: Support) -> bool {
+        let arrives = self.put(feet);
+        if arrives {
+            self.state.ground = Some(support.ground);
+            self.contacts.floor = Some(support.body);
+        }
+        arrives
     }
 
     #[inline]
@@ -129,15 +132,31 @@ impl Mover<'_> {
             if stair.abs() > self.shape.scaled(MIN_STAIR) {
                 self.state.stair_height += stair;
             }
-            return self.stand(arrival.feet, floor);
+            self.stand(arrival.feet, floor);
+            return;
         }
         self.put(arrival.feet);
         self.state.ground = None;
-        if left.kind == GroundKind::Wedge {
+        if self.state.stuck && self.is_pinned() {
+            self.state.ground = Some(Ground::wedge(self.state.feet));
+        } else if left.kind == GroundKind::Wedge || self.state.stuck {
             self.follow_wedge((arrival.feet - from).xz().length());
         } else if was_deflected {
             self.find_floor();
         }
+    }
+
+    /// `tried` stooped, and what blocks that, if the foot is already rolled over this ledge's edge. Backing off to where
+    /// it can stand flush would bob it up and down.
+    fn keep_stooping(&mut self, ground: &Ground, tried: Arrival) -> Option<(Arrival, Contact)> {
+        let floor = tried.floor?;
+        let feet = tried.feet.with_y(floor.stooped?);
+        let normal = (feet + DVec3::Y * self.shape.radius - floor.ground.point) / self.shape.radius;
+        let is_stooping = self.state.feet.y
+            < ground.height_at(floor.ground.point.xz()).min(floor.height) - self.shape.scaled(MIN_STEP);
+        let contact =
+            (is_stooping && self.shape.is_walkable(normal)).then(|| self.deepest(feet, Probe::Surfaces))??;
+        Some((Arrival { feet, floor: Some(Support { ground: Ground { normal, ..floor.ground }, ..floor }) }, contact))
     }
 
     /// Goes by `way` over the floors that `steps` reach, sliding along walls. Nothing if there is no room.
@@ -151,13 +170,19 @@ impl Mover<'_> {
             self.cover(place);
             let floor = self.next_floor(ground, place.xz(), steps, highest);
             let tried = Arrival { feet: place.with_y(floor.map_or(from.y, |floor| floor.height)), floor };
-            let contact = self.deepest(tried.feet, Probe::Surfaces);
+            if floor.is_some() && !self.is_short_way(tried.feet) && !self.is_open_way(from, tried.feet) {
+                // A capsule shorter than its step finds floors beyond a ceiling, or under its own.
+                highest = tried.feet.y - OVERLAP;
+                continue;
+            }
+            let contact = self.deepest(tried.feet, Probe::Surfaces).map(|contact| contact.squared_to(way));
             let stooped = contact.and_then(|_| self.stooped_to_fit(floor, place.xz()));
             let Some(contact) = contact.filter(|_| stooped.is_none()) else {
                 let arrival =
                     stooped.map_or(tried, |floor| Arrival { feet: place.with_y(floor.height), floor: stooped });
                 return farthest.is_none_or(|most| place.distance(from) <= most).then_some(arrival);
             };
+            let (tried, contact) = self.keep_stooping(ground, tried).unwrap_or((tried, contact));
             let (slope, stair, length) = (tried.slope(), tried.stair_from(from), way.length());
             let seam = self.shape.scaled(MIN_STEP);
             let sudden = contact.depth > length * (1.0 + slope.length()) + HEIGHT_SLACK;

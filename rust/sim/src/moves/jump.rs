@@ -48,11 +48,12 @@ pub(super) fn consider(step: &mut Step) {
     if step.movement.jump_height == 0.0 || step.gravity == 0.0 && step.movement.jump_style == JumpStyle::Ballistic {
         *step.refusal = Some(Refusal::NoHeight);
     } else if from_floor {
+        let uphill = step.uphill_lift();
         if step.is_on_floor() {
             step.leave_floor();
         }
         step.pose_inputs.took_off = true;
-        launch(step, step.state.floor_velocity.y.max(0.0));
+        launch(step, step.state.floor_velocity.y.max(0.0) + uphill);
     } else if !wall_jump::attempt(step) && pressed && !air_jump::attempt(step) {
         buffer(step);
         let in_the_air = Refusal::InTheAir { air_time: step.state.air_time };

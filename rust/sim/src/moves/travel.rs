@@ -3,14 +3,21 @@
 use glam::{DVec2, DVec3, Vec3Swizzles};
 
 use super::{Step, Timer, corner, facing, gravity, wall_jump};
+use crate::arc::JumpArc;
 use crate::mover::{at_height, clip_velocity};
-use crate::{Event, MAX_SPEED};
+use crate::{Event, JumpStyle, MAX_SPEED, Movement};
+
+/// Up to this rate of climb, in m/s, a jump that leaves the slope keeps its height: a default run up 30 degrees.
+const PLAIN_JUMP_CLIMB: f64 = 2.9;
+/// On a faster climb it rises away from the slope at this share of its speed, as the default jump does at that rate.
+const UPHILL_LEAD: f64 = 0.4;
 
 impl Step<'_> {
     /// Is carried and pushed, and finds the floor if it has just been put somewhere.
     #[inline]
     pub fn ride(&mut self) {
-        self.carry = self.mover.ride();
+        let was_placed = self.mover.state.is_just_placed();
+        self.carry = self.mover.ride(self.seconds);
         crate::rigid::slip(&mut self.carry, self.state.floor_velocity, self.mover.shape, self.seconds);
         if self.is_on_floor() && self.mover.is_in_step() {
             let velocity = (self.carry.even_shift + self.carry.conveyed) * (1.0 / self.seconds);
@@ -24,7 +31,7 @@ impl Step<'_> {
         if self.mover.contacts.crushed {
             self.events.push(Event::Crushed);
         }
-        if std::mem::take(&mut self.mover.state.placed) && self.state.velocity.y <= 0.0 {
+        if was_placed && self.state.velocity.y <= 0.0 {
             self.mover.find_floor();
             if self.is_on_floor() {
                 self.touch_down();
@@ -67,7 +74,12 @@ impl Step<'_> {
     #[inline]
     pub(super) fn travel(&mut self, rise: f64) {
         let (was_on_floor, from) = (self.is_on_floor(), self.mover.state.feet);
-        let way = (self.state.velocity.xz() + self.state.inherited) * self.seconds;
+        let mut way = (self.state.velocity.xz() + self.state.inherited) * self.seconds;
+        let push = self.mover.contacts.rigid_push;
+        if push != DVec2::ZERO {
+            // A rigid body gives it a velocity as well as a push, and it must not go that way twice.
+            way -= push * (way.dot(push) / push.length_squared()).clamp(0.0, 1.0);
+        }
         if was_on_floor {
             self.state.velocity.y = 0.0;
             self.mover.walk(way + self.carry.conveyed.xz());
@@ -79,7 +91,7 @@ impl Step<'_> {
             corner::correct(self, from, way);
         }
         self.meet_walls(from);
-        self.meet_ceiling();
+        self.meet_ceiling(from);
         match (was_on_floor, self.is_on_floor()) {
             (true, false) => self.leave_floor(),
             (false, true) => {
@@ -88,7 +100,7 @@ impl Step<'_> {
                 self.events.push(Event::Landed { impact_speed });
                 self.touch_down();
             }
-            (false, false) => gravity::hold_back(self),
+            (false, false) => self.meet_steep_faces(),
             (true, true) => {}
         }
     }
@@ -102,21 +114,68 @@ impl Step<'_> {
             let max_impulse = self.movement.push_force * self.seconds;
             self.events.push(Event::Shoved { body: shove.body, way: -shove.normal, speed, max_impulse });
         }
-        if !touches.walls.is_empty() {
-            // Behind a wall that recedes it keeps the pace that it made, or it would stop and start.
+        // A rigid body takes no speed, and a wall beside it that did would zigzag it between the two.
+        if !touches.walls.is_empty() && touches.shove.is_none() {
+            // Behind a wall that recedes, or that its floor carries it from, it keeps the speed that it made, or it would stop and start.
             let made = ((self.mover.state.feet - from) - self.carry.conveyed).xz() * (1.0 / self.seconds);
-            let allowed = if touches.wall_may_recede { made } else { DVec2::ZERO };
+            let is_carried = self.carry.shift.xz() + self.carry.conveyed.xz() != DVec2::ZERO;
+            let allowed = if touches.wall_may_recede || is_carried { made } else { DVec2::ZERO };
             state.velocity = at_height(clip_velocity(state.velocity.xz(), &touches.walls, allowed), state.velocity.y);
             state.inherited = clip_velocity(state.inherited, &touches.walls, DVec2::ZERO);
         }
     }
 
+    /// A steep face turns a fall into a slide along it, with no friction.
     #[inline]
-    fn meet_ceiling(&mut self) {
-        self.state.on_ceiling = self.mover.contacts.ceiling.is_some();
-        if let Some(body) = self.mover.contacts.ceiling {
-            self.state.velocity.y = self.state.velocity.y.min(0.0);
-            self.state.timed = None;
+    fn meet_steep_faces(&mut self) {
+        let state = &mut *self.state;
+        let Some(slide) = self.mover.contacts.slide.as_ref().filter(|_| !state.wall_sliding) else {
+            return gravity::hold_back(self);
+        };
+        let inherited = at_height(state.inherited, 0.0);
+        let along = slide.along(state.velocity + inherited) - inherited;
+        state.velocity = along.with_y(along.y.min(0.0));
+        state.wall = Some(slide.downhill);
+    }
+
+    /// `steered`, which the stick has made of the horizontal velocity, with no speed taken from a slide.
+    #[inline]
+    pub(super) fn keep_slide(&mut self, steered: DVec2) -> DVec2 {
+        let velocity = self.state.velocity;
+        let Some(downhill) = self.state.wall.filter(|_| velocity.y < 0.0 && !self.state.wall_sliding) else {
+            return steered;
+        };
+        let lost = (velocity.xz() - steered).dot(downhill);
+        if lost > 0.0 && self.mover.is_on_steep_face() { steered + downhill * lost } else { steered }
+    }
+
+    /// The upward speed to add to a jump from the floor, so that a run up a slope cannot overtake it.
+    pub(super) fn uphill_lift(&self) -> f64 {
+        let Movement { jump_height: height, jump_duration: duration, jump_hang: hang, .. } = *self.movement;
+        let speed = match self.movement.jump_style {
+            JumpStyle::Ballistic => gravity::Pull::on_held_jump(self.gravity, self.movement).launch_speed(height),
+            JumpStyle::Timed => JumpArc { height, duration, hang }.speed_at(0.0),
+        };
+        let climb = self.mover.climb_rate(self.state.velocity.xz());
+        if climb > PLAIN_JUMP_CLIMB.min(speed) { (climb - speed * (1.0 - UPHILL_LEAD)).max(0.0) } else { 0.0 }
+    }
+
+    #[inline]
+    fn meet_ceiling(&mut self, from: DVec3) {
+        let (state, contacts) = (&mut *self.state, &self.mover.contacts);
+        let was_on_ceiling = std::mem::replace(&mut state.on_ceiling, contacts.ceiling.is_some());
+        let Some(body) = contacts.ceiling else { return };
+        // A rigid body gets one step to be lifted in. After that the rise is what it has let through.
+        let allowed = match (contacts.ceiling_may_yield, was_on_ceiling) {
+            (false, _) => 0.0,
+            (true, false) => f64::INFINITY,
+            (true, true) => ((self.mover.state.feet.y - from.y) / self.seconds).max(0.0),
+        };
+        state.velocity.y = state.velocity.y.min(allowed);
+        if allowed == 0.0 {
+            state.timed = None;
+        }
+        if !(contacts.ceiling_may_yield && was_on_ceiling) {
             self.events.push(Event::HitCeiling { body });
         }
     }

@@ -28,5 +28,5 @@ pub(super) fn accelerate(step: &mut Step, steer: DVec2) {
     let control =
         if step.is_on_floor() { step.state.scales.0[Scale::Traction as usize] } else { step.movement.air_control };
     let velocity = velocity.move_towards(wanted, rate * control * step.seconds);
-    step.state.velocity = at_height(velocity, step.state.velocity.y);
+    step.state.velocity = at_height(step.keep_slide(velocity), step.state.velocity.y);
 }

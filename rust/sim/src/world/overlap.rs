@@ -8,9 +8,9 @@ use crate::{Aabb, Character};
 impl Character {
     /// The box round its capsule.
     pub fn bounds(&self) -> Aabb {
-        let (feet, capsule) = (self.state().position(), self.capsule());
-        let around = Aabb::new(feet, feet).grown(capsule.radius);
-        Aabb::new(around.min.with_y(feet.y), around.max.with_y(feet.y + capsule.height.max(capsule.radius * 2.0)))
+        let feet = self.state().position();
+        let around = Aabb::new(feet, feet).grown(self.current_radius());
+        Aabb::new(around.min.with_y(feet.y), around.max.with_y(feet.y + self.current_height()))
     }
 
     /// Whether its capsule reaches into `shape` placed at `pose`. A triangle mesh has no inside.
@@ -19,7 +19,7 @@ impl Character {
         let mut touches = false;
         if crate::level::is_usable_pose(pose) && shape.bounds_at(pose).intersects(&bounds) {
             shape.primitives(pose, &bounds, |_, primitive| {
-                touches |= primitive.distance_to(&segment, self.capsule().radius).is_some()
+                touches |= primitive.distance_to(&segment, self.current_radius()).is_some()
             });
             touches |= shape.nearest_exit(pose, [segment.bottom, segment.top()]).is_some();
         }

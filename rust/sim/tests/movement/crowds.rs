@@ -92,6 +92,8 @@ fn a_game_that_moves_it_meets_others_as_they_are_now() {
     assert_near(dash(&mut scene), 8.0 - 2.0 * RADIUS, 1e-3, "once one has been put there");
     let wide = CapsuleSettings { radius: 3.0, height: 6.0, ..CapsuleSettings::default() };
     scene.world.character_mut(others[1]).unwrap().set_capsule(wide).unwrap();
+    scene.character().teleport(DVec3::ZERO).unwrap();
+    scene.run(1);
     assert_near(dash(&mut scene), 8.0 - (3.35_f64.powi(2) - 1.55_f64.powi(2)).sqrt(), 0.01, "once it has grown");
     scene.world.remove(others[1]);
     assert_near(dash(&mut scene), 10.0, 1e-6, "once it has gone");

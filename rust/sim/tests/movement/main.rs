@@ -8,6 +8,8 @@ mod one_way;
 mod platforms;
 mod poses;
 mod random_play;
+mod room;
 mod scene;
+mod sealed_room;
 mod steps;
 mod walking;

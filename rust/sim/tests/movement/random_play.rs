@@ -8,15 +8,6 @@ use rapier3d::parry::shape::{Capsule, SharedShape};
 
 use crate::scene::*;
 
-/// More seeds than the default: `FOOTHOLD_SEEDS=5000 cargo test`.
-fn seeds() -> std::ops::Range<u64> {
-    0..std::env::var("FOOTHOLD_SEEDS").map_or(60, |count| count.parse().unwrap())
-}
-
-fn vector(random: &mut fastrand::Rng, low: f64, high: f64) -> DVec3 {
-    DVec3::from_array([0; 3].map(|_| between(random, low, high)))
-}
-
 /// A walled yard of tilted solids, and the same solids as Parry has them.
 fn yard(random: &mut fastrand::Rng) -> (Scene, Vec<(Pose, SharedShape)>) {
     let mut scene = Scene::flat();
@@ -76,11 +67,24 @@ fn it_never_ends_inside_a_solid_or_gains_speed() {
             assert_outside(state.position(), &solids, what);
             highest = if before.is_on_floor() { before.position().y } else { highest }.max(state.position().y);
             let fall = (2.0 * 9.8 * (highest + 0.01 - state.position().y)).sqrt();
-            assert!(state.velocity().xz().length() < 5.0001, "{what}: {}", state.velocity());
-            assert!(state.velocity().y < 4.85 && -state.velocity().y < fall + 0.2, "{what}: {}", state.velocity());
+            // Only a steep face, which turns a fall aside, adds to the speed of a run.
+            let turned = if state.wall_normal().or(before.wall_normal()).is_some() && state.velocity().y < 0.0 {
+                fall
+            } else {
+                0.0
+            };
+            let speed = before.velocity().xz().length().max(5.0) + turned;
+            assert!(state.velocity().xz().length() < speed + 1e-4, "{what}: {}", state.velocity());
+            let uphill = if before.is_on_floor() { 2.1 } else { before.velocity().y - 4.85 }.max(0.0);
+            assert!(
+                state.velocity().y < 4.85 + uphill && -state.velocity().y < fall + 0.2,
+                "{what}: {}",
+                state.velocity()
+            );
             let is_walking = |it: CharacterState| it.ground().is_some_and(|ground| ground.kind != GroundKind::Wedge);
             let slide = if is_walking(state) && is_walking(before) { 0.0 } else { (fall.max(4.85) + 0.2) / 60.0 };
-            assert!(moved.xz().length() < STRIDE * 1.1 + slide, "{what}: it moved {moved}");
+            let stride = STRIDE.max(before.velocity().xz().length() / 60.0);
+            assert!(moved.xz().length() < stride * 1.1 + slide, "{what}: it moved {moved}");
         }
     }
 }

@@ -1,7 +1,7 @@
 //! A world with one character, and short ways to build a level round it.
 
 pub use foothold_sim::glam::{DAffine3, DQuat, DVec2, DVec3, Vec3Swizzles, dvec2, dvec3};
-pub use foothold_sim::level::{Body, BodyId, Collider, OneWay, Shape};
+pub use foothold_sim::level::{Body, BodyId, BodyKind, Collider, OneWay, Shape};
 pub use foothold_sim::{
     CapsuleSettings, Character, CharacterId, CharacterState, Event, Movement, Plane, Rules, StepInput, World,
 };
@@ -21,6 +21,17 @@ pub fn heading(degrees: f64) -> DVec2 {
 
 pub fn between(random: &mut fastrand::Rng, low: f64, high: f64) -> f64 {
     low + random.f64() * (high - low)
+}
+
+pub fn vector(random: &mut fastrand::Rng, low: f64, high: f64) -> DVec3 {
+    DVec3::from_array([0; 3].map(|_| between(random, low, high)))
+}
+
+/// More seeds than the default: `FOOTHOLD_SEEDS=5000 cargo test`, or `FOOTHOLD_SEEDS=17..18` for one.
+pub fn seeds() -> std::ops::Range<u64> {
+    let Ok(seeds) = std::env::var("FOOTHOLD_SEEDS") else { return 0..60 };
+    let (first, end) = seeds.split_once("..").unwrap_or(("0", &seeds));
+    first.parse().unwrap()..end.parse().unwrap()
 }
 
 pub struct Scene {
