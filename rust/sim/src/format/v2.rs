@@ -8,6 +8,7 @@ use crate::character::{MAX_SIDE_CONTACTS, SavedCharacter, SavedInput};
 use crate::move_set::{ActiveMove, MAX_MOVES, SavedMove};
 use crate::mover::{Anchor, MoverState};
 use crate::moves::{Dash, Facing, JumpState, Launch, MoveState, Scales, TimedJump, Timer, WallJump};
+use crate::path::Phase;
 use crate::pose::PoseState;
 use crate::world::{MAX_OBJECTS, SavedPlatform};
 use crate::{
@@ -20,7 +21,8 @@ sections! {
         1 tick, 2 seconds, 3 characters[MAX_OBJECTS], 4 platforms[MAX_OBJECTS], 5 scripted_jumps[MAX_OBJECTS],
         6 game_bytes, 7 variables[MAX_OBJECTS], 8 next_ids,
     }
-    SavedPlatform { 1 id, 2 seconds }
+    SavedPlatform { 1 id, 2 seconds, 3 phase }
+    Phase { 1 leg, 2 along, 3 waited, 4 bob, 5 spin }
     AirTime { 1 ground, 2 elapsed }
     SavedCharacter {
         1 id, 2 state, 3 input, 4 saved_input, 5 size, 6 moves[MAX_MOVES], 7 variables[MAX_MOVES], 8 controller,

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use super::World;
 use crate::IdMap;
 use crate::level::BodyId;
-use crate::path::Path;
+use crate::path::{Journey, Path, Phase};
 
 /// Names a path platform within its world. Saved states match platforms by it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -20,11 +20,19 @@ pub struct SavedPlatform {
     pub id: PlatformId,
     /// How long it has travelled.
     pub seconds: f64,
+    /// Where that has taken it, if its speed has changed on the way.
+    pub phase: Option<Phase>,
+}
+
+impl SavedPlatform {
+    pub(super) fn is_plausible(&self) -> bool {
+        self.seconds.is_finite() && self.phase.is_none_or(|phase| phase.is_plausible())
+    }
 }
 
 #[derive(Clone, Debug)]
 pub(crate) struct Platform {
-    seconds: f64,
+    journey: Journey,
     pub body: BodyId,
     path: Path,
     pose: DAffine3,
@@ -36,12 +44,16 @@ pub(crate) type Platforms = IdMap<PlatformId, Platform>;
 impl Platform {
     /// The velocity over the coming `seconds` of the point of it that is now at `point`.
     pub fn velocity_at(&self, point: DVec3, seconds: f64) -> DVec3 {
-        let next = self.path.pose_at(self.seconds + if self.paused { 0.0 } else { seconds });
+        let next = self.journey_after(seconds).pose(&self.path);
         ((next * self.pose.inverse()).transform_point3(point) - point) / seconds
     }
 
     pub(super) fn save(&self, id: PlatformId) -> SavedPlatform {
-        SavedPlatform { id, seconds: self.seconds }
+        SavedPlatform { id, seconds: self.journey.seconds, phase: self.journey.phase }
+    }
+
+    fn journey_after(&self, seconds: f64) -> Journey {
+        if self.paused { self.journey } else { self.journey.after(&self.path, seconds) }
     }
 }
 
@@ -54,7 +66,7 @@ impl World {
     /// The same, under the id that it had `earlier` if that is free.
     pub fn add_platform_again(&mut self, earlier: Option<PlatformId>, body: BodyId, path: Path) -> PlatformId {
         let (id, pose) = (self.platforms.take_id(earlier), path.pose_at(0.0));
-        self.platforms.insert(id, Platform { seconds: 0.0, body, path, pose, paused: false });
+        self.platforms.insert(id, Platform { journey: Journey::along(&path, 0.0), body, path, pose, paused: false });
         self.level.place(body, pose);
         id
     }
@@ -66,12 +78,13 @@ impl World {
         }
     }
 
-    /// Gives a platform another path, which it joins at the time that it has travelled.
+    /// Gives a platform another path, which it joins as far along as it has come. A change of speed, pause, bob
+    /// period or spin does not move it.
     pub fn set_platform_path(&mut self, id: PlatformId, path: Path) {
         if let Some(platform) = self.platforms.get_mut(id) {
-            if platform.seconds == 0.0 {
+            if platform.journey.seconds == 0.0 {
                 // It has not set off, so it starts from there and does not rush there.
-                platform.pose = path.pose_at(0.0);
+                (platform.journey, platform.pose) = (Journey::along(&path, 0.0), path.pose_at(0.0));
             }
             platform.path = path;
         }
@@ -94,33 +107,45 @@ impl World {
 
     /// Where a platform is in the state that `saved` is from.
     pub fn saved_platform_pose(&self, saved: &SavedPlatform) -> Option<DAffine3> {
-        Some(self.platforms.get(saved.id)?.path.pose_at(saved.seconds))
+        self.platforms.get(saved.id).map(|it| it.journey.at(saved.seconds, saved.phase).pose(&it.path))
     }
 
-    /// How long a platform has travelled.
+    /// How long a platform has travelled or, if its speed has changed, the time on its path that it is now at.
     pub fn platform_seconds(&self, id: PlatformId) -> Option<f64> {
-        Some(self.platforms.get(id)?.seconds)
+        self.platforms.get(id).map(|platform| platform.journey.clock(&platform.path))
     }
 
     /// Puts a platform where `seconds` of travel take it, carrying and pushing nothing on the way.
     pub fn seek_platform(&mut self, id: PlatformId, seconds: f64) {
-        if let Some(platform) = self.platforms.get_mut(id).filter(|_| seconds.is_finite()) {
-            (platform.seconds, platform.pose) = (seconds, platform.path.pose_at(seconds));
+        if let Some(platform) = self.platforms.get(id).filter(|_| seconds.is_finite()) {
+            self.resume_platform(id, Journey::along(&platform.path, seconds));
+        }
+    }
+
+    /// How far a platform has come, to keep while it is out of the world.
+    pub fn platform_journey(&self, id: PlatformId) -> Option<Journey> {
+        Some(self.platforms.get(id)?.journey)
+    }
+
+    /// Puts a platform where `journey` left it, carrying and pushing nothing on the way.
+    pub fn resume_platform(&mut self, id: PlatformId, journey: Journey) {
+        if let Some(platform) = self.platforms.get_mut(id) {
+            (platform.journey, platform.pose) = (journey, journey.pose(&platform.path));
             self.level.place(platform.body, platform.pose);
         }
     }
 
     pub(super) fn load_platform(&mut self, saved: &SavedPlatform) {
-        self.seek_platform(saved.id, saved.seconds);
+        if let Some(journey) = self.platform_journey(saved.id) {
+            self.resume_platform(saved.id, journey.at(saved.seconds, saved.phase));
+        }
     }
 
     pub(super) fn advance_platforms(&mut self, seconds: f64) {
         for (_, platform) in self.platforms.iter_mut() {
             let from = platform.pose;
-            if !platform.paused {
-                platform.seconds += seconds;
-            }
-            platform.pose = platform.path.pose_at(platform.seconds);
+            platform.journey = platform.journey_after(seconds);
+            platform.pose = platform.journey.pose(&platform.path);
             self.level.drive(platform.body, from, platform.pose);
         }
     }

@@ -61,7 +61,7 @@ impl Snapshot {
     pub fn is_plausible(&self) -> bool {
         let mut air_times = self.scripted_jumps.iter().flat_map(|jump| jump.1);
         self.seconds.is_finite()
-            && self.platforms.iter().all(|platform| platform.seconds.is_finite())
+            && self.platforms.iter().all(SavedPlatform::is_plausible)
             && air_times.all(|jump| (jump.ground + jump.elapsed).is_finite())
             && self.game_bytes.len() <= MAX_GAME_BYTES
             && self.characters.iter().all(SavedCharacter::is_plausible)

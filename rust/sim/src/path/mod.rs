@@ -1,8 +1,14 @@
-//! Platforms whose pose is a function of the time, so that they rewind.
+//! Platforms whose pose follows from how far they have travelled, so that they rewind.
+
+mod journey;
+mod phase;
 
 use std::f64::consts::TAU;
 
 use glam::{DAffine3, DMat3, DVec3};
+
+pub use journey::Journey;
+pub use phase::Phase;
 
 use crate::limits;
 use crate::{BadVector, MAX_DISTANCE, MAX_SPEED, check_vector};
@@ -24,7 +30,7 @@ pub struct Travel {
     pub route: Route,
     /// The wait on reaching each waypoint, and the start.
     pub pause_seconds: f64,
-    /// From 0, an even pace, to 1, a stop at each waypoint that it slows into.
+    /// From 0, an even speed, to 1, a stop at each waypoint that it slows into.
     pub easing: f64,
     /// How far it bobs above and below its path.
     pub bob_height: f64,
@@ -60,11 +66,9 @@ limits!(Travel {
     head_start_seconds: 0.0..=1e6,
 });
 
-/// One stretch between waypoints.
+/// When one stretch between waypoints is travelled.
 #[derive(Clone, Copy, Debug, PartialEq)]
 struct Leg {
-    from: DVec3,
-    to: DVec3,
     starts: f64,
     lasts: f64,
 }
@@ -74,6 +78,9 @@ struct Leg {
 pub struct Path {
     home: DAffine3,
     travel: Travel,
+    /// The offsets that it stops at, from zero round to zero.
+    stops: Vec<DVec3>,
+    /// One for each pair of stops, unless its speed is zero.
     legs: Vec<Leg>,
     cycle: f64,
 }
@@ -92,18 +99,22 @@ impl Path {
         }
         stops.push(DVec3::ZERO);
         stops.dedup();
+        Ok(Self::through(home, stops, travel))
+    }
+
+    fn through(home: DAffine3, stops: Vec<DVec3>, travel: Travel) -> Self {
         let (mut legs, mut cycle) = (Vec::new(), 0.0);
         for pair in stops.windows(2).filter(|_| travel.speed > 0.0) {
             let lasts = pair[0].distance(pair[1]) / travel.speed;
-            legs.push(Leg { from: pair[0], to: pair[1], starts: cycle, lasts });
+            legs.push(Leg { starts: cycle, lasts });
             cycle += lasts + travel.pause_seconds;
         }
-        Ok(Self { home, travel, legs, cycle })
+        Self { home, travel, stops, legs, cycle }
     }
 
     /// A path that goes nowhere.
     pub fn still(home: DAffine3) -> Self {
-        Self { home, travel: Travel::default(), legs: Vec::new(), cycle: 0.0 }
+        Self::through(home, vec![DVec3::ZERO], Travel::default())
     }
 
     pub fn travel(&self) -> &Travel {
@@ -118,26 +129,35 @@ impl Path {
     /// The pose after `seconds` of travel.
     pub fn pose_at(&self, seconds: f64) -> DAffine3 {
         let (travel, seconds) = (&self.travel, seconds + self.travel.head_start_seconds);
+        let offset = (self.cycle > 0.0).then(|| self.leg_at(seconds));
+        let offset = offset.map(|(leg, within)| self.offset_on(leg, (within / self.legs[leg].lasts).min(1.0)));
+        let spin = (travel.spin_degrees != 0.0).then(|| (travel.spin_degrees * seconds).to_radians());
+        self.pose_of(offset.unwrap_or_default(), TAU * seconds / travel.bob_seconds, spin)
+    }
+
+    /// `bob` and `spin` are in radians.
+    fn pose_of(&self, offset: DVec3, bob: f64, spin: Option<f64>) -> DAffine3 {
         let mut pose = self.home;
-        pose.translation += self.offset_at(seconds);
-        if travel.bob_height != 0.0 {
-            pose.translation.y += travel.bob_height * libm::sin(TAU * seconds / travel.bob_seconds);
+        pose.translation += offset;
+        if self.travel.bob_height != 0.0 {
+            pose.translation.y += self.travel.bob_height * libm::sin(bob);
         }
-        if travel.spin_degrees != 0.0 {
-            let axis = pose.matrix3.y_axis.normalize_or(DVec3::Y);
-            pose.matrix3 = DMat3::from_axis_angle(axis, (travel.spin_degrees * seconds).to_radians()) * pose.matrix3;
+        if let Some(spin) = spin {
+            pose.matrix3 = DMat3::from_axis_angle(pose.matrix3.y_axis.normalize_or(DVec3::Y), spin) * pose.matrix3;
         }
         pose
     }
 
-    fn offset_at(&self, seconds: f64) -> DVec3 {
-        if self.cycle <= 0.0 {
-            return DVec3::ZERO;
-        }
+    /// The leg that it is on after `seconds`, and the seconds since that began. There must be a cycle.
+    fn leg_at(&self, seconds: f64) -> (usize, f64) {
         let within = seconds.rem_euclid(self.cycle);
-        let leg = &self.legs[self.legs.partition_point(|leg| leg.starts <= within).saturating_sub(1)];
-        let even = ((within - leg.starts) / leg.lasts).min(1.0);
+        let leg = self.legs.partition_point(|leg| leg.starts <= within).saturating_sub(1);
+        (leg, within - self.legs[leg].starts)
+    }
+
+    /// `even` is the share of the leg's time that has passed.
+    fn offset_on(&self, leg: usize, even: f64) -> DVec3 {
         let eased = even * even * (3.0 - 2.0 * even);
-        leg.from.lerp(leg.to, even + (eased - even) * self.travel.easing)
+        self.stops[leg].lerp(self.stops[leg + 1], even + (eased - even) * self.travel.easing)
     }
 }
