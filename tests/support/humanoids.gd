@@ -19,6 +19,7 @@ const NAMINGS := {
 	"mixamo": "Left Right @Hips @Spine @Head @*UpLeg @*Leg @*Foot @*Arm @*ForeArm @*Hand",
 	"unreal": "l r pelvis spine_01 head thigh_* calf_* foot_* upperarm_* lowerarm_* hand_*",
 	"rigify": "L R #spine #spine.001 #head #thigh.* #shin.* #foot.* #upper_arm.* #forearm.* #hand.*",
+	"mirrored": "r l hip waist head *-thigh *-leg *-foot *-arm *-forearm *-hand",
 	"unknown": "i d cadera tronco cabeza muslo_* pierna_* pie_* brazo_* antebrazo_* mano_*",
 }
 const LIMBS := [["UpperLeg", "LowerLeg"], ["LowerLeg", "Foot"], ["UpperArm", "LowerArm"], ["LowerArm", "Hand"]]
@@ -121,3 +122,20 @@ static func vrm(version: int) -> PackedByteArray:
 		json.extensionsRequired = [extension]
 		json.nodes[0].rotation = [0, 1 - version, 0, version]
 	return edited(hero_file("hero.glb"), change)
+
+
+## A binary glTF file with a picture on its first material.
+static func textured(glb: PackedByteArray) -> PackedByteArray:
+	var png := Image.create_empty(8, 8, false, Image.FORMAT_RGB8).save_png_to_buffer()
+	var data_header := 20 + glb.decode_u32(12)
+	var offset := glb.decode_u32(data_header)
+	var longer := glb + png
+	longer.resize(longer.size() + posmod(-png.size(), 4))
+	longer.encode_u32(data_header, longer.size() - data_header - 8)
+	var change := func(json: Dictionary) -> void:
+		json.buffers[0].byteLength = offset + png.size()
+		json.images = [{"name": "skin", "mimeType": "image/png", "bufferView": json.bufferViews.size()}]
+		json.bufferViews.append({"buffer": 0, "byteOffset": offset, "byteLength": png.size()})
+		json.textures = [{"source": 0}]
+		json.materials[0].pbrMetallicRoughness.baseColorTexture = {"index": 0}
+	return edited(longer, change)

@@ -20,6 +20,8 @@ unsafe impl ExtensionLibrary for Foothold {
                 nodes::replay::set_loader(true);
                 mirror::set_watcher_class(true);
             }
+            #[cfg(feature = "editor")]
+            InitStage::Editor => nodes::vrm::first_scan::add_importers_early(),
             InitStage::MainLoop => nodes::character::record_defaults(),
             _ => {}
         }

@@ -11,7 +11,7 @@ use godot::global::{Error, error_string};
 use godot::prelude::*;
 
 use super::body::{BONES_META, Body, all_of};
-use super::standard;
+use super::{mipmaps, standard};
 
 /// What a file was imported as, where that is all there is of it, as in an exported game.
 pub fn only_imported<T: Inherits<Resource>>(path: &GString) -> Option<Gd<T>> {
@@ -68,6 +68,7 @@ fn read_scene(bytes: &[u8], kind: Kind) -> Result<(Gd<Node>, Body), String> {
     state.set_import_as_skeleton_bones(true);
     state.set_handle_binary_image(GltfState::HANDLE_BINARY_EMBED_AS_UNCOMPRESSED);
     let scene = generate(&vrm, &state).ok_or("it is damaged: Godot's glTF reader refused it")?;
+    mipmaps::add(&state);
 
     let nodes = state.get_nodes();
     let mut names = VarDictionary::new();

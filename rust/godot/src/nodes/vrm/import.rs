@@ -1,5 +1,7 @@
 //! Imports `.vrma` as an `Animation` and `.vrm` as a `PackedScene`.
 
+use std::cell::RefCell;
+
 use foothold_humanoid::vrm::Kind;
 use godot::classes::animation::LoopMode;
 use godot::classes::resource_saver::SaverFlags;
@@ -9,36 +11,35 @@ use godot::prelude::*;
 
 use super::{file, first_scan, reported};
 
+thread_local! {
+    static IMPORTERS: RefCell<Vec<Gd<FootholdVrmImporter>>> = const { RefCell::new(Vec::new()) };
+}
+
+/// Does nothing if they have been added.
+pub fn add_importers(plugin: &mut EditorPlugin) {
+    if IMPORTERS.with_borrow(Vec::is_empty) {
+        let importers = [Kind::Clip, Kind::Body].map(|kind| Gd::from_object(FootholdVrmImporter { kind }));
+        importers.iter().for_each(|importer| plugin.add_import_plugin(importer));
+        IMPORTERS.set(importers.into());
+    }
+}
+
 /// Adds the `.vrma` and `.vrm` importers to the editor.
 #[derive(GodotClass)]
 #[class(tool, init, internal, base = EditorPlugin)]
 struct FootholdVrmPlugin {
     base: Base<EditorPlugin>,
-    importers: Vec<Gd<FootholdVrmImporter>>,
-}
-
-#[godot_api]
-impl FootholdVrmPlugin {
-    /// Imports the VRM files that the editor's first scan skipped.
-    #[func]
-    fn import_missed(_signal_argument: Variant) {
-        first_scan::import_missed();
-    }
 }
 
 #[godot_api]
 impl IEditorPlugin for FootholdVrmPlugin {
     fn enter_tree(&mut self) {
-        for kind in [Kind::Clip, Kind::Body] {
-            let importer = Gd::from_object(FootholdVrmImporter { kind });
-            self.base_mut().add_import_plugin(&importer);
-            self.importers.push(importer);
-        }
-        first_scan::catch_up(&self.to_gd().upcast());
+        add_importers(&mut self.base_mut());
+        first_scan::wait_for_help();
     }
 
     fn exit_tree(&mut self) {
-        for importer in std::mem::take(&mut self.importers) {
+        for importer in IMPORTERS.take() {
             self.base_mut().remove_import_plugin(&importer);
         }
     }
@@ -93,6 +94,11 @@ impl IEditorImportPlugin for FootholdVrmImporter {
 
     fn get_save_extension(&self) -> GString {
         self.either("res", "scn")
+    }
+
+    /// Bodies that were imported under an older number are imported again.
+    fn get_format_version(&self) -> i32 {
+        i32::from(self.kind == Kind::Body)
     }
 
     /// Below the default of 1, so that any VRM addon's importer is chosen first.

@@ -3,9 +3,10 @@
 pub mod body;
 mod file;
 #[cfg(feature = "editor")]
-mod first_scan;
+pub mod first_scan;
 #[cfg(feature = "editor")]
 mod import;
+mod mipmaps;
 pub mod standard;
 
 use foothold_humanoid::retarget;
