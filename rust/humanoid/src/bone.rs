@@ -2,6 +2,8 @@
 
 use std::ops::{Index, IndexMut};
 
+use super::Skeleton;
+
 macro_rules! bones {
     ($($bone:ident < $parent:ident,)*) => {
         /// A bone's part in the body.
@@ -108,6 +110,14 @@ impl BoneMap {
     /// The bones that have a joint, parents first.
     pub fn pairs(&self) -> impl Iterator<Item = (Bone, usize)> {
         Bone::ALL.iter().filter_map(|&bone| Some((bone, self[bone]?)))
+    }
+
+    /// For each joint, whether it is `from` or beyond it. Rigify's arms count as beyond the spine, though they do not
+    /// hang from it.
+    pub fn outward_from(&self, skeleton: &Skeleton, from: usize) -> Vec<bool> {
+        let is_beyond = |bone: Bone| bone.ancestors().filter_map(|it| self[it]).any(|it| skeleton.is_under(it, from));
+        let tops: Vec<_> = self.pairs().filter(|&(bone, _)| is_beyond(bone)).map(|(_, it)| it).chain([from]).collect();
+        (0..skeleton.joints().len()).map(|joint| skeleton.lineage(joint).any(|it| tops.contains(&it))).collect()
     }
 }
 

@@ -56,11 +56,21 @@ pub fn guess_bones(skeleton: &Skeleton) -> BoneMap {
         .filter(|&&joint| !rigify || deforms(&names[joint]))
         .filter_map(|&joint| candidate(joint, &names[joint]))
         .collect();
+    let mut parts = vec![None; names.len()];
+    candidates.iter().for_each(|it| parts[it.joint] = Some(it.part));
+    // An IK target may have the very name of the bone that it steers, but it hangs from the root and not from the body.
+    let parts_above = |joint: usize| {
+        skeleton.lineage(joint).filter(|&above| parts[above].is_some() && parts[above] != parts[joint]).count()
+    };
     // The joints that fit a part best, parents first.
     let chain = |side: &str, part: &str| -> Vec<usize> {
         let fitting = || candidates.iter().filter(|it| it.side == side && it.part == part);
         let least = fitting().map(|it| it.doubt).min();
-        fitting().filter(|it| Some(it.doubt) == least).map(|it| it.joint).collect()
+        let mut joints: Vec<_> = fitting().filter(|it| Some(it.doubt) == least).map(|it| it.joint).collect();
+        if !matches!(part, "Hips" | "Spine") {
+            joints.sort_by_cached_key(|&joint| std::cmp::Reverse(parts_above(joint)));
+        }
+        joints
     };
 
     let mut map = BoneMap::default();
@@ -95,8 +105,14 @@ pub fn guess_bones(skeleton: &Skeleton) -> BoneMap {
 
     let one = |part| chain("", part).first().copied();
     let mut spine = chain("", "Spine");
-    map[Bone::Hips] = one("Hips").or_else(|| (!spine.is_empty()).then(|| spine.remove(0)));
+    let holds_leg = |&hips: &usize| map[Bone::LeftUpperLeg].is_some_and(|leg| skeleton.is_under(leg, hips));
+    let hips = chain("", "Hips").into_iter().find(holds_leg).or(one("Hips"));
+    map[Bone::Hips] = hips.or_else(|| (!spine.is_empty()).then(|| spine.remove(0)));
     (map[Bone::Neck], map[Bone::Head], map[Bone::Jaw]) = (one("Neck"), one("Head"), one("Jaw"));
+    if !rigify && spine.iter().any(|&joint| parts_above(joint) > 0) {
+        // The trunk is one chain, so a head that hangs from none of it is what the real head looks at.
+        map[Bone::Head].take_if(|head| parts_above(*head) == 0);
+    }
     // Rigify numbers its spine right up to the head.
     if map[Bone::Head].is_none() && map[Bone::Neck].is_none() && spine.len() >= 5 {
         (map[Bone::Neck], map[Bone::Head]) = (Some(spine[3]), spine.pop());

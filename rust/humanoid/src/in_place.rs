@@ -1,8 +1,11 @@
 //! Takes out of a clip the motion that the character already makes: its travel, its turn, its rise and its fall.
 
+use std::ops::Range;
+
 use glam::{DQuat, DVec3};
 
 use super::rig::Posture;
+use super::take_off::{self, Heights};
 use super::{Bone, Clip, Rig, Skeleton};
 use foothold_sim::Pose;
 use foothold_sim::level::order::sort_by_number;
@@ -21,17 +24,20 @@ pub struct Fitted {
     pub changed: Vec<usize>,
     /// The ground velocity at which the feet do not slide, in the skeleton's space, if the clip shows one.
     pub stride: Option<DVec3>,
+    /// The seconds of a jump clip that are in the air, if it also crouches to take off or to land.
+    pub airborne: Option<Range<f64>>,
 }
 
 /// Makes `clip` play on the spot, facing forward, as the clip for `pose`. A landing keeps its crouch and a jump its tuck.
-pub fn fit(rig: &Rig, clip: &mut Clip, pose: Pose) -> Fitted {
+/// `None` is any pose that is not a basic one, or an action.
+pub fn fit(rig: &Rig, clip: &mut Clip, pose: Option<Pose>) -> Fitted {
     let skeleton = rig.skeleton();
     let rest = rig.rest_posture();
     let postures_of = |clip: &Clip| -> Vec<_> {
         (0..clip.frames).map(|frame| rig.posture(&skeleton.at_frame(clip, frame))).collect()
     };
     let mut postures = postures_of(clip);
-    let turning = matches!(pose, Pose::TurnLeft | Pose::TurnRight);
+    let turning = matches!(pose, Some(Pose::TurnLeft | Pose::TurnRight));
     let mut changed = Vec::new();
     if faces_backward(&postures[..if turning { 1 } else { clip.frames }]) {
         let half_turn = DQuat::from_xyzw(0.0, 1.0, 0.0, 0.0);
@@ -43,6 +49,7 @@ pub fn fit(rig: &Rig, clip: &mut Clip, pose: Pose) -> Fitted {
     let (first, last) = (&postures[0], &postures[clip.frames - 1]);
     let horizontal = |vector: DVec3| vector.with_y(0.0);
     let travels = horizontal(last.seat() - first.seat()).length() > MIN_TRAVEL;
+    let climb = last.seat().y - first.seat().y.max(rest.seat().y);
     let turn = if turning { net_turn(&postures) } else { 0.0 };
 
     let moves: Vec<_> = (postures.iter().enumerate())
@@ -52,12 +59,13 @@ pub fn fit(rig: &Rig, clip: &mut Clip, pose: Pose) -> Fitted {
             let drift = match pose {
                 _ if !travels => DVec3::ZERO,
                 // A run travels steadily, and what is left over is its sway.
-                Pose::Run => horizontal(first.seat().lerp(last.seat(), progress) - rest.seat()),
+                Some(Pose::Run) => horizontal(first.seat().lerp(last.seat(), progress) - rest.seat()),
                 _ => horizontal(posture.seat() - rest.seat()),
             };
             let drop = match pose {
-                Pose::Land => rig.clearance(posture).min(room_to_drop(posture, &rest)),
-                Pose::Jump | Pose::RunJump | Pose::Fall => (posture.seat().y - rest.seat().y).max(0.0),
+                Some(Pose::Land) => rig.clearance(posture).min(room_to_drop(posture, &rest)),
+                Some(Pose::Jump | Pose::RunJump | Pose::Fall) => (posture.seat().y - rest.seat().y).max(0.0),
+                None if climb > MIN_TRAVEL => climb * progress,
                 _ => 0.0,
             };
             (turn, posture.seat() - turn * posture.seat() - drift - DVec3::Y * drop)
@@ -65,11 +73,13 @@ pub fn fit(rig: &Rig, clip: &mut Clip, pose: Pose) -> Fitted {
         .collect();
 
     let stride = match pose {
-        Pose::Run if travels => Some(horizontal(last.seat() - first.seat()) / clip.seconds),
-        Pose::Run => planted_velocity(rig, &postures, clip.seconds),
+        Some(Pose::Run) if travels => Some(horizontal(last.seat() - first.seat()) / clip.seconds),
+        Some(Pose::Run) => planted_velocity(rig, &postures, clip.seconds),
         _ => None,
     };
-    let mut fitted = Fitted { changed, stride: stride.map(|stride| rig.to_skeleton(stride)) };
+    let heights = |it: &Posture| Heights { hips: it.seat().y - rest.seat().y, feet: rig.clearance(it) };
+    let airborne = airborne(pose, postures.iter().map(heights), clip.seconds);
+    let mut fitted = Fitted { changed, stride: stride.map(|stride| rig.to_skeleton(stride)), airborne };
     if moves.iter().any(|&(turn, shift)| turn != DQuat::IDENTITY || shift.length() > UNSEEN) {
         let moves: Vec<_> =
             moves.iter().map(|&(turn, shift)| (rig.turn_to_skeleton(turn), rig.to_skeleton(shift))).collect();
@@ -81,16 +91,24 @@ pub fn fit(rig: &Rig, clip: &mut Clip, pose: Pose) -> Fitted {
 
 /// For a body whose legs are not known: keeps `hips` from going above their rest in the air and in a landing.
 /// `up` is a unit vector in the skeleton's space.
-pub fn fit_hips(skeleton: &Skeleton, hips: usize, up: DVec3, clip: &mut Clip, pose: Pose) -> Fitted {
+pub fn fit_hips(skeleton: &Skeleton, hips: usize, up: DVec3, clip: &mut Clip, pose: Option<Pose>) -> Fitted {
     let rest = skeleton.at_rest()[hips].position();
-    let rise = |frame| (skeleton.at_frame(clip, frame)[hips].position() - rest).dot(up).max(0.0);
-    let moves: Vec<_> = (0..clip.frames).map(|frame| (DQuat::IDENTITY, -up * rise(frame))).collect();
-    let airborne = matches!(pose, Pose::Jump | Pose::RunJump | Pose::Fall | Pose::Land);
-    if !airborne || moves.iter().all(|(_, shift)| shift.length() <= UNSEEN * rest.length()) {
-        return Fitted::default();
+    let rise = |frame| (skeleton.at_frame(clip, frame)[hips].position() - rest).dot(up);
+    let rises: Vec<_> = (0..clip.frames).map(rise).collect();
+    let heights = rises.iter().map(|rise| rise / rest.length()).map(|hips| Heights { hips, feet: hips });
+    let mut fitted = Fitted { airborne: airborne(pose, heights, clip.seconds), ..Fitted::default() };
+    let off_floor = matches!(pose, Some(Pose::Jump | Pose::RunJump | Pose::Fall | Pose::Land));
+    if off_floor && rises.iter().any(|&rise| rise > UNSEEN * rest.length()) {
+        let moves: Vec<_> = rises.iter().map(|rise| (DQuat::IDENTITY, -up * rise.max(0.0))).collect();
+        carry(skeleton, clip, &[hips], &moves);
+        fitted.changed = vec![hips];
     }
-    carry(skeleton, clip, &[hips], &moves);
-    Fitted { changed: vec![hips], stride: None }
+    fitted
+}
+
+fn airborne(pose: Option<Pose>, heights: impl Iterator<Item = Heights>, seconds: f64) -> Option<Range<f64>> {
+    let is_jump = matches!(pose, Some(Pose::Jump | Pose::RunJump));
+    is_jump.then(|| take_off::airborne(&heights.collect::<Vec<_>>(), seconds)).flatten()
 }
 
 /// A landing that rolls or kneels is on the floor while its feet are not.

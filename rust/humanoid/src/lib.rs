@@ -1,16 +1,20 @@
 //! Humanoid skeletons and their clips: which bone is which, retargeting, and fitting a clip to a pose.
 //!
-//! Nothing here is part of the step. It runs once, when a clip is imported or a model is set up.
+//! Nothing here is part of the step. Blending aside, it runs once, when a clip is imported or first played.
 
 #![forbid(unsafe_code)]
 
 mod bone;
 mod bone_names;
 pub mod clip_names;
+pub mod fade;
 pub mod in_place;
+pub mod pose_names;
 mod retarget;
 mod rig;
+pub mod sides;
 mod skeleton;
+mod take_off;
 pub mod timing;
 pub mod vrm;
 mod words;

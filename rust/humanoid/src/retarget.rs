@@ -10,7 +10,7 @@ use super::bone::PerBone;
 use super::rig::Posture;
 use super::{Bone, Clip, Rig};
 
-/// `clip`, which is a clip of `source`, as a clip of `target`.
+/// Turns a clip of `source` into one of `target`.
 pub fn retarget(source: &Rig, clip: &Clip, target: &Rig) -> Clip {
     let skeleton = target.skeleton();
     let swings = swings(source, target);

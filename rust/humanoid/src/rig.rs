@@ -130,7 +130,11 @@ impl Rig {
 
     /// Where a bone that it has is at rest, in body space.
     pub(super) fn rest_position(&self, bone: Bone) -> Option<DVec3> {
-        Some(self.axes.inverse() * self.rest[self.map[bone]?].position() / self.leg_length)
+        self.map[bone].map(|joint| self.joint_at_rest(joint))
+    }
+
+    pub(super) fn joint_at_rest(&self, joint: usize) -> DVec3 {
+        self.axes.inverse() * self.rest[joint].position() / self.leg_length
     }
 
     /// The nearest bone above this one that it has.

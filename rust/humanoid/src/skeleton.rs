@@ -68,9 +68,15 @@ impl Skeleton {
         &self.order
     }
 
-    pub(super) fn is_under(&self, joint: usize, ancestor: usize) -> bool {
+    /// `joint`, its parent, and so on to a root.
+    pub(super) fn lineage(&self, joint: usize) -> impl Iterator<Item = usize> {
         let line = std::iter::successors(Some(joint), |&joint| self.joints.get(joint)?.parent);
-        line.take(self.joints.len()).any(|joint| joint == ancestor)
+        line.take(self.joints.len())
+    }
+
+    /// Whether `joint` is `ancestor` or hangs from it.
+    pub fn is_under(&self, joint: usize, ancestor: usize) -> bool {
+        self.lineage(joint).any(|joint| joint == ancestor)
     }
 
     pub(super) fn parent_in(&self, placed: &[Placed], joint: usize) -> Placed {

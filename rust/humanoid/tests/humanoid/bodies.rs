@@ -121,8 +121,13 @@ pub fn clip(hips: impl Fn(f64) -> DVec3, mut turn: impl FnMut(Bone, f64) -> DQua
 /// Falls `drop` metres in its first fifth, then crouches with its feet flat, deepest at 0.6 s.
 pub fn landing(drop: f64) -> (Rig, Clip) {
     let bend = |time: f64| (1.0 - ((time - 0.6) / 0.4).abs()).max(0.0);
+    crouching(bend, |time| drop * (1.0 - time * 5.0).max(0.0))
+}
+
+/// Bends its hips by `bend` radians with its feet flat, `lift` metres above the floor.
+pub fn crouching(bend: impl Fn(f64) -> f64, lift: impl Fn(f64) -> f64) -> (Rig, Clip) {
     clip(
-        |time| DVec3::Y * (drop * (1.0 - time * 5.0).max(0.0) - 0.8 * (1.0 - libm::cos(bend(time)))),
+        |time| DVec3::Y * (lift(time) - 0.8 * (1.0 - libm::cos(bend(time)))),
         |bone, time| match bone {
             LeftUpperLeg | RightUpperLeg | LeftFoot | RightFoot => DQuat::from_rotation_x(-bend(time)),
             LeftLowerLeg | RightLowerLeg => DQuat::from_rotation_x(2.0 * bend(time)),

@@ -68,15 +68,63 @@ fn vroid_and_biped() {
     check_bones(["Left", "Right"], "Hips=Hips, * leg=*UpperLeg, * knee=*LowerLeg, * arm=*UpperArm, * elbow=*LowerArm");
 }
 
-/// The clip chosen for each pose, in the order of `Pose::ALL`. A name is `holder/name` or just a name.
-fn chosen(names: &str) -> String {
-    let names: Vec<_> = names.split(',').map(str::trim).collect();
-    let split = |full: &&'_ str| {
-        full.split_once('/').map(|(a, b)| (a.to_owned(), b.to_owned())).unwrap_or(("".into(), full.to_string()))
+#[test]
+fn a_target_with_the_name_of_a_bone_is_not_taken_for_it() {
+    let found = |rig: &[(&str, Option<usize>)]| {
+        let rest = Local { translation: DVec3::Y, rotation: DQuat::IDENTITY, scale: DVec3::ONE };
+        let joints = rig.iter().map(|&(name, parent)| Joint { name: name.into(), parent, rest });
+        let map = guess_bones(&Skeleton::new(joints.collect()));
+        [Bone::Hips, Bone::Head, Bone::LeftFoot].map(|bone| map[bone])
     };
-    let parts: Vec<_> = names.iter().map(split).collect();
-    let matches = Matches::new(parts.iter().map(|(holder, name)| ClipName { name, holder }));
-    Pose::ALL.map(|pose| matches.best(pose).map_or("-", |index| names[index])).join(", ")
+    let mut rig = vec![("ROOT", None), ("HEAD", Some(0)), ("l-FOOT", Some(0)), ("HIPS", Some(0)), ("hips", Some(0))];
+    rig.extend([("chest", Some(4)), ("head", Some(5)), ("l-thigh", Some(4)), ("l-foot", Some(7))]);
+    assert_eq!(found(&rig), [Some(4), Some(6), Some(8)]);
+    rig[6].0 = "skull";
+    assert_eq!(found(&rig), [Some(4), None, Some(8)]);
+}
+
+/// The clip chosen for each of `poses`. A name is `holder/name` or just a name, with a `~` after it if the clip loops.
+fn chosen_for(poses: &str, names: &str) -> String {
+    let names: Vec<_> = names.split(',').map(str::trim).collect();
+    let matches = Matches::new(names.iter().map(|full| {
+        let (holder, name) = full.split_once('/').unwrap_or(("", full));
+        ClipName { name: name.trim_end_matches('~'), holder, loops: name.ends_with('~') }
+    }));
+    let best = |pose| matches.ranked(pose).first().map_or("-", |&index| names[index]);
+    poses.split(' ').map(best).collect::<Vec<_>>().join(", ")
+}
+
+fn chosen(names: &str) -> String {
+    chosen_for(&Pose::ALL.map(Pose::name).join(" "), names)
+}
+
+#[test]
+fn a_looping_jump_is_the_fall_only_beside_a_take_off() {
+    for (names, expected) in [
+        ("Jump~, Jump_Start, NinjaJump_Idle~", "Jump_Start, Jump~"),
+        ("Jump~, Jump_Full", "Jump_Full, Jump~"),
+        ("Jump~, Double_Jump", "Jump~, -"),
+        ("Jump~, Jump_Spin, Fall~", "Jump~, Fall~"),
+        ("Jump, Jump_Start", "Jump_Start, -"),
+    ] {
+        assert_eq!(chosen_for("jump fall", names), expected);
+    }
+}
+
+#[test]
+fn a_pose_of_any_name_finds_its_clip() {
+    for (poses, names) in [
+        ("glide swim wall_slide slide", "Armature|Gliding, Swimming/mixamo.com, WALLSLIDE, Slide_Loop"),
+        ("wallrun attack2 attack1 attack action", "Wall_Run, Attack_02, Attack_01, Attack, Action"),
+        ("crouch crawl swim tread", "Crouch_Idle_Loop, Crouch_Fwd_Loop, Swim_Fwd_Loop, Swim_Idle_Loop"),
+        ("air_jump hang mantle climb pound", "DoubleJump, Hanging Idle, Ledge_Climb, Climbing Ladder, GroundPound"),
+        ("滑空 рывок", "滑空, Рывок"),
+    ] {
+        let reversed = names.rsplit(", ").collect::<Vec<_>>().join(", ");
+        assert_eq!([chosen_for(poses, names), chosen_for(poses, &reversed)], [names; 2]);
+    }
+    assert_eq!(chosen_for("slide hang attack3 air_jump ", "Wall_Slide, Change, Attack1, Jump, 7"), "-, -, -, -, -");
+    assert_eq!(chosen_for("glide", "Glide_Start, Glide_Fast_Loop, Glide_End"), "Glide_Fast_Loop");
 }
 
 #[test]

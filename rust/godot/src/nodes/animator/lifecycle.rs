@@ -6,13 +6,28 @@ use godot::prelude::*;
 
 use super::PlatformerAnimator;
 
+#[derive(Default)]
+pub struct Life {
+    started: bool,
+    build_queued: bool,
+    /// Its connections to the character.
+    pub handlers: Vec<(&'static str, Callable)>,
+    /// Its connection to its parent's `child_order_changed`.
+    watcher: Option<(Gd<Node>, Callable)>,
+    reported: Vec<String>,
+    /// The hash of `pose_clips` at the last build.
+    pub pose_clips: u32,
+}
+
 impl PlatformerAnimator {
     pub(super) fn start(&mut self) {
-        self.started = true;
+        if std::mem::replace(&mut self.life.started, true) {
+            return;
+        }
         if in_editor() {
             // An AnimationTree warns while it has no graph. This one is never saved.
             self.base_mut().set_tree_root(&AnimationNodeStateMachine::new_gd());
-            return;
+            return self.queue_build();
         }
         self.signals().mixer_applied().connect_self(Self::after_mix);
         // A script may be about to add the model or the clips, so problems wait for the end of the frame.
@@ -21,54 +36,80 @@ impl PlatformerAnimator {
         }
     }
 
-    /// Runs at the end of the frame with nothing borrowed, unless the node has been freed.
-    pub(super) fn later(&self, action: fn(&mut Gd<Self>)) {
+    /// Builds at the end of the frame.
+    pub(super) fn queue_build(&mut self) {
+        if !self.life.started || std::mem::replace(&mut self.life.build_queued, true) {
+            return;
+        }
         let mut this = self.to_gd();
-        self.to_gd().linked_callable("later", move |_| action(&mut this)).call_deferred(&[]);
+        let build = self.handler(move || {
+            if this.bind().life.build_queued {
+                this.bind_mut().build_and_report();
+            }
+        });
+        build.call_deferred(&[]);
     }
 
-    pub(super) fn queue_build(&mut self) {
-        if self.started && !std::mem::replace(&mut self.build_queued, true) {
-            self.later(|this| {
-                if std::mem::take(&mut this.bind_mut().build_queued) {
-                    this.update_configuration_warnings();
-                    this.bind_mut().build_and_report();
-                }
-            });
+    /// The editor gets a plain `rebuild`, since it may reload the library while it still holds a Rust closure.
+    fn handler(&self, mut action: impl FnMut() + 'static) -> Callable {
+        if in_editor() {
+            self.base().callable("rebuild")
+        } else {
+            self.to_gd().linked_callable("build", move |_| action())
+        }
+    }
+
+    /// No setter hears of `pose_clips[pose] = clip`.
+    pub(super) fn notice_edits(&mut self) {
+        if self.life.pose_clips != self.settings.names.by_pose.hash_u32() {
+            self.queue_build();
+        }
+    }
+
+    /// Builds now if it is about to, so that what a script has just set counts.
+    pub(super) fn build_if_changed(&mut self) {
+        self.notice_edits();
+        self.build_if_model_is_gone();
+        if self.life.build_queued {
+            self.build_and_report();
         }
     }
 
     pub(super) fn build_and_report(&mut self) {
-        self.build_queued = false;
-        if in_editor() || !self.started || !self.base().is_inside_tree() {
+        self.life.build_queued = false;
+        if !self.life.started || !self.base().is_inside_tree() {
             return;
         }
-        let problems = self.build();
-        for problem in problems.iter().filter(|problem| !self.reported.contains(problem)) {
-            godot_warn!("{}: {problem}", self.base().get_path());
+        if in_editor() {
+            self.base_mut().update_configuration_warnings();
+            return self.preview();
         }
-        self.reported = problems;
+        let problems = self.build();
+        self.report(problems.iter().cloned());
+        self.life.reported = problems;
+    }
+
+    pub(super) fn report(&mut self, problems: impl Iterator<Item = String>) {
+        for problem in problems {
+            if !self.life.reported.contains(&problem) && self.base().is_inside_tree() {
+                godot_warn!("{}: {problem}", self.base().get_path());
+                self.life.reported.push(problem);
+            }
+        }
     }
 
     /// Builds again when a model arrives or leaves.
     pub(super) fn watch_siblings(&mut self) {
         let Some(mut parent) = self.base().get_parent() else { return };
         let mut this = self.to_gd();
-        // A Rust closure that is connected in the editor makes the bindings warn when the editor exits.
-        let handler = if in_editor() {
-            self.base().callable("update_configuration_warnings")
-        } else {
-            self.to_gd().linked_callable("siblings_changed", move |_| this.bind_mut().build_if_model_is_gone())
-        };
+        let handler = self.handler(move || this.bind_mut().build_if_model_is_gone());
         parent.connect_flags("child_order_changed", &handler, ConnectFlags::DEFERRED);
-        self.watcher = Some((parent, handler));
-        if self.started {
-            self.queue_build();
-        }
+        self.life.watcher = Some((parent, handler));
+        self.queue_build();
     }
 
     pub(super) fn unwatch_siblings(&mut self) {
-        if let Some((mut parent, handler)) = self.watcher.take() {
+        if let Some((mut parent, handler)) = self.life.watcher.take() {
             parent.disconnect("child_order_changed", &handler);
         }
     }
@@ -76,12 +117,12 @@ impl PlatformerAnimator {
     fn build_if_model_is_gone(&mut self) {
         let here =
             |root: &Gd<Node>| root.is_instance_valid() && root.is_inside_tree() && !root.is_queued_for_deletion();
-        if !self.playing.as_ref().is_some_and(|playing| here(&playing.root)) {
+        if !self.playing.as_ref().is_some_and(|playing| here(&playing.model.root)) {
             self.queue_build();
         }
     }
 }
 
-pub fn in_editor() -> bool {
+fn in_editor() -> bool {
     Engine::singleton().is_editor_hint()
 }

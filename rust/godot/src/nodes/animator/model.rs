@@ -1,26 +1,29 @@
-//! Finds the model that an animator drives, and which way it faces.
+//! Finds the model that an animator drives, and its parts.
 
-use godot::classes::{AnimationPlayer, BoneMap, Skeleton3D};
+use foothold_humanoid::Bone;
+use godot::classes::{AnimatedSprite3D, AnimationPlayer, BoneMap, Skeleton3D};
 use godot::prelude::*;
 
-use super::Facing;
-use crate::bindings::convert::ToEngine;
+use super::graph::MADE_META;
+use super::layer::Target;
+use super::{sources, sprite};
 use crate::nodes::character::PlatformerCharacter;
 use crate::nodes::vrm::body::{Body, all_of};
-
-/// Formats whose models face +Z.
-const IMPORTED: [&str; 6] = ["glb", "gltf", "fbx", "blend", "dae", "vrm"];
 
 pub struct Model {
     /// What the clips' track paths start from.
     pub root: Gd<Node>,
     pub player: Option<Gd<AnimationPlayer>>,
     pub skeleton: Option<(Gd<Skeleton3D>, Body)>,
+    /// A model that is a sprite has neither of those.
+    pub sprite: Option<Gd<AnimatedSprite3D>>,
+    /// Equal for two models that can share their clips.
+    pub fingerprint: u64,
 }
 
 impl Model {
     /// The model is `chosen`, or else the best of those under `scope`: one with a skeleton, then one with the most
-    /// clips, so that neither a prop nor a player of squash effects is taken for it.
+    /// clips, so that neither a prop, a puff of dust nor a player of squash effects is taken for it.
     pub fn find(
         scope: &Gd<Node>,
         chosen: Option<Gd<AnimationPlayer>>,
@@ -38,7 +41,16 @@ impl Model {
             root_of(player).is_some_and(|root| skeleton.as_ref().is_none_or(|it| holds(&root, it)))
         };
         let players = own::<AnimationPlayer>(scope).into_iter().filter(reaches_skeleton);
-        let player = chosen.or_else(|| players.rev().max_by_key(super::sources::poses_in));
+        let poses_in = |player: &Gd<AnimationPlayer>| sources::matches(&sources::of_player(player)).basic_count();
+        let may_be_sprite = chosen.is_none() && skeleton.is_none() && fallback_root.is_none();
+        let player = chosen.or_else(|| players.rev().max_by_key(poses_in));
+        if may_be_sprite && let Some((count, sprite)) = best_sprite(scope) {
+            let is_driven = |player: &Gd<AnimationPlayer>| poses_in(player) >= count.max(1);
+            if !player.as_ref().is_some_and(is_driven) {
+                let root = sprite.clone().upcast();
+                return Some(Self { root, player: None, skeleton: None, sprite: Some(sprite), fingerprint: 0 });
+            }
+        }
         let holder = |skeleton: &Gd<Skeleton3D>| {
             let mut line = std::iter::successors(Some(skeleton.clone().upcast::<Node>()), |node| node.get_parent());
             let is_holder =
@@ -46,38 +58,54 @@ impl Model {
             line.find(|node| node == scope || is_holder(node))
         };
         let root = player.as_ref().and_then(root_of).or(fallback_root).or_else(|| holder(skeleton.as_ref()?))?;
-        let skeleton = skeleton.map(|node| (node.clone(), Body::read(&node, root.get_path_to(&node), bone_map)));
-        Some(Self { root, player, skeleton })
+        let walk = || sources::walk_in(&sources::of_player(player.as_ref()?));
+        let skeleton = skeleton.map(|it| (it.clone(), Body::read_walking(&it, root.get_path_to(&it), bone_map, walk)));
+        let fingerprint = skeleton.as_ref().map_or(0, |(_, body)| body.fingerprint());
+        Some(Self { root, player, skeleton, sprite: None, fingerprint })
     }
 
     pub fn body(&self) -> Option<&Body> {
         self.skeleton.as_ref().map(|(_, body)| body)
     }
 
-    /// Turns the model round if it faces backward on `character`.
-    pub fn face_forward(&self, character: &Gd<Node3D>, facing: Facing) {
-        let skeleton = self.skeleton.as_ref().map(|(node, _)| node.clone().upcast());
-        let on_character = |node: &Gd<Node>| character.is_ancestor_of(node);
-        let pivot = Some(self.root.clone()).filter(on_character).or_else(|| {
-            std::iter::successors(skeleton, |node: &Gd<Node>| node.get_parent()).take_while(on_character).last()
-        });
-        let Some(mut pivot) = pivot.and_then(|node| node.try_cast::<Node3D>().ok()) else { return };
-        let extension = pivot.get_scene_file_path().get_extension().to_lower().to_string();
-        let measured = self
-            .skeleton
-            .as_ref()
-            .and_then(|(node, body)| Some(node.get_global_basis() * body.rig().ok()?.forward().to_engine()));
-        let plus_z = pivot.get_global_basis().col_c();
-        let forward = match facing {
-            Facing::Auto => measured.or(IMPORTED.contains(&extension.as_str()).then_some(plus_z)),
-            Facing::PlusZ => Some(plus_z),
-            Facing::AsPlaced => None,
-        };
-        let back = character.get_global_basis().col_c().normalized_or_zero();
-        if forward.is_some_and(|forward| forward.normalized_or_zero().dot(back) > 0.5) {
-            pivot.rotate_y(std::f32::consts::PI);
+    /// The test of whether a track moves the bone or node called `from`, or one beyond it. No name is the whole model.
+    pub fn part(&self, from: &str) -> Result<Box<dyn Fn(&Target) -> bool>, String> {
+        if from.is_empty() || self.sprite.is_some() {
+            return Ok(Box::new(|_| true));
         }
+        if let Some((skeleton, body)) = self.skeleton.as_ref().filter(|(skeleton, _)| skeleton.is_instance_valid())
+            && let Some(joint) = find_joint(body, from)
+        {
+            let (skeleton, joints) = (skeleton.clone(), body.map.outward_from(&body.skeleton, joint));
+            return Ok(Box::new(move |target| match target {
+                Target::Bone(own, bone, _) => *own == skeleton && joints.get(*bone as usize) == Some(&true),
+                // A face or a held thing goes with any part.
+                Target::Property(node, _) => skeleton.is_ancestor_of(node),
+            }));
+        }
+        let is_named = |node: &Gd<Node>| node.get_name().to_string().eq_ignore_ascii_case(from);
+        let top = all_of::<Node>(&self.root).into_iter().find(is_named);
+        let top = top.ok_or_else(|| format!("the model has no bone or node called \"{from}\""))?;
+        Ok(Box::new(move |target| match target {
+            Target::Bone(skeleton, ..) => top == skeleton.clone().upcast() || top.is_ancestor_of(skeleton),
+            Target::Property(node, _) => top == *node || top.is_ancestor_of(node),
+        }))
     }
+}
+
+fn find_joint(body: &Body, name: &str) -> Option<usize> {
+    let find = |is_it: &dyn Fn(&str) -> bool| body.skeleton.joints().iter().position(|joint| is_it(&joint.name));
+    let humanoid = || body.map[Bone::from_name(name)?];
+    // Godot imports `mixamorig:Spine` as `mixamorig_Spine`.
+    find(&|own| own == name)
+        .or_else(humanoid)
+        .or_else(|| find(&|own| own.eq_ignore_ascii_case(&name.replace(':', "_"))))
+}
+
+/// The sprite under `scope` with animations for the most basic poses, and how many.
+fn best_sprite(scope: &Gd<Node>) -> Option<(usize, Gd<AnimatedSprite3D>)> {
+    let counted = |sprite| (sources::matches(&sprite::sources(&sprite)).basic_count(), sprite);
+    own::<AnimatedSprite3D>(scope).into_iter().rev().map(counted).max_by_key(|(count, _)| *count)
 }
 
 /// The `T`s under `scope`, without those of another character or on their way out.
@@ -85,7 +113,9 @@ fn own<T: Inherits<Node>>(scope: &Gd<Node>) -> Vec<Gd<T>> {
     let foreign = |node: &Gd<T>| {
         let line = std::iter::successors(Some(node.clone().upcast::<Node>()), |node| node.get_parent());
         let mut line = line.take_while(|node| node != scope);
-        line.any(|node| node.is_queued_for_deletion() || node.try_cast::<PlatformerCharacter>().is_ok())
+        line.any(|node| {
+            node.is_queued_for_deletion() || node.has_meta(MADE_META) || node.try_cast::<PlatformerCharacter>().is_ok()
+        })
     };
     all_of::<T>(scope).into_iter().filter(|node| !foreign(node)).collect()
 }

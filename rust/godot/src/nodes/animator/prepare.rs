@@ -1,7 +1,8 @@
-//! Makes a pose's clip from its source: a copy that is retargeted, plays on the spot, and loops if it should.
+//! Makes the clip that is played from its source: a copy that is retargeted, plays on the spot, and loops if it should.
 
 use std::cell::RefCell;
 use std::collections::HashMap;
+use std::ops::Range;
 
 use foothold_humanoid::in_place::{self, Fitted};
 use foothold_humanoid::{Bone, Clip, clip_names, retarget};
@@ -12,34 +13,40 @@ use godot::classes::animation::{LoopMode, TrackType};
 use godot::prelude::*;
 
 use super::model::Model;
+use super::route::{self, Route, is_bone_track};
 use super::sources::{Origin, Source};
 use crate::bindings::convert::ToSim;
-use crate::nodes::vrm::body::{Body, is_transform};
-use crate::nodes::vrm::standard;
+
+/// What a clip is played as.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Role {
+    Basic(Pose),
+    OtherPose,
+    Action,
+}
 
 #[derive(Clone)]
 pub struct Prepared {
     pub clip: Gd<Animation>,
+    pub facts: Facts,
+}
+
+#[derive(Clone)]
+pub struct Facts {
     /// The ground velocity that the clip shows, in the skeleton's space.
     pub stride: Option<DVec3>,
+    /// The seconds of it to play, if not all.
+    pub span: Option<Range<f64>>,
     /// Whether every track is a bone's, which spares each spawn a look at them.
-    only_bones: bool,
+    pub only_bones: bool,
 }
 
-impl Prepared {
-    fn new(clip: Gd<Animation>, stride: Option<DVec3>) -> Self {
-        Self { only_bones: (0..clip.get_track_count()).all(|track| is_bone_track(&clip, track)), clip, stride }
-    }
-}
-
-/// The source clip, the pose's name and the body's fingerprint.
-type Key = (InstanceId, &'static str, u64);
-/// A `Prepared`, with its clip's id in place of the clip.
-type Kept = (InstanceId, Option<DVec3>, bool);
+/// The source clip, its role and the body's fingerprint.
+type Key = (InstanceId, Role, u64);
 
 thread_local! {
     /// A crowd shares its clips. Only their ids are held, so they are freed with the last animator that uses them.
-    static SHARED: RefCell<HashMap<Key, Kept>> = RefCell::default();
+    static SHARED: RefCell<HashMap<Key, (InstanceId, Facts)>> = RefCell::default();
 }
 
 /// Makes the next `prepare` start again from the sources, which may have been edited.
@@ -47,90 +54,57 @@ pub fn forget_shared() {
     SHARED.take();
 }
 
-pub fn prepare(model: &Model, fingerprint: u64, source: &Source, pose: Pose) -> Result<Prepared, String> {
-    let key = (source.clip.instance_id(), pose.name(), fingerprint);
-    if let Some((id, stride, only_bones)) = SHARED.with_borrow(|shared| shared.get(&key).copied())
+pub fn prepare(model: &Model, source: &Source, role: Role) -> Result<Prepared, String> {
+    let key = (source.clip.instance_id(), role, model.fingerprint);
+    if let Some((id, facts)) = SHARED.with_borrow(|shared| shared.get(&key).cloned())
         && let Ok(clip) = Gd::try_from_instance_id(id)
     {
-        return Ok(Prepared { clip, stride, only_bones });
+        return Ok(Prepared { clip, facts });
     }
-    let mut prepared = make(model, source, pose)?;
-    if !clip_names::loops(pose) {
-        prepared.clip.set_loop_mode(LoopMode::NONE);
-    } else if prepared.clip.get_loop_mode() == LoopMode::NONE {
-        prepared.clip.set_loop_mode(LoopMode::LINEAR);
-    }
-    prepared.clip.set_name(&source.name);
-    SHARED.with_borrow_mut(|shared| {
-        shared.retain(|_, (id, ..)| id.lookup_validity());
-        shared.insert(key, (prepared.clip.instance_id(), prepared.stride, prepared.only_bones));
+    let pose = if let Role::Basic(pose) = role { Some(pose) } else { None };
+    let (mut clip, Fitted { stride, airborne: span, .. }) = make(model, source, pose)?;
+    let own_mode = source.clip.get_loop_mode();
+    let loops = match role {
+        Role::Basic(pose) => clip_names::loops(pose),
+        Role::OtherPose => own_mode != LoopMode::NONE || clip_names::says_loop(&source.name) || ends_as_it_began(&clip),
+        Role::Action => own_mode != LoopMode::NONE,
+    };
+    clip.set_loop_mode(match own_mode {
+        _ if !loops => LoopMode::NONE,
+        LoopMode::NONE => LoopMode::LINEAR,
+        own_mode => own_mode,
     });
-    Ok(prepared)
-}
-
-/// How a source's tracks reach the model.
-pub enum Route {
-    AsItIs,
-    /// The same bones, on a skeleton at another path.
-    Moved,
-    Retargeted(std::rc::Rc<Body>),
-}
-
-pub fn route(model: &Model, source: &Source) -> Result<Route, String> {
-    let is_vrma = source.clip.has_meta(standard::VRMA_META);
-    let finds_skeleton = || first_bone(&source.clip).is_none_or(|path| model.root.has_node(&path));
-    if matches!(source.origin, Origin::Model) && !is_vrma && finds_skeleton() {
-        return Ok(Route::AsItIs);
+    clip.set_name(&source.name);
+    let facts = Facts { stride, span, only_bones: (0..clip.get_track_count()).all(|at| is_bone_track(&clip, at)) };
+    // Which of another clip's nodes a model has is not in its fingerprint.
+    if facts.only_bones && model.body().is_some() || matches!(source.origin, Origin::Model) {
+        SHARED.with_borrow_mut(|shared| {
+            shared.retain(|_, (id, _)| id.lookup_validity());
+            shared.insert(key, (clip.instance_id(), facts.clone()));
+        });
     }
-    let Some(body) = model.body() else {
-        return if is_vrma { Err("the model has no Skeleton3D".into()) } else { Ok(Route::AsItIs) };
-    };
-    let from = match &source.origin {
-        Origin::Scene(from) if !is_vrma => Some(from.clone()).filter(|from| from.rig().is_ok() && !body.is_like(from)),
-        _ => standard::body_of(&source.clip).map(Into::into),
-    };
-    match from {
-        Some(from) => match body.rig() {
-            Ok(_) => Ok(Route::Retargeted(from)),
-            Err(cause) => Err(format!("the model cannot take it, as {cause}. Name its bones in bone_map")),
-        },
-        None if body.tracks(&source.clip).is_empty() && first_bone(&source.clip).is_some() => {
-            Err("it moves none of the model's bones. Add the scene that it came from to clips instead".into())
-        }
-        None => Ok(Route::Moved),
-    }
+    Ok(Prepared { clip, facts })
 }
 
-fn is_bone_track(clip: &Gd<Animation>, track: i32) -> bool {
-    is_transform(clip.track_get_type(track)) && clip.track_get_path(track).get_subname_count() > 0
-}
-
-/// The path of its first bone track.
-fn first_bone(clip: &Gd<Animation>) -> Option<NodePath> {
-    (0..clip.get_track_count()).find(|&track| is_bone_track(clip, track)).map(|track| clip.track_get_path(track))
-}
-
-fn make(model: &Model, source: &Source, pose: Pose) -> Result<Prepared, String> {
-    let route = route(model, source)?;
-    let Some(body) = model.body() else {
-        return Ok(Prepared::new(source.clip.duplicate_resource(), None));
-    };
-    if let Route::Retargeted(from) = &route {
+fn make(model: &Model, source: &Source, pose: Option<Pose>) -> Result<(Gd<Animation>, Fitted), String> {
+    let route = route::route(model, source)?;
+    if let (Route::Retargeted(from), Some(body)) = (&route, model.body()) {
         let mut sampled = retarget(from.rig()?, &from.sample(&source.clip)?, body.rig()?);
-        let stride = fit(model, &mut sampled, pose).stride;
-        return Ok(Prepared::new(body.new_clip(&sampled), stride));
+        let fitted = fit(model, &mut sampled, pose);
+        return Ok((body.new_clip(&sampled), fitted));
     }
     let mut clip = source.clip.duplicate_resource();
     if matches!(route, Route::Moved) {
-        move_tracks(model, body, &mut clip);
+        route::move_tracks(model, &mut clip);
     }
+    let Some(body) = model.body() else { return Ok((clip, Fitted::default())) };
     let mut sampled = body.sample(&clip)?;
     let fitted = fit(model, &mut sampled, pose);
     body.rewrite(&mut clip, &sampled, &fitted.changed);
-    Ok(Prepared::new(clip, fitted.stride))
+    Ok((clip, fitted))
 }
 
-fn fit(model: &Model, sampled: &mut Clip, pose: Pose) -> Fitted {
+fn fit(model: &Model, sampled: &mut Clip, pose: Option<Pose>) -> Fitted {
     let Some((node, body)) = &model.skeleton else { return Fitted::default() };
     match (body.rig(), body.map[Bone::Hips]) {
         (Ok(rig), _) => in_place::fit(rig, sampled, pose),
@@ -142,55 +116,26 @@ fn fit(model: &Model, sampled: &mut Clip, pose: Pose) -> Fitted {
     }
 }
 
-/// Points bone tracks at the model's skeleton, and turns off the tracks of bones and nodes that it lacks.
-fn move_tracks(model: &Model, body: &Body, clip: &mut Gd<Animation>) {
-    let joints: HashMap<_, _> = body.tracks(clip).into_iter().map(|(track, _, joint)| (track, joint)).collect();
-    for track in 0..clip.get_track_count() {
-        let path = clip.track_get_path(track);
-        let lost_bone = is_bone_track(clip, track);
-        match joints.get(&track) {
-            Some(&joint) => clip.track_set_path(track, &body.track_path(joint)),
-            None if lost_bone || model.root.get_node_or_null(&path).is_none() => clip.track_set_enabled(track, false),
-            None => {}
-        }
-    }
-}
-
-/// The values that a node takes in a clip which does not move it: the model's `RESET`, else those it has now.
-/// Godot would otherwise blend them toward zero. Also returns the 3D nodes that the clips move.
-pub fn rest_clip(model: &Model, clips: &[(Pose, Prepared)]) -> (Gd<Animation>, Vec<Gd<Node3D>>) {
-    let reset = model.player.as_ref().filter(|player| player.has_animation("RESET"));
-    let reset = reset.and_then(|player| player.get_animation("RESET"));
-    let (mut rest, mut nodes) = (Animation::new_gd(), Vec::new());
-    for Prepared { clip, .. } in clips.iter().map(|(_, prepared)| prepared).filter(|prepared| !prepared.only_bones) {
-        for track in 0..clip.get_track_count() {
-            let (kind, path) = (clip.track_get_type(track), clip.track_get_path(track));
-            if is_bone_track(clip, track) || rest.find_track(&path, kind) >= 0 {
-                continue;
-            }
-            let Some(node) = model.root.get_node_or_null(&path) else { continue };
-            let spatial = node.clone().try_cast::<Node3D>().ok();
-            let now = match (kind, &spatial) {
-                (TrackType::POSITION_3D, Some(node)) => node.get_position().to_variant(),
-                (TrackType::ROTATION_3D, Some(node)) => node.get_quaternion().to_variant(),
-                (TrackType::SCALE_3D, Some(node)) => node.get_scale().to_variant(),
-                (TrackType::VALUE, _) => {
-                    node.get_indexed(&NodePath::from(&GString::from(&path.get_concatenated_subnames())))
-                }
-                _ => continue,
+/// Whether a clip moves and comes back, so that it can repeat with no jump. Few exporters mark their loops.
+fn ends_as_it_began(clip: &Gd<Animation>) -> bool {
+    const SAMPLES: u8 = 12;
+    /// The share of its widest movement by which a loop's ends may differ: some leave out the repeated frame.
+    const SEAM: f32 = 0.25;
+    let [positions, rotations] = [TrackType::POSITION_3D, TrackType::ROTATION_3D].map(|kind| {
+        let moves = |&track: &i32| clip.track_get_type(track) == kind && clip.track_get_key_count(track) > 1;
+        let tracks: Vec<_> = (0..clip.get_track_count()).filter(moves).collect();
+        let from_start = |sample: u8| {
+            let time = f64::from(clip.get_length()) * f64::from(sample) / f64::from(SAMPLES);
+            let gap = |&track: &i32| match kind {
+                TrackType::POSITION_3D => clip
+                    .position_track_interpolate(track, 0.0)
+                    .distance_to(clip.position_track_interpolate(track, time)),
+                _ => clip.rotation_track_interpolate(track, 0.0).angle_to(clip.rotation_track_interpolate(track, time)),
             };
-            nodes.extend(spatial.filter(|node| is_transform(kind) && !nodes.contains(node)));
-            let added = rest.add_track(kind);
-            rest.track_set_path(added, &path);
-            if kind == TrackType::VALUE {
-                rest.value_track_set_update_mode(added, clip.value_track_get_update_mode(track));
-            }
-            let saved = reset.as_ref().and_then(|reset| {
-                let found = reset.find_track(&path, kind);
-                (found >= 0 && reset.track_get_key_count(found) > 0).then(|| reset.track_get_key_value(found, 0))
-            });
-            rest.track_insert_key(added, 0.0, &saved.unwrap_or(now));
-        }
-    }
-    (rest, nodes)
+            tracks.iter().map(gap).fold(0.0, f32::max)
+        };
+        let widest = (1..=SAMPLES).map(from_start).fold(0.0, f32::max);
+        (widest > 1e-3).then(|| from_start(SAMPLES) <= SEAM * widest)
+    });
+    positions.or(rotations).is_some() && positions.unwrap_or(true) && rotations.unwrap_or(true)
 }

@@ -1,9 +1,9 @@
-//! Lists the clips on offer, and chooses one for each pose.
+//! Lists the clips on offer.
 
 use std::rc::Rc;
 
-use foothold_humanoid::clip_names::{ClipName, Matches};
-use foothold_sim::Pose;
+use foothold_humanoid::clip_names::{ClipName, Matches, says_loop};
+use godot::classes::animation::LoopMode;
 use godot::classes::{Animation, AnimationLibrary, AnimationMixer, AnimationPlayer, Skeleton3D};
 use godot::prelude::*;
 
@@ -14,7 +14,7 @@ pub struct Source {
     pub clip: Gd<Animation>,
     pub name: String,
     /// The name of the library or file that holds it.
-    holder: String,
+    pub holder: String,
     pub origin: Origin,
 }
 
@@ -29,9 +29,18 @@ pub enum Origin {
 }
 
 impl Source {
-    fn is_called(&self, name: &str) -> bool {
+    pub fn is_called(&self, name: &str) -> bool {
         let full = format!("{}/{}", self.holder, self.name);
         [&self.name, &full].into_iter().any(|own| own.eq_ignore_ascii_case(name))
+    }
+
+    /// Whether it had this name in its file, before Godot's importer took `_Loop` off.
+    pub fn was_called(&self, name: &str) -> bool {
+        name.rsplit_once(['_', '-']).is_some_and(|(stem, last)| says_loop(last) && self.loops() && self.is_called(stem))
+    }
+
+    fn loops(&self) -> bool {
+        self.clip.get_loop_mode() != LoopMode::NONE
     }
 }
 
@@ -69,10 +78,11 @@ pub fn from_resource(resource: &Gd<Resource>) -> Vec<Source> {
         return Vec::new();
     };
     let skeleton = all_of::<Skeleton3D>(&scene).into_iter().max_by_key(|skeleton| skeleton.get_bone_count());
-    let origin =
-        skeleton.map_or(Origin::Standalone, |it| Origin::Scene(Body::read(&it, NodePath::default(), None).into()));
     let players = all_of::<AnimationPlayer>(&scene);
     let libraries = players.iter().flat_map(|player| libraries_of(player)).collect();
+    let walk = || walk_in(&from_libraries(&libraries, &path, &Origin::Standalone));
+    let body = skeleton.map(|it| Body::read_walking(&it, NodePath::default(), None, walk));
+    let origin = body.map_or(Origin::Standalone, |body| Origin::Scene(body.into()));
     scene.free();
     from_libraries(&libraries, &path, &origin)
 }
@@ -81,40 +91,16 @@ fn stem(path: &GString) -> String {
     path.get_file().get_basename().to_string()
 }
 
-fn matches(sources: &[Source]) -> Matches {
-    Matches::new(sources.iter().map(|source| ClipName { name: &source.name, holder: &source.holder }))
+pub fn matches(sources: &[Source]) -> Matches {
+    Matches::new(sources.iter().map(|it| ClipName { name: &it.name, holder: &it.holder, loops: it.loops() }))
 }
 
-/// For how many poses a player has a clip.
-pub fn poses_in(player: &Gd<AnimationPlayer>) -> usize {
-    let matches = matches(&from_libraries(&libraries_of(player), &GString::new(), &Origin::Model));
-    Pose::ALL.into_iter().filter_map(|pose| matches.best(pose)).count()
+pub fn of_player(player: &Gd<AnimationPlayer>) -> Vec<Source> {
+    from_libraries(&libraries_of(player), &GString::new(), &Origin::Model)
 }
 
-/// The clip for each pose that has one: the one that `overrides` names, else the best of `given`, else of `own`.
-pub fn choose(
-    given: &[Source],
-    own: &[Source],
-    overrides: &[GString],
-    problems: &mut Vec<String>,
-) -> Vec<(Pose, Source)> {
-    let all = || given.iter().chain(own);
-    let names = || all().map(|source| source.name.as_str()).collect::<Vec<_>>().join(", ");
-    let lists = [given, own].map(|sources| (sources, matches(sources)));
-    let mut chosen = Vec::new();
-    for (pose, name) in Pose::ALL.into_iter().zip(overrides.iter().map(GString::to_string)) {
-        let named = all().find(|source| !name.is_empty() && source.is_called(&name));
-        if named.is_none() && !name.is_empty() {
-            problems.push(format!("{}_clip is \"{name}\", but the clips are: {}.", pose.name(), names()));
-        }
-        let matched = || lists.iter().find_map(|(sources, matches)| sources.get(matches.best(pose)?));
-        chosen.extend(named.or_else(matched).map(|source| (pose, source.clone())));
-    }
-    if all().next().is_none() {
-        problems.push("There are no clips. Give the model an AnimationPlayer, or add .vrma files to clips.".into());
-    } else if chosen.is_empty() && problems.is_empty() {
-        problems
-            .push(format!("No clip's name says which pose it is for. Set idle_clip and the rest from: {}.", names()));
-    }
-    chosen
+/// The clip in which the knees are surest to bend.
+pub fn walk_in(sources: &[Source]) -> Option<Gd<Animation>> {
+    let best = matches(sources).ranked("run").first().copied().unwrap_or(0);
+    sources.get(best).map(|source| source.clip.clone())
 }

@@ -1,35 +1,62 @@
 //! What an animator follows: a character, or a stand-in for one such as a replay's ghost.
 
+use foothold_humanoid::pose_names;
+use foothold_sim::glam::DVec3;
 use foothold_sim::{Movement, Pose};
 use godot::prelude::*;
 
-use crate::bindings::convert::ToSim;
+use crate::bindings::convert::{ToEngine, ToSim};
 use crate::nodes::character::PlatformerCharacter;
 
-#[derive(Clone)]
+/// In m/s. A stand-in that goes slower than this, across or up, is taken not to.
+const MIN_SPEED: f64 = 0.1;
+
 pub struct Subject {
     pub node: Gd<Node3D>,
     character: Option<Gd<PlatformerCharacter>>,
+    /// Its pose when it was last read, which may have any name.
+    pub pose: String,
+    /// The basic pose that is nearest to that.
+    pub basic: Pose,
+    pub velocity: DVec3,
 }
 
 impl Subject {
     /// Any 3D node with `get_pose()` and `pose_changed` will do.
     pub fn of(node: Gd<Node>) -> Option<Self> {
         let has_poses = node.has_method("get_pose") && node.has_signal("pose_changed");
-        Some(Self { character: node.clone().try_cast().ok(), node: node.try_cast().ok().filter(|_| has_poses)? })
+        let (character, node) = (node.clone().try_cast().ok(), node.try_cast().ok().filter(|_| has_poses)?);
+        Some(Self { node, character, pose: String::new(), basic: Pose::Idle, velocity: DVec3::ZERO })
     }
 
-    /// Its pose and its speed over the ground.
-    pub fn motion(&mut self) -> (Pose, f64) {
-        let (pose, velocity) = match &self.character {
-            Some(character) => character.bind().state(|state| (state.pose(), state.velocity())),
-            None => {
-                let name = self.node.call("get_pose", &[]).to_string();
-                let velocity = self.node.get("velocity").try_to::<Vector3>().unwrap_or_default();
-                (Pose::ALL.into_iter().find(|pose| pose.name() == name).unwrap_or_default(), velocity.to_sim())
-            }
+    /// Returns whether its pose has another name than before.
+    pub fn read(&mut self) -> bool {
+        let mut rename = |name: &str| {
+            let changed = self.pose != name;
+            name.clone_into(&mut self.pose);
+            changed
         };
-        (pose, velocity.with_y(0.0).length())
+        if let Some(character) = &self.character {
+            let changed;
+            (changed, self.basic, self.velocity) =
+                character.bind().read(|it| (rename(it.pose_name()), it.state().pose(), it.state().velocity()));
+            return changed;
+        }
+        let changed = rename(&self.node.call("get_pose", &[]).to_string());
+        self.velocity = self.node.get("velocity").try_to::<Vector3>().unwrap_or_default().to_sim();
+        self.basic = pose_names::nearest_basic(&self.pose).unwrap_or(match self.velocity {
+            velocity if velocity.y.abs() > MIN_SPEED => Pose::Fall,
+            velocity if velocity.length() > MIN_SPEED => Pose::Run,
+            _ => Pose::Idle,
+        });
+        changed
+    }
+
+    /// The way that it faces, unless it never turns, and then its velocity.
+    pub fn headings(&self) -> [Vector3; 2] {
+        let turns = self.movement().turn_speed_degrees > 0.0;
+        let forward = if turns { -self.node.get_global_basis().col_c().normalized_or_zero() } else { Vector3::ZERO };
+        [forward, self.velocity.to_engine()]
     }
 
     pub fn movement(&self) -> Movement {

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::hash::{DefaultHasher, Hash, Hasher};
 
-use foothold_humanoid::{Bone, Clip, Joint, Local, Rig, Skeleton, Track};
+use foothold_humanoid::{Bone, Clip, Joint, Local, Rig, Skeleton, Track, sides};
 use foothold_sim::glam::DQuat;
 use godot::classes::animation::TrackType;
 use godot::classes::{Animation, BoneMap, Skeleton3D};
@@ -34,6 +34,16 @@ impl Body {
 
     /// Bones come from the VRM's own map, or else from their names. Each entry of `bone_map` overrides either.
     pub fn read(node: &Gd<Skeleton3D>, path: NodePath, bone_map: Option<&Gd<BoneMap>>) -> Self {
+        Self::read_walking(node, path, bone_map, || None)
+    }
+
+    /// The same, with a clip of it in reserve to show which way its knees bend.
+    pub fn read_walking(
+        node: &Gd<Skeleton3D>,
+        path: NodePath,
+        bone_map: Option<&Gd<BoneMap>>,
+        walk: impl FnOnce() -> Option<Gd<Animation>>,
+    ) -> Self {
         let joint = |bone| Joint {
             name: node.get_bone_name(bone).to_string(),
             parent: usize::try_from(node.get_bone_parent(bone)).ok(),
@@ -42,7 +52,9 @@ impl Body {
         let skeleton = Skeleton::new((0..node.get_bone_count()).map(joint).collect());
         let find = |name: &GString| usize::try_from(node.find_bone(name)).ok();
         let own = node.has_meta(BONES_META).then(|| node.get_meta(BONES_META).try_to::<VarDictionary>().ok());
-        let mut map = match own.flatten() {
+        let own = own.flatten();
+        let mut is_guessed = own.is_none();
+        let mut map = match own {
             Some(names) => foothold_humanoid::BoneMap::from_fn(|bone| find(&names.get(bone.name())?.stringify())),
             None => foothold_humanoid::guess_bones(&skeleton),
         };
@@ -52,6 +64,7 @@ impl Body {
                 Some(joint) => {
                     map = foothold_humanoid::BoneMap::from_fn(|other| map[other].filter(|&taken| taken != joint));
                     map[bone] = Some(joint);
+                    is_guessed &= !matches!(bone, Bone::LeftUpperLeg | Bone::RightUpperLeg);
                 }
                 // A model imported with this same map has had its bones renamed.
                 None if find(&bone.name().into()).is_some() => {}
@@ -59,6 +72,9 @@ impl Body {
             }
         }
         let mut body = Self::new(skeleton, map, path, node.get_motion_scale().into());
+        if is_guessed && body.rig.as_ref().is_ok_and(|rig| sides::is_mirrored(rig, || body.sample(&walk()?).ok())) {
+            body = Self::new(body.skeleton, sides::swapped(&map), body.path, body.motion_scale);
+        }
         body.rig = unknown.map_or(body.rig, Err);
         body
     }
