@@ -91,7 +91,7 @@ impl Step<'_> {
             corner::correct(self, from, way);
         }
         self.meet_walls(from);
-        self.meet_ceiling(from);
+        self.meet_ceiling(from, rise);
         match (was_on_floor, self.is_on_floor()) {
             (true, false) => self.leave_floor(),
             (false, true) => {
@@ -161,7 +161,7 @@ impl Step<'_> {
     }
 
     #[inline]
-    fn meet_ceiling(&mut self, from: DVec3) {
+    fn meet_ceiling(&mut self, from: DVec3, rise: f64) {
         let (state, contacts) = (&mut *self.state, &self.mover.contacts);
         let was_on_ceiling = std::mem::replace(&mut state.on_ceiling, contacts.ceiling.is_some());
         let Some(body) = contacts.ceiling else { return };
@@ -171,6 +171,11 @@ impl Step<'_> {
             (true, false) => f64::INFINITY,
             (true, true) => ((self.mover.state.feet.y - from.y) / self.seconds).max(0.0),
         };
+        if allowed == f64::INFINITY && state.timed.is_none() && state.velocity.y > 0.0 {
+            // Gravity takes no speed for the height that it has yet to gain.
+            let unrisen = (from.y + rise - self.mover.state.feet.y).max(0.0);
+            state.velocity.y = (state.velocity.y * state.velocity.y + 2.0 * self.gravity * unrisen).sqrt();
+        }
         state.velocity.y = state.velocity.y.min(allowed);
         if allowed == 0.0 {
             state.timed = None;

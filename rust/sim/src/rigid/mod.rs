@@ -22,6 +22,10 @@ use touch::Touch;
 
 /// A change of velocity under this, in m/s, is absorbed: it would end a dash and move nobody.
 const MIN_KNOCK: f64 = 0.2;
+/// For how many steps a character keeps ahead of a driven body before it tries again to stop.
+const DRIVEN_STEPS: u8 = 4;
+/// The share of its overlap with a driven body that it makes up in a step.
+const CATCH_UP: f64 = 0.25;
 /// How many times a velocity is clipped against every touching body before it is given up.
 const CLIP_PASSES: usize = 4;
 /// A velocity into a body of under this, in m/s, is rounding.
@@ -59,14 +63,17 @@ pub struct Proxy {
     /// In kg.
     pub mass: f64,
     pub pushes: Vec<Push>,
-    /// The most mass that the rigid body under it can be given.
-    max_load: Option<f64>,
+    /// The rigid body that bears it, and the most mass that this can be given.
+    load: Option<(BodyId, f64)>,
     /// From the character's feet to its own.
     offset: DVec3,
     /// The character's velocity in the world, less what it would run or fall into a body with.
     own_velocity: DVec3,
     /// What the solver left it with, if a body was pressing on it.
     yielding: Option<DVec3>,
+    /// A body that did more than its mass could, having a motor or something heavy behind it, and for how many more
+    /// steps that is believed.
+    driver: Option<(BodyId, u8)>,
     touches: Vec<Touch>,
 }
 
@@ -88,8 +95,9 @@ impl Proxy {
         self.share_out_strength(character, wanted, seconds);
 
         let (mass, is_landing) = (character.capsule().mass, effort.impact_speed.is_some());
-        self.max_load = floor.map(|(_, bulk)| floor::max_load(bulk, is_landing)).or(under.and_then(|it| it.max_load));
-        self.mass = self.max_load.map_or(mass, |most| most.min(mass));
+        let load = floor.map(|(body, bulk)| (body, floor::max_load(bulk, is_landing)));
+        self.load = load.or(under.and_then(|under| under.load));
+        self.mass = self.load.map_or(mass, |(_, most)| most.min(mass));
         // It rides its floor and does not walk on it, since friction would drag the floor along under it.
         self.velocity = under.map_or(self.own_velocity, |under| under.velocity);
         if let (Some((body, bulk)), Some(ground)) = (floor, character.state().ground()) {
@@ -109,7 +117,13 @@ impl Proxy {
 
     /// Whether it stands on a rigid body, or on a character that does.
     pub fn is_load(&self) -> bool {
-        self.max_load.is_some()
+        self.load.is_some()
+    }
+
+    /// The rigid bodies that bear it or touch it.
+    pub fn bodies(&self) -> impl Iterator<Item = BodyId> {
+        let touches = self.touches.iter().filter(|touch| touch.feels && touch.is_close());
+        touches.map(|touch| touch.body).chain(self.load.map(|(body, _)| body))
     }
 
     /// The change in the character's velocity, given the `velocity` that the solver left the proxy with.
@@ -124,31 +138,33 @@ impl Proxy {
     ) -> DVec3 {
         let (mass, is_on_floor) = (character.capsule().mass, character.state().is_on_floor());
         let after = if is_on_floor { velocity } else { velocity - fallen };
-        let (mut knock, mut is_driven) = (DVec3::ZERO, false);
-        // The proxy meets walls and floors too, so each body is credited with no more than it could have done.
-        for touch in &self.touches {
+        let mut knock = DVec3::ZERO;
+        self.driver = self.driver.and_then(|(body, steps)| Some((body, steps.checked_sub(1)?)));
+        for touch in self.touches.iter().rev() {
             let own = (self.own_velocity + knock).dot(touch.normal);
             let gained = after.dot(touch.normal) - own;
+            // The proxy meets walls and floors too, so a body is credited with no more than it could have done.
             let shared = (touch.speed() - own) * touch.mass / (touch.mass + mass);
-            let mut most = if touch.feels { shared * 2.0 } else { shared };
-            if gained > most && touch.feels && touch.is_close() {
-                // A light body that keeps coming has a motor or something heavy behind it.
-                let kept = engine.velocity_at(touch.body, touch.point).dot(touch.normal) - own.max(0.0);
-                is_driven |= kept > most.max(MIN_KNOCK);
-                most = most.max(kept.min(gained));
+            let most = if touch.feels { shared * 2.0 } else { shared }.max(0.0);
+            let mut change = gained.clamp(0.0, most);
+
+            let kept = || engine.velocity_at(touch.body, touch.point).dot(touch.normal);
+            let presses = touch.feels && touch.is_close();
+            if presses && gained > most + CLIP_SLACK && kept() - own.max(0.0) > most.max(MIN_KNOCK) {
+                self.driver = Some((touch.body, DRIVEN_STEPS));
             }
-            knock += touch.normal * gained.min(most).max(0.0);
+            if presses && self.driver.is_some_and(|(body, _)| body == touch.body) && kept() > MIN_KNOCK {
+                // A light body does not push by overlap, so the character must keep ahead in spite of its braking.
+                let catch_up = (-touch.gap / seconds * CATCH_UP).clamp(0.0, kept());
+                change = change.max(kept() + catch_up + character.movement().deceleration * seconds - own);
+            }
+            knock += touch.normal * change;
         }
         self.yielding = (knock != DVec3::ZERO).then_some(after);
         if is_on_floor {
             knock.y = 0.0;
         }
-        if knock.length() < MIN_KNOCK {
-            return DVec3::ZERO;
-        }
-        // A light body does not push by overlap, so the character has to keep ahead of it in spite of its own braking.
-        let braking = if is_driven { character.movement().deceleration * seconds } else { 0.0 };
-        knock + knock.with_y(0.0).normalize_or_zero() * braking
+        if knock.length() < MIN_KNOCK { DVec3::ZERO } else { knock }
     }
 
     /// `wanted`, without what would carry the character's own momentum into a body: it has only its strength to push

@@ -92,6 +92,16 @@ impl Dynamic {
         if std::mem::replace(&mut self.may_sleep, is_still) != is_still {
             server.set(body, BodyState::CAN_SLEEP, is_still);
         }
+        // Godot Physics wakes what an awake body touches only after the step in which it should have moved.
+        let is_asleep = |body: Rid, server: &Server| server.exists(body) && server.get(body, BodyState::SLEEPING);
+        let bodies = || proxy.bodies().map(ToEngine::to_engine).chain([body]);
+        if bodies().any(|body| !is_asleep(body, server)) {
+            for body in bodies() {
+                if is_asleep(body, server) {
+                    server.set(body, BodyState::SLEEPING, false);
+                }
+            }
+        }
         for push in &proxy.pushes {
             server.0.body_apply_central_impulse(push.body.to_engine(), push.impulse.to_engine());
         }
