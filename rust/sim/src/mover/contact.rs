@@ -24,7 +24,7 @@ pub(super) struct Contact {
     pub is_hard: bool,
     /// It is with the face, and not an edge, of something hard and still.
     pub is_fixed_face: bool,
-    /// A one-sided face that the feet came at from behind. It is deep from the first, and pushes them on through.
+    /// A one-sided face, of no solid, that the feet came at from behind. It is deep from the first, and pushes them on through.
     pub from_behind: bool,
 }
 
@@ -111,7 +111,8 @@ impl Mover<'_> {
                 Primitive::Round(_) | Primitive::Plane { .. } => piece.kind != BodyKind::Character,
                 Primitive::Block(_) | Primitive::Interior(_) => false,
             },
-            from_behind: matches!(piece.primitive, Primitive::Triangle(face) if face.is_ahead_of(self.shape.center(self.origin))),
+            from_behind: matches!(piece.primitive, Primitive::Triangle(face) if face.is_ahead_of(self.shape.center(self.origin)))
+ && self.whole(piece.owner) == piece.owner,
         })
     }
 

@@ -195,8 +195,9 @@ impl Mover<'_> {
 
     /// Where going by `way`, for no more than `most`, takes it among hard pieces.
     fn eased_by(&mut self, way: DVec3, most: f64) -> Option<DVec3> {
-        let goal = self.state.feet + self.shape.flatten(way.clamp_length_max(most.min(self.shape.stride())));
-        self.push_out_near(goal, Probe::now(Meets::Hard), &mut Planes::default(), sideways_gain)
+        let (from, way) = (self.state.feet, self.shape.flatten(way.clamp_length_max(most.min(self.shape.stride()))));
+        let feet = self.push_out(from + way, Probe::now(Meets::Hard), &mut Planes::default(), sideways_gain)?;
+        (feet.distance(from) <= way.length() * MAX_SOFT_PUSH_GAIN).then_some(feet)
     }
 
     /// The move to a free place within a radius, if a squeeze has left one.

@@ -3,7 +3,7 @@
 use glam::{DVec2, DVec3, Vec3Swizzles};
 
 use super::support::{Candidate, Support};
-use super::tolerances::{HEIGHT_SLACK, MIN_STAIR, OVERLAP};
+use super::tolerances::{HEIGHT_SLACK, MIN_STAIR, OVERLAP, TOWARD_STEP};
 use super::{Ground, GroundKind, Mover, at_height, gradient};
 use crate::level::{BodyKind, MIN_UPWARD, Piece};
 
@@ -44,11 +44,12 @@ impl Mover<'_> {
                 || rise <= from.xz().distance(axis) * self.shape.slope_tangent
                 || point.y <= ground.point.y + HEIGHT_SLACK && ground.kind != GroundKind::Wedge
         };
-        // Carried back to a step that it is walking away from, it would go up and down on alternate ticks.
-        let is_behind = || {
+        // Brought to a step that it is walking past or away from, it would go up and down on alternate ticks.
+        let is_passed = || {
+            let (toward, way) = ((point - from).xz(), axis - from.xz());
             self.contacts.pushed
                 && above > self.shape.scaled(MIN_STAIR)
-                && (point - from).xz().dot(axis - from.xz()) < 0.0
+                && toward.dot(way) < toward.length() * way.length() * TOWARD_STEP
         };
         match floor.piece.one_way {
             // One that sinks past the feet into the floor does not lift them by its margin on the way.
@@ -58,7 +59,7 @@ impl Mover<'_> {
             None if floor.piece.kind == BodyKind::Character && !ground.is_on_character(floor.piece) => {
                 point.y <= ahead.min(ground.point.y) + HEIGHT_SLACK && lifts_within(HEIGHT_SLACK)
             }
-            None => above <= step && lifts_within(step) && !is_behind() || self.continues_slope(floor, axis),
+            None => above <= step && lifts_within(step) && !is_passed() || self.continues_slope(floor, axis),
         }
     }
 

@@ -70,6 +70,11 @@ pub(super) const MIN_STEP: Detail = Detail(0.01);
 pub(super) const MIN_STAIR: Detail = Detail(0.03);
 /// An edge is a crest, not a ledge, if the floor under the feet leads to within this of it.
 pub(super) const CREST_SLACK: Detail = Detail(0.02);
+/// A ledge holds the feet above a rolling foot by a step's height at most, or this many metres if that is more. A very
+/// wide foot would otherwise jump up as it met the edge.
+pub(super) const LEDGE_HOLD: f64 = DETAIL_RADIUS;
+/// While it is carried or pushed, it takes a step only if it heads for it by at least this cosine.
+pub(super) const TOWARD_STEP: f64 = 0.1;
 /// A tread's depth is felt for from this far out from its edge, clear of the riser.
 pub(super) const TREAD_PROBE_OUT: Detail = Detail(0.02);
 /// A tread's depth is felt for from this far above it, out of reach of the tread itself.

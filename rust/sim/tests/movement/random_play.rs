@@ -137,7 +137,7 @@ fn what_a_character_keeps_between_steps_never_changes_a_result() {
             }
             let mut fresh = scene.world.clone();
             let character = fresh.remove(scene.hero).unwrap();
-            fresh.add(character);
+            fresh.insert(scene.hero, character);
             fresh.step(scene.seconds);
             scene.run(1);
             assert_eq!(fresh.character(scene.hero).unwrap().state(), &scene.state(), "seed {seed}, tick {tick}");

@@ -131,11 +131,17 @@ impl Room {
             let kind = match self.random.u8(0..6) {
                 0 => BodyKind::Rigid { mass: 1.0 },
                 1 => BodyKind::Rigid { mass: 200.0 },
+                2 if self.random.bool() => BodyKind::Character,
                 _ => BodyKind::Kinematic,
+            };
+            let shape = match self.random.u8(0..8) {
+                0 => Shape::cylinder(half.x, half.y * 2.0),
+                1 => Shape::sphere(half.y),
+                _ => Shape::cuboid(half),
             };
             self.scene.bodies += 1;
             let (body, stride) = (BodyId(self.scene.bodies), speed * self.between(0.1, 0.7) * self.scene.seconds);
-            self.scene.world.level.insert(body, Body { kind, ..Body::new(Shape::cuboid(half).unwrap(), start) });
+            self.scene.world.level.insert(body, Body { kind, ..Body::new(shape.unwrap(), start) });
             let spin = f64::from(self.random.u8(0..4) == 0) * stride * 0.4 / (half.length() + self.radius);
             let way = self.pose.transform_vector3(way);
             self.machines.push(Machine { body, start, way, rate: (stride / way.length()).min(0.025), spin });

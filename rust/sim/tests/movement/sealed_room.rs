@@ -45,6 +45,15 @@ impl Play {
         let speed = [5.0, 5.0, 1.5, 25.0][room.random.usize(0..4)];
         let movement =
             Movement { speed, acceleration: speed * 10.0, deceleration: speed * 12.0, ..Movement::default() };
+        let movement = match room.random.u8(0..4) {
+            0 => Movement {
+                corner_correction: room.radius * 0.5,
+                wall_slide_speed: 1.5,
+                wall_jump_speed: 5.0,
+                ..movement
+            },
+            _ => movement,
+        };
         let ids = (0..count).filter_map(|_| room.spawn(movement));
         let players = ids.map(|id| Player { id, trail: Vec::new(), airborne: 0 }).collect();
         // The first step puts out those who were spawned in each other.
@@ -108,7 +117,12 @@ impl Play {
             // Each stride may take a step.
             let steps = (most / radius * 2.0).ceil() * character.capsule().step_height + 0.002;
             let stepped = if before.is_on_floor() || state.is_on_floor() { steps } else { 0.0 };
-            let jumped = if character.events().iter().any(|it| matches!(it, Event::Jumped { .. })) { 0.1 } else { 0.0 };
+            let boost = |event: &Event| match event {
+                Event::Jumped { .. } => 0.1,
+                Event::CornerCorrected { offset } => offset.length(),
+                _ => 0.0,
+            };
+            let jumped: f64 = character.events().iter().map(boost).sum();
             let is_thrown = moved.xz().length() > most + jumped || moved.y > most + stepped + jumped;
             if self.ejecting == 0 && is_thrown {
                 return fault("it is thrown");
