@@ -64,6 +64,16 @@ func test_it_ends_with_its_clip_and_gives_back_bones_that_no_pose_moves():
 	check_near(_angle("Head"), 0.0, 0.01)
 
 
+func test_it_keeps_the_time_of_a_tree_that_is_advanced_by_hand():
+	_build({"slash": _turning(1, {ARM: [0, 100]})})
+	animator.callback_mode_process = AnimationMixer.ANIMATION_CALLBACK_MODE_PROCESS_MANUAL
+	animator.advance(0.1)
+	animator.play_action("slash")
+	for step in 5:
+		animator.advance(0.1)
+	check_near(_angle("LeftUpperArm"), 50.0, 0.01)
+
+
 func test_from_a_bone_the_legs_run_on():
 	_build({"slash": _turning(1, {ARM: [120], LEG: [90]})})
 	hero.steer = Vector2.UP

@@ -105,6 +105,27 @@ func test_a_clip_repeats_only_if_it_can_and_a_climb_follows_the_speed():
 		check_near(_mark(), step[1], 0.05)
 
 
+func test_the_hero_has_a_clip_for_every_move_that_stays_in_its_space():
+	subject = add(Puppet.new())
+	skeleton = add(load(Humanoids.HERO + "hero.glb").instantiate(), {}, subject).find_child("Skeleton3D")
+	animator = add("PlatformerAnimator", {"fade_seconds": 0.0}, subject)
+	subject.velocity = Vector3(0, 2, -2)
+	for pose in "wall_slide dash air_jump crouch crawl slide hang mantle climb swim tread glide pound".split(" "):
+		context = pose
+		subject.pose = pose
+		check_eq(animator.get_clip_name(pose), pose)
+		await frames()
+		for frame in 20:
+			await frames()
+			var hand := Humanoids.place(skeleton, "LeftHand")
+			if pose in ["crouch", "crawl", "slide"]:
+				check_lt(Humanoids.place(skeleton, "LeftEar").y, 0.85)
+			elif pose in ["wall_slide", "climb", "hang"]:
+				check_between(-hand.z, 0.2, 0.35)
+			if pose == "hang":
+				check_near(hand.y, 1.8, 0.05)
+
+
 func test_a_sprite_plays_by_pose_and_faces_the_way_of_its_character():
 	var sprite := _sprite({"Idle": 2, "Run": 4, "Jump": 1, "Fall": 1})
 	var camera: Camera3D = add("Camera3D", {"position": Vector3.BACK * 9})

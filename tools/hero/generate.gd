@@ -8,6 +8,7 @@ const Bones := preload("bones.gd")
 const Glb := preload("glb.gd")
 const Jumps := preload("jumps.gd")
 const Loops := preload("loops.gd")
+const Moves := preload("moves.gd")
 const Puppet := preload("puppet.gd")
 
 const FRAME_RATE := 30
@@ -59,6 +60,19 @@ func _model() -> Glb:
 	_add_clip(glb, nodes, "turn_left-loop", 0.4, Loops.turn.bind(1))
 	_add_clip(glb, nodes, "turn_right-loop", 0.4, Loops.turn.bind(-1))
 	_add_clip(glb, nodes, "fall-loop", 0.6, Loops.fall)
+	_add_clip(glb, nodes, "air_jump", 0.8, Moves.air_jump)
+	_add_clip(glb, nodes, "wall_slide-loop", 0.4, Moves.wall_slide)
+	_add_clip(glb, nodes, "dash-loop", 0.2, Moves.dash)
+	_add_clip(glb, nodes, "crouch-loop", 2.0, Moves.crouch)
+	_add_clip(glb, nodes, "crawl-loop", Moves.CRAWL_SECONDS, Moves.crawl)
+	_add_clip(glb, nodes, "slide-loop", 0.4, Moves.slide)
+	_add_clip(glb, nodes, "hang-loop", 1.6, Moves.hang)
+	_add_clip(glb, nodes, "mantle", 0.4, Moves.mantle)
+	_add_clip(glb, nodes, "climb-loop", Moves.CLIMB_SECONDS, Moves.climb)
+	_add_clip(glb, nodes, "swim-loop", 0.8, Moves.swim)
+	_add_clip(glb, nodes, "tread-loop", 1.4, Moves.tread)
+	_add_clip(glb, nodes, "glide-loop", 1.2, Moves.glide)
+	_add_clip(glb, nodes, "pound", 10 / 30.0, Moves.pound)
 	return glb
 
 
@@ -91,7 +105,9 @@ func _add_clip(glb: Glb, nodes: Dictionary, clip_name: String, seconds: float, p
 	var poses := range(steps + 1).map(func(step: int) -> Dictionary: return pose_at.call(float(step) / steps))
 	var from_rest := func(pose: Dictionary, rest: Vector3, control: String) -> Vector3:
 		return rest + Puppet.control(pose, control)
-	var tracks := [[nodes.Hips, "translation", poses.map(from_rest.bind(Bones.place("Hips"), "seat"))]]
+	var hips := func(pose: Dictionary) -> Vector3:
+		return Bones.place("Hips") + Puppet.control(pose, "seat") + Puppet.control(pose, "shift")
+	var tracks := [[nodes.Hips, "translation", poses.map(hips)]]
 	var rotations := poses.map(Puppet.rotations)
 	for bone: String in nodes:
 		if bone in rotations[0]:

@@ -4,6 +4,7 @@
 ## y turns left. `ears` likewise, mirrored. `arm_l` is (swing forward, lift outward, bend of the elbow). `foot_l` moves
 ## the sole from its rest, and `tilt_l` is (heel up, toes outward, 0). The `_r` controls are their mirror images.
 ## The x of `palms` rolls both arms so that the elbows bend upward. `eyes` is added to the eyes' scale.
+## `hand_l` is a place for the wrist, and replaces `arm_l`. `tumble` turns the finished pose, and `shift` then moves it.
 
 const Bones := preload("bones.gd")
 
@@ -17,6 +18,13 @@ static func rotations(pose: Dictionary) -> Dictionary:
 		result[bone] = _euler(control(pose, bone))
 	var left := _side(pose, "_l", result.Hips, control(pose, "seat"))
 	var right := _side(pose, "_r", _mirror(result.Hips), control(pose, "seat") * Bones.MIRROR)
+	if "hand_l" in pose:
+		var chest := Transform3D(Basis.IDENTITY, control(pose, "seat"))
+		for bone: String in ["Hips", "Spine", "Chest"]:
+			chest *= Transform3D(Basis(result[bone] as Quaternion), Bones.offset(bone))
+		left.merge(_reach(chest.inverse() * control(pose, "hand_l")), true)
+		right.merge(_reach(chest.inverse() * (control(pose, "hand_r") * Bones.MIRROR) * Bones.MIRROR), true)
+	result.Hips = _euler(control(pose, "tumble")) * result.Hips
 	for bone: String in left:
 		result["Left" + bone] = left[bone]
 		result["Right" + bone] = _mirror(right[bone])
@@ -25,6 +33,15 @@ static func rotations(pose: Dictionary) -> Dictionary:
 
 static func control(pose: Dictionary, control_name: String) -> Vector3:
 	return pose.get(control_name, Vector3.ZERO)
+
+
+## Gives each of these controls to both sides.
+static func both(controls: Dictionary) -> Dictionary:
+	var pose := {}
+	for control_name: String in controls:
+		pose[control_name + "_l"] = controls[control_name]
+		pose[control_name + "_r"] = controls[control_name]
+	return pose
 
 
 ## The pose at `time` on a smooth curve through `keys`, which maps times to poses.
@@ -71,6 +88,20 @@ static func _side(pose: Dictionary, suffix: String, hips: Quaternion, seat: Vect
 		"LowerLeg": thigh.inverse() * shin,
 		"Foot": shin.inverse() * foot,
 	}
+
+
+## Puts the left wrist at `wrist`, in the chest's space, or as near as it reaches. The elbow points out, down and back.
+static func _reach(wrist: Vector3) -> Dictionary:
+	var line := wrist - Bones.offset("LeftUpperArm")
+	var upper := Bones.offset("LeftLowerArm").length()
+	var lower := Bones.offset("LeftHand").length()
+	var far := minf(line.length(), upper + lower - 0.001)
+	var along := line.normalized()
+	var inward := Vector3(-1, 0.7, 0.7).slide(along).normalized()
+	var lift := acos((upper * upper + far * far - lower * lower) / (2 * upper * far))
+	var bend := PI - acos((upper * upper + lower * lower - far * far) / (2 * upper * lower))
+	var arm := Basis(along, inward.cross(along), inward).get_rotation_quaternion()
+	return {"UpperArm": arm * Quaternion(Vector3.UP, lift), "LowerArm": Quaternion(Vector3.UP, -bend)}
 
 
 static func _euler(degrees: Vector3) -> Quaternion:

@@ -14,6 +14,8 @@ use foothold_sim::level::order::sort_by_number;
 const MIN_TRAVEL: f64 = 0.25;
 /// In radians. A clip that turns less than this is only twisting.
 const MIN_TURN: f64 = 0.3;
+/// In leg lengths. Hands that are less than this above the shoulders are not holding a ledge.
+const MIN_REACH: f64 = 0.05;
 /// In leg lengths. A smaller correction is not worth a changed clip.
 const UNSEEN: f64 = 1e-3;
 
@@ -64,7 +66,7 @@ pub fn fit(rig: &Rig, clip: &mut Clip, pose: Option<Pose>) -> Fitted {
             };
             let drop = match pose {
                 Some(Pose::Land) => rig.clearance(posture).min(room_to_drop(posture, &rest)),
-                Some(Pose::Jump | Pose::RunJump | Pose::Fall) => (posture.seat().y - rest.seat().y).max(0.0),
+                Some(Pose::Jump | Pose::RunJump | Pose::Fall) => rise(posture, &rest),
                 None if climb > MIN_TRAVEL => climb * progress,
                 _ => 0.0,
             };
@@ -106,9 +108,33 @@ pub fn fit_hips(skeleton: &Skeleton, hips: usize, up: DVec3, clip: &mut Clip, po
     fitted
 }
 
+/// Moves a clip that starts by hanging from its hands, so that its wrists are at the height and depth of `grip`, in the
+/// skeleton's space. If it `lets_go`, the move dies away by its end. Returns the joints that it changed.
+pub fn fit_grip(rig: &Rig, clip: &mut Clip, grip: DVec3, lets_go: bool) -> Vec<usize> {
+    let first = rig.posture(&rig.skeleton().at_frame(clip, 0));
+    let between = |left, right| first.positions[left].midpoint(first.positions[right]);
+    let hands = between(Bone::LeftHand, Bone::RightHand);
+    if hands.y < between(Bone::LeftUpperArm, Bone::RightUpperArm).y + MIN_REACH {
+        return Vec::new();
+    }
+    let shift = rig.to_skeleton((rig.to_body(grip) - hands).with_x(0.0));
+    let share = |frame| if lets_go { 1.0 - clip.progress(frame) } else { 1.0 };
+    let moves: Vec<_> = (0..clip.frames).map(|frame| (DQuat::IDENTITY, shift * share(frame))).collect();
+    let joints = carriers(rig);
+    carry(rig.skeleton(), clip, &joints, &moves);
+    joints
+}
+
 fn airborne(pose: Option<Pose>, heights: impl Iterator<Item = Heights>, seconds: f64) -> Option<Range<f64>> {
     let is_jump = matches!(pose, Some(Pose::Jump | Pose::RunJump));
     is_jump.then(|| take_off::airborne(&heights.collect::<Vec<_>>(), seconds)).flatten()
+}
+
+/// How far a body is above its rest. A somersault lifts the hips and lowers the head, and is no rise.
+fn rise(posture: &Posture, rest: &Posture) -> f64 {
+    let (seat, head) =
+        (posture.seat().y - rest.seat().y, posture.positions[Bone::Head].y - rest.positions[Bone::Head].y);
+    seat.min(seat.midpoint(head)).max(0.0)
 }
 
 /// A landing that rolls or kneels is on the floor while its feet are not.

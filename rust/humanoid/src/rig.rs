@@ -120,6 +120,10 @@ impl Rig {
         self.axes * vector * self.leg_length
     }
 
+    pub(super) fn to_body(&self, vector: DVec3) -> DVec3 {
+        self.axes.inverse() * vector / self.leg_length
+    }
+
     pub(super) fn turn_to_skeleton(&self, turn: DQuat) -> DQuat {
         self.axes * turn * self.axes.inverse()
     }
@@ -134,7 +138,7 @@ impl Rig {
     }
 
     pub(super) fn joint_at_rest(&self, joint: usize) -> DVec3 {
-        self.axes.inverse() * self.rest[joint].position() / self.leg_length
+        self.to_body(self.rest[joint].position())
     }
 
     /// The nearest bone above this one that it has.

@@ -1,5 +1,5 @@
 use foothold_humanoid::Bone::*;
-use foothold_humanoid::in_place::{fit, fit_hips};
+use foothold_humanoid::in_place::{fit, fit_grip, fit_hips};
 use foothold_humanoid::retarget;
 use foothold_sim::Pose;
 use foothold_sim::glam::{DQuat, DVec3};
@@ -119,4 +119,27 @@ fn a_climb_loses_its_rise() {
     let (rig, mut clip) = clip(|time| DVec3::Y * time, |_, _| DQuat::IDENTITY);
     fit(&rig, &mut clip, None);
     assert!(Make::default().at(&rig, &clip, 30, Hips).abs_diff_eq(DVec3::Y * 0.95, 1e-9));
+}
+
+#[test]
+fn any_body_hangs_with_its_hands_on_the_ledge() {
+    let arms_up = |bone, _| match bone {
+        LeftUpperArm => DQuat::from_rotation_z(1.4),
+        RightUpperArm => DQuat::from_rotation_z(-1.4),
+        _ => DQuat::IDENTITY,
+    };
+    let (source, hang) = clip(|_| DVec3::ZERO, arms_up);
+    let (mut rng, grip) = (fastrand::Rng::with_seed(6), DVec3::new(0.0, 1.76, 0.31));
+    for lets_go in [false, true].repeat(10) {
+        let make = random_make(&mut rng);
+        let rig = make.rig();
+        let before = retarget(&source, &hang, &rig);
+        let mut after = before.clone();
+        fit_grip(&rig, &mut after, make.axes * grip * make.unit, lets_go);
+        let hand = |clip, frame| make.at(&rig, clip, frame, LeftHand).with_x(0.0);
+        assert!(hand(&after, 0).abs_diff_eq(grip, 1e-6));
+        assert!(hand(&after, 30).abs_diff_eq(if lets_go { hand(&before, 30) } else { grip }, 1e-6));
+    }
+    let (rig, mut standing) = landing(0.0);
+    assert!(fit_grip(&rig, &mut standing, grip, false).is_empty());
 }

@@ -59,6 +59,10 @@ pub struct Progress {
 }
 
 impl Playing {
+    fn is_alive(&self) -> bool {
+        self.subject.node.is_instance_valid() && self.model.root.is_instance_valid()
+    }
+
     pub fn clip_name(&self, pose: &str) -> GString {
         let shown = self.progress.shown.filter(|_| pose == self.subject.pose).map(|(state, _)| state);
         let nearest = || shown.unwrap_or(pose_names::nearest_basic(pose).unwrap_or_default() as usize);
@@ -82,6 +86,9 @@ impl Playing {
             return known;
         }
         let state = self.prepare_other(&pose, refusals).map(|prepared| {
+            let grip = self.subject.grip().filter(|_| matches!(pose.as_str(), "hang" | "mantle"));
+            let gripping = grip.and_then(|grip| prepare::gripping(&self.model, &prepared, grip, pose == "mantle"));
+            let prepared = gripping.unwrap_or(prepared);
             let timing = if pose == "climb" { Timing::Climb } else { Timing::of(pose_names::played_as(&pose)) };
             let state = State::new(&self.graph.free_name(&pose), prepared, timing);
             // The graph takes rest values from the nodes, which must not be in mid-action.
@@ -138,7 +145,7 @@ impl Playing {
 
 impl PlatformerAnimator {
     pub(super) fn playing(&mut self) -> Option<&mut Playing> {
-        self.playing.as_mut().filter(|it| it.subject.node.is_instance_valid() && it.model.root.is_instance_valid())
+        self.playing.as_mut().filter(|playing| playing.is_alive())
     }
 
     pub(super) fn follow_pose(&mut self) {
@@ -177,12 +184,7 @@ impl PlatformerAnimator {
 
     /// Runs each time the tree has written a pose.
     pub(super) fn after_mix(&mut self) {
-        let in_physics = self.base().get_callback_mode_process() == AnimationCallbackModeProcess::PHYSICS;
-        let delta = if in_physics {
-            self.base().get_physics_process_delta_time()
-        } else {
-            self.base().get_process_delta_time()
-        };
+        let delta = self.mixed_seconds();
         let fade_seconds = self.settings.fade_seconds;
         let Some(playing) = self.playing() else { return };
         playing.layer.lift();
@@ -205,8 +207,23 @@ impl PlatformerAnimator {
         self.show_on_sprite();
     }
 
+    /// How far the tree has just advanced.
+    fn mixed_seconds(&self) -> f64 {
+        let tree = self.base();
+        match tree.get_callback_mode_process() {
+            AnimationCallbackModeProcess::PHYSICS => tree.get_physics_process_delta_time(),
+            AnimationCallbackModeProcess::IDLE => tree.get_process_delta_time(),
+            // Godot does not pass on what `advance` was given, but a clip that is moving shows it.
+            _ => {
+                let moved = tree.get("parameters/current_delta").try_to().unwrap_or(0.0);
+                let seconds = moved / self.playing.as_ref().and_then(|it| it.progress.rate).unwrap_or(1.0);
+                if seconds.is_normal() { seconds.abs() } else { tree.get_process_delta_time() }
+            }
+        }
+    }
+
     fn show_on_sprite(&mut self) {
-        let Some(playing) = self.playing() else { return };
+        let Some(playing) = self.playing.as_mut().filter(|it| it.sprite.is_some() && it.is_alive()) else { return };
         let Some((sprite, (_, shown))) = playing.sprite.as_mut().zip(playing.progress.shown) else { return };
         sprite.face(&playing.subject);
         let state = &playing.graph.states[shown];

@@ -86,6 +86,17 @@ pub fn prepare(model: &Model, source: &Source, role: Role) -> Result<Prepared, S
     Ok(Prepared { clip, facts })
 }
 
+/// A copy of a clip that hangs from a ledge, with its hands at `grip`, a global place. None if it does not hang.
+pub fn gripping(model: &Model, prepared: &Prepared, grip: Vector3, lets_go: bool) -> Option<Prepared> {
+    let (skeleton, body) = model.skeleton.as_ref().filter(|(it, _)| it.is_instance_valid() && it.is_inside_tree())?;
+    let grip = Some(skeleton.get_global_transform().to_sim().inverse().transform_point3(grip.to_sim()));
+    let mut sampled = body.sample(&prepared.clip).ok()?;
+    let changed = in_place::fit_grip(body.rig().ok()?, &mut sampled, grip.filter(|it| it.is_finite())?, lets_go);
+    let mut clip = (!changed.is_empty()).then(|| prepared.clip.duplicate_resource())?;
+    body.rewrite(&mut clip, &sampled, &changed);
+    Some(Prepared { clip, facts: prepared.facts.clone() })
+}
+
 fn make(model: &Model, source: &Source, pose: Option<Pose>) -> Result<(Gd<Animation>, Fitted), String> {
     let route = route::route(model, source)?;
     if let (Route::Retargeted(from), Some(body)) = (&route, model.body()) {

@@ -59,6 +59,15 @@ impl Subject {
         [forward, self.velocity.to_engine()]
     }
 
+    /// Where a character's wrists are when it hangs from a ledge, which is level with its head and a radius ahead.
+    pub fn grip(&self) -> Option<Vector3> {
+        /// In metres, down from the edge and back from the wall.
+        const WRIST: f64 = 0.04;
+        let character = self.character.as_ref().filter(|it| it.is_inside_tree())?;
+        let local = DVec3::new(0.0, character.bind().get_height() - WRIST, WRIST - character.bind().get_radius());
+        Some(character.get_global_transform().orthonormalized() * local.to_engine())
+    }
+
     pub fn movement(&self) -> Movement {
         self.character.as_ref().map(|character| character.bind().read(|it| *it.movement())).unwrap_or_default()
     }
