@@ -6,7 +6,7 @@ use glam::{DVec2, DVec3, Vec3Swizzles};
 use super::contact::Probe;
 use super::planes::Planes;
 use super::support::{Candidate, Support};
-use super::tolerances::{HEIGHT_SLACK, MIN_FALL_SHARE, NO_HEADWAY, OVERHEAD, OVERLAP, STRIDE_SLACK};
+use super::tolerances::{HEIGHT_SLACK, MIN_HEADWAY_SHARE, NO_HEADWAY, OVERHEAD, OVERLAP, STRIDE_SLACK};
 use super::{CapsuleShape, Ground, GroundKind, Mover, at_height};
 
 /// Floors lift, ceilings deflect, and every other face is an upright wall.
@@ -136,11 +136,15 @@ impl Mover<'_> {
             let steep = headway > (feet - from).xz().length() * self.shape.slope_tangent + NO_HEADWAY;
             planes.contacts.is_empty() || passed_through || steep
         });
-        if let Some(feet) = feet {
-            self.put(feet);
-        }
+        let has_moved = feet.is_some_and(|feet| self.put(feet));
         self.note_walls(planes, self.state.feet);
-        feet.is_none()
+        !has_moved
+            || !planes.contacts.is_empty() && (self.state.feet.y - from.y).abs() < self.least_headway(height.abs())
+    }
+
+    /// A vertical move of `height` that gets less far than this is stopped.
+    fn least_headway(&self, height: f64) -> f64 {
+        height * MIN_HEADWAY_SHARE * (1.0 - self.shape.slope_cosine * self.shape.slope_cosine)
     }
 
     fn rise(&mut self, height: f64) {
@@ -149,7 +153,7 @@ impl Mover<'_> {
         let ceiling = (planes.contacts.iter())
             .find(|contact| self.shape.is_walkable(-contact.normal) || stopped && contact.normal.y < 0.0)
             .or(planes.contacts.first().filter(|_| stopped));
-        self.contacts.ceiling = ceiling.map(|contact| contact.body);
+        self.contacts.ceiling = ceiling.map(|contact| contact.body).or(self.contacts.ceiling);
         self.contacts.ceiling_may_yield = ceiling.is_some_and(|contact| contact.kind.is_rigid());
     }
 
@@ -164,8 +168,7 @@ impl Mover<'_> {
             return;
         }
         // Pressing on between a floor and a ceiling can lift it by as much as it sinks.
-        let least = depth * MIN_FALL_SHARE * (1.0 - self.shape.slope_cosine * self.shape.slope_cosine);
-        if !stopped && start - feet.y >= least {
+        if !stopped && start - feet.y >= self.least_headway(depth) {
             self.contacts.slide = self.slide_on(&planes);
         } else if let Some(contact) = planes.contacts.iter().find(|it| it.normal.y > 0.0).or(planes.contacts.first()) {
             // Whatever stops a fall bears it, or it would hang there unable to jump.

@@ -6,8 +6,8 @@ use super::contact::{Contact, Meets, Probe, is_hard};
 use super::fly::sideways_gain;
 use super::planes::Planes;
 use super::tolerances::{
-    BALANCED, MAX_PUSH_GAIN, MAX_SOFT_PUSH_GAIN, MAX_YIELDS, PLACED_PUSH_RADII, PRESSING_DOWN, PRESSURE_UNIT,
-    RECOVERY_SPEED,
+    BALANCED, HEIGHT_SLACK, MAX_PUSH_GAIN, MAX_SOFT_PUSH_GAIN, MAX_YIELDS, PLACED_PUSH_RADII, PRESSING_DOWN,
+    PRESSURE_UNIT, RECOVERY_SPEED,
 };
 use super::{CapsuleShape, GroundKind, Mover};
 use crate::level::{Motion, Owner};
@@ -56,7 +56,10 @@ impl Mover<'_> {
 
     fn ride_among_movers(&mut self, seconds: f64) -> Motion {
         let from = self.state.feet;
-        let carry = self.obstacles.carry(self.shape, self.state, self.nearby.movers());
+        let carry = match self.is_sunk_in_ground() {
+            true => Motion::default(),
+            false => self.obstacles.carry(self.shape, self.state, self.nearby.movers()),
+        };
         let (was_buried, placed) = (self.state.is_buried(), self.state.is_just_placed());
         let was_stuck = std::mem::take(&mut self.state.stuck);
         self.state.placed = false;
@@ -99,6 +102,13 @@ impl Mover<'_> {
             });
         }
         carry
+    }
+
+    /// Whether what holds it up has come into it, as a lift does under a ceiling. That carries it nowhere.
+    fn is_sunk_in_ground(&mut self) -> bool {
+        self.state.ground.is_some_and(|ground| ground.kind == GroundKind::Wedge)
+            && (self.deepest(self.state.feet, Probe::Solids { lag: 1.0, meets: Meets::Pushers }))
+                .is_some_and(|contact| contact.normal.y > 0.0 && contact.depth > HEIGHT_SLACK)
     }
 
     /// Goes with the floor, then out of everything that pushes. Returns whether a short move did that.
@@ -182,6 +192,7 @@ impl Mover<'_> {
         let from = self.state.feet;
         let feet = match way_out {
             Some(way) => self.eased_by(way, substep.recovery),
+            None if self.state.stuck && self.is_pinned() => None,
             None => self.least_pressed(substep.recovery),
         };
         if feet.is_some_and(|feet| self.put(feet)) {

@@ -2,7 +2,9 @@
 
 use glam::DVec3;
 
-use super::tolerances::{Detail, HEIGHT_SLACK, LIGHT_SHARE, MAX_STRIDES, MIN_STEP, SLOPE_SLACK_DEGREES, STRIDE_RADII};
+use super::tolerances::{
+    Detail, HEIGHT_SLACK, LEDGE_HOLD, LIGHT_SHARE, MAX_STRIDES, MIN_STEP, SLOPE_SLACK_DEGREES, STRIDE_RADII,
+};
 use crate::level::{BodyKind, MIN_UPWARD, Segment};
 use crate::{CapsuleSettings, Plane};
 
@@ -47,6 +49,12 @@ impl CapsuleShape {
     #[inline]
     pub(super) fn center(&self, feet: DVec3) -> DVec3 {
         feet.with_y(feet.y + self.height * 0.5)
+    }
+
+    /// The most that a ledge holds the feet above where the round foot would rest on its edge.
+    #[inline]
+    pub(super) fn ledge_hold(&self) -> f64 {
+        self.step.max(LEDGE_HOLD)
     }
 
     /// `length` for a capsule of this size, in metres.

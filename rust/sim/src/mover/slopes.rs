@@ -7,6 +7,7 @@ use super::contact::Probe;
 use super::planes::{Bound, Planes, nearest_admitted};
 use super::tolerances::{SLIDE_REACH, SLOPE_PROBE};
 use super::{Mover, at_height, gradient};
+use crate::level::MIN_UPWARD;
 
 /// The surfaces that a fall is sliding down.
 #[derive(Clone, Debug)]
@@ -26,7 +27,7 @@ impl Slide {
 impl Mover<'_> {
     /// The slide that a fall which met `planes` is on. Glancing off an edge, or off something that moves, is none.
     pub(super) fn slide_on(&self, planes: &Planes) -> Option<Slide> {
-        planes.contacts.iter().find(|contact| contact.is_fixed_face && contact.normal.y > 0.0)?;
+        planes.contacts.iter().find(|contact| contact.is_fixed_face && contact.normal.y > MIN_UPWARD)?;
         let normals = planes.contacts.iter().rev().filter_map(|it| self.shape.flatten(it.normal).try_normalize());
         let faces: ArrayVec<_, 4> = normals.take(4).map(|normal| Bound { normal, offset: 0.0 }).collect();
         let down = nearest_admitted(DVec3::NEG_Y, &faces)?;
@@ -50,6 +51,6 @@ impl Mover<'_> {
     pub fn is_on_steep_face(&mut self) -> bool {
         let from = self.state.feet;
         let contact = self.deepest(from - DVec3::Y * self.shape.scaled(SLIDE_REACH), Probe::Sinking { from });
-        contact.is_some_and(|it| it.is_fixed_face && it.normal.y > 0.0 && !self.shape.is_walkable(it.normal))
+        contact.is_some_and(|it| it.is_fixed_face && it.normal.y > MIN_UPWARD && !self.shape.is_walkable(it.normal))
     }
 }

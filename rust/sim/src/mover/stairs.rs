@@ -39,10 +39,13 @@ impl Mover<'_> {
         let above = point.y - ahead.max(ground.point.y);
         // A slope or an edge under the foot may be well above the feet, so a step is measured from them too.
         let lifts_within = |step: f64| {
-            let rise = floor.flush - from.y - step;
-            rise <= 0.0
-                || rise <= from.xz().distance(axis) * self.shape.slope_tangent
-                || point.y <= ground.point.y + HEIGHT_SLACK && ground.kind != GroundKind::Wedge
+            let rise = floor.flush - from.y;
+            let unstoops = || {
+                point.y <= ground.point.y + HEIGHT_SLACK
+                    && ground.kind != GroundKind::Wedge
+                    && rise <= self.shape.ledge_hold()
+            };
+            rise <= step || rise <= step + from.xz().distance(axis) * self.shape.slope_tangent || unstoops()
         };
         // Brought to a step that it is walking past or away from, it would go up and down on alternate ticks.
         let is_passed = || {

@@ -5,7 +5,7 @@
 
 use glam::{DVec2, DVec3, Vec3Swizzles};
 
-use super::tolerances::{FLATNESS_BIAS, LEDGE_HOLD, OVERLAP};
+use super::tolerances::{FLATNESS_BIAS, OVERLAP};
 use super::{Ground, GroundKind, Mover, at_height, gradient};
 use crate::level::order::rank_vectors;
 use crate::level::{BodyId, BodyKind, Owner, Piece, Rest};
@@ -86,9 +86,7 @@ impl Mover<'_> {
         let touching = rest.center - radius;
         let lean = (at_height(axis, rest.center) - rest.point) / radius;
         let flush = match self.shape.is_walkable(rest.face) {
-            true => touching
-                .max(rest.point.y - radius * (1.0 - rest.face.y))
-                .min(touching + self.shape.step.max(LEDGE_HOLD)),
+            true => touching.max(rest.point.y - radius * (1.0 - rest.face.y)).min(touching + self.shape.ledge_hold()),
             false => touching,
         };
         Candidate { piece, rest, touching, flush, lean, rolls: self.shape.is_walkable(lean) }

@@ -32,8 +32,8 @@ pub(super) const ROUNDING: f64 = 1e-9;
 pub(super) const PARALLEL: f64 = 1e-12;
 /// A vertical move that gets no further than this, in metres, is stopped.
 pub(super) const NO_HEADWAY: f64 = 1e-7;
-/// A fall that gets under this share as far as on the gentlest steep face is stopped, or it would hang there.
-pub(super) const MIN_FALL_SHARE: f64 = 0.1;
+/// A rise or a fall that gets under this share as far as on the gentlest steep face is stopped, or it would hang there.
+pub(super) const MIN_HEADWAY_SHARE: f64 = 0.1;
 /// Of two surfaces at one height, this many metres favour the flatter one, and a tenth of it the solid one.
 pub(super) const FLATNESS_BIAS: f64 = 1e-6;
 /// The radius, in metres, of the sphere that finds the floor straight under the feet. A ray could slip through a seam.

@@ -116,12 +116,15 @@ impl Step<'_> {
         }
         // A rigid body takes no speed, and a wall beside it that did would zigzag it between the two.
         if !touches.walls.is_empty() && touches.shove.is_none() {
-            // Behind a wall that recedes, or that its floor carries it from, it keeps the speed that it made, or it would stop and start.
+            // At a wall that recedes, or that its floor carries it from, it keeps the speed that it made. Otherwise it
+            // would stop and start.
             let made = ((self.mover.state.feet - from) - self.carry.conveyed).xz() * (1.0 / self.seconds);
             let is_carried = self.carry.shift.xz() + self.carry.conveyed.xz() != DVec2::ZERO;
             let allowed = if touches.wall_may_recede || is_carried { made } else { DVec2::ZERO };
-            state.velocity = at_height(clip_velocity(state.velocity.xz(), &touches.walls, allowed), state.velocity.y);
             state.inherited = clip_velocity(state.inherited, &touches.walls, DVec2::ZERO);
+            // It may still run against what it has inherited, or that would bounce it off the wall.
+            let own = clip_velocity(state.velocity.xz(), &touches.walls, allowed - state.inherited);
+            state.velocity = at_height(own, state.velocity.y);
         }
     }
 

@@ -1,13 +1,5 @@
 use crate::scene::*;
 
-fn spawn(scene: &mut Scene, feet: DVec3) -> CharacterId {
-    scene.world.add(Character::at(feet).unwrap())
-}
-
-fn feet_of(scene: &Scene, id: CharacterId) -> DVec3 {
-    scene.world.character(id).unwrap().state().position()
-}
-
 #[test]
 fn characters_block_each_other_by_layer_and_exception() {
     for (layers, excepted, end) in [(1, false, 3.0 - 2.0 * RADIUS), (2, false, 4.79), (1, true, 4.79)] {
@@ -26,10 +18,10 @@ fn characters_block_each_other_by_layer_and_exception() {
 #[test]
 fn a_character_carries_and_lifts_those_who_stand_on_it() {
     let mut scene = Scene::flat();
-    let top = spawn(&mut scene, dvec3(0.2, 3.8, 0.0));
-    let middle = spawn(&mut scene, dvec3(0.1, 1.9, 0.0));
+    let top = scene.spawn(dvec3(0.2, 3.8, 0.0));
+    let middle = scene.spawn(dvec3(0.1, 1.9, 0.0));
     scene.run(60);
-    let seats = |scene: &Scene| [top, middle].map(|id| feet_of(scene, id) - scene.feet());
+    let seats = |scene: &Scene| [top, middle].map(|id| scene.feet_of(id) - scene.feet());
     let before = seats(&scene);
     scene.steer(DVec2::X);
     scene.run(10);
@@ -39,22 +31,22 @@ fn a_character_carries_and_lifts_those_who_stand_on_it() {
 }
 
 #[test]
-fn touching_riders_of_one_deck_keep_their_seats() {
+fn touching_riders_of_one_platform_keep_their_seats() {
     let mut scene = Scene::empty();
-    let deck = scene.block(dvec3(-4.0, -0.4, -4.0), dvec3(4.0, 0.0, 4.0));
-    let ahead = spawn(&mut scene, DVec3::X * 0.71);
+    let platform = scene.block(dvec3(-4.0, -0.4, -4.0), dvec3(4.0, 0.0, 4.0));
+    let ahead = scene.spawn(DVec3::X * 0.71);
     scene.run(5);
-    scene.run_with(120, |scene, tick| scene.shift(deck, DVec3::X * [0.3, 0.0, 0.05, -0.2][tick % 4]));
-    let shift = scene.pose(deck).translation.x;
+    scene.run_with(120, |scene, tick| scene.shift(platform, DVec3::X * [0.3, 0.0, 0.05, -0.2][tick % 4]));
+    let shift = scene.pose(platform).translation.x;
     assert_near(scene.feet().x, shift, 1e-6, "the one behind");
-    assert_near(feet_of(&scene, ahead).x, shift + 0.71, 1e-6, "the one ahead");
+    assert_near(scene.feet_of(ahead).x, shift + 0.71, 1e-6, "the one ahead");
 }
 
 #[test]
 fn a_pile_spawned_in_one_place_spreads_out_and_nobody_is_crushed() {
     let mut scene = Scene::flat();
     for _ in 0..30 {
-        spawn(&mut scene, DVec3::ZERO);
+        scene.spawn(DVec3::ZERO);
     }
     for _ in 0..120 {
         scene.run(1);
@@ -69,18 +61,18 @@ fn a_pile_spawned_in_one_place_spreads_out_and_nobody_is_crushed() {
 #[test]
 fn a_wall_pushes_a_row_along() {
     let mut scene = Scene::flat();
-    let last = [0.8, 1.6].map(|x| spawn(&mut scene, DVec3::X * x))[1];
+    let last = [0.8, 1.6].map(|x| scene.spawn(DVec3::X * x))[1];
     let wall = scene.block(dvec3(-1.0, 0.0, -3.0), dvec3(-0.5, 3.0, 3.0));
     scene.run_with(120, |scene, _| scene.shift(wall, DVec3::X * 0.03));
     assert_near(scene.feet().x, 3.1 + RADIUS, 1e-3, "the first");
-    assert_near(feet_of(&scene, last).x, 3.1 + 5.0 * RADIUS, 0.07, "the last");
+    assert_near(scene.feet_of(last).x, 3.1 + 5.0 * RADIUS, 0.07, "the last");
     assert_eq!(scene.count(|event| *event == Event::Crushed), 0);
 }
 
 #[test]
 fn a_game_that_moves_it_meets_others_as_they_are_now() {
     let mut scene = Scene::flat();
-    let others = [10.0, 20.0, 30.0].map(|z| spawn(&mut scene, DVec3::Z * z));
+    let others = [10.0, 20.0, 30.0].map(|z| scene.spawn(DVec3::Z * z));
     scene.run(2);
     let dash = |scene: &mut Scene| {
         scene.character().teleport(DVec3::ZERO).unwrap();
@@ -100,17 +92,56 @@ fn a_game_that_moves_it_meets_others_as_they_are_now() {
 }
 
 #[test]
-fn it_follows_a_slower_character_at_an_even_pace() {
+fn it_follows_a_slower_character_at_an_even_speed() {
     for way in [1.0, -1.0] {
         let mut scene = Scene::flat();
-        let other = spawn(&mut scene, DVec3::X);
+        let other = scene.spawn(DVec3::X);
         // Characters step in order of id, so each way round is another case.
         let (leader, follower) = if way > 0.0 { (other, scene.hero) } else { (scene.hero, other) };
         scene.world.character_mut(leader).unwrap().input.set_steering(DVec2::X * way * 0.4);
         scene.hero = follower;
         scene.steer(DVec2::X * way);
         scene.run(60);
-        let pace = scene.world.character(leader).unwrap().state().velocity().length();
-        scene.run(30).assert_steady(pace / 60.0, "behind it");
+        let speed = scene.world.character(leader).unwrap().state().velocity().length();
+        scene.run(30).assert_steady(speed / 60.0, "behind it");
+    }
+}
+
+#[test]
+fn a_head_on_meeting_stops_both_at_any_speed() {
+    for (speed, degrees) in [(5.0, 17.0), (20.0, 71.0), (60.0, 200.0)] {
+        let (mut scene, way) = (Scene::flat(), heading(degrees));
+        let other = scene.spawn((way * 8.0 + way.perp() * 0.01).extend(0.0).xzy());
+        for (id, way) in [(other, -way), (scene.hero, way)] {
+            scene.hero = id;
+            scene.tune(|it| (it.speed, it.acceleration) = (speed, speed * 10.0));
+            scene.steer(way);
+        }
+        scene.run(240);
+        assert_near(
+            (scene.feet_of(other) - scene.feet()).xz().dot(way),
+            RADIUS * 2.0,
+            1e-3,
+            format_args!("at {speed} m/s"),
+        );
+    }
+}
+
+#[test]
+fn a_low_character_is_landed_on_and_never_stepped_onto() {
+    for is_engines in [false, true] {
+        let mut scene = Scene::flat();
+        if is_engines {
+            scene.body(BodyKind::Character, dvec3(1.8, 0.0, -0.2), dvec3(2.2, 0.15, 0.2));
+        } else {
+            let mut low = Character::at(DVec3::X * 2.0).unwrap();
+            low.set_capsule(CapsuleSettings { radius: 0.075, height: 0.15, ..CapsuleSettings::default() }).unwrap();
+            scene.world.add(low);
+        }
+        scene.steer(DVec2::X);
+        assert!(scene.run(90).top() < 1e-6 && scene.feet().x < 1.8, "{}", scene.feet());
+        scene.steer(DVec2::ZERO);
+        scene.settle(dvec3(2.0, 1.0, 0.0));
+        assert_near(scene.feet().y, 0.15, 1e-3, "on its head");
     }
 }

@@ -11,5 +11,8 @@ mod random_play;
 mod room;
 mod scene;
 mod sealed_room;
+mod sizes;
+mod slopes;
+mod squeezes;
 mod steps;
 mod walking;

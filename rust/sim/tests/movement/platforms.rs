@@ -3,39 +3,36 @@ use foothold_sim::path::{Path, Route, Travel};
 
 use crate::scene::*;
 
-fn on_deck() -> (Scene, BodyId) {
+fn on_platform() -> (Scene, BodyId) {
     let mut scene = Scene::empty();
-    let deck = scene.block(dvec3(-4.0, -0.4, -4.0), dvec3(4.0, 0.0, 4.0));
+    let platform = scene.block(dvec3(-4.0, -0.4, -4.0), dvec3(4.0, 0.0, 4.0));
     scene.settle(DVec3::X * 2.0);
-    (scene, deck)
-}
-
-fn crushes(scene: &Scene) -> usize {
-    scene.count(|event| *event == Event::Crushed)
+    (scene, platform)
 }
 
 #[test]
-fn a_deck_carries_in_any_direction_up_to_the_teleport_speed() {
+fn a_platform_carries_in_any_direction_up_to_the_teleport_speed() {
     for way in [DVec3::X, DVec3::Y, DVec3::NEG_Y, dvec3(0.6, -0.8, 0.0)] {
         for speed in [0.1, 8.0, 99.0] {
-            let (mut scene, deck) = on_deck();
-            let trace = scene.run_with(60, |scene, _| scene.shift(deck, way * speed / 60.0));
+            let (mut scene, platform) = on_platform();
+            let trace = scene.run_with(60, |scene, _| scene.shift(platform, way * speed / 60.0));
             assert!(trace.moved().distance(way * speed) < 1e-6 && trace.airborne() == 0, "{way} at {speed}");
         }
     }
-    let (mut scene, deck) = on_deck();
-    scene.shift(deck, DVec3::X * 101.0 / 60.0);
+    let (mut scene, platform) = on_platform();
+    scene.shift(platform, DVec3::X * 101.0 / 60.0);
     assert_eq!(scene.run(5).wander(), 0.0);
 }
 
 #[test]
 fn a_turntable_turns_its_rider_and_a_seesaw_keeps_it() {
-    let (mut scene, deck) = on_deck();
-    let turn = |by: DAffine3| move |scene: &mut Scene, _| scene.world.level.move_to(deck, by * scene.pose(deck));
+    let (mut scene, platform) = on_platform();
+    let turn =
+        |by: DAffine3| move |scene: &mut Scene, _| scene.world.level.move_to(platform, by * scene.pose(platform));
     scene.run_with(60, turn(DAffine3::from_rotation_y(1.0 / 60.0)));
     assert!(scene.feet().distance(DQuat::from_rotation_y(1.0) * DVec3::X * 2.0) < 1e-9);
     assert_near(scene.state().facing(), 1.0, 1e-9, "the facing");
-    let seat = |scene: &Scene| scene.pose(deck).inverse().transform_point3(scene.feet());
+    let seat = |scene: &Scene| scene.pose(platform).inverse().transform_point3(scene.feet());
     let before = seat(&scene);
     for angle in [0.01, -0.01, -0.01, 0.01] {
         assert_eq!(scene.run_with(50, turn(DAffine3::from_rotation_z(angle))).airborne(), 0);
@@ -46,8 +43,8 @@ fn a_turntable_turns_its_rider_and_a_seesaw_keeps_it() {
 #[test]
 fn leaving_keeps_the_horizontal_and_upward_velocity_and_never_the_downward() {
     for (velocity, rise) in [(dvec3(3.0, 0.0, 0.0), 1.2), (dvec3(0.0, -5.0, 2.0), 1.2), (DVec3::Y * 2.0, 2.394)] {
-        let (mut scene, deck) = on_deck();
-        let step = |scene: &mut Scene, _| scene.shift(deck, velocity / 60.0);
+        let (mut scene, platform) = on_platform();
+        let step = |scene: &mut Scene, _| scene.shift(platform, velocity / 60.0);
         scene.run_with(5, step);
         scene.input().jump = true;
         let trace = scene.run_with(45, step);
@@ -58,8 +55,8 @@ fn leaving_keeps_the_horizontal_and_upward_velocity_and_never_the_downward() {
 
 #[test]
 fn a_conveyor_carries_over_a_step_and_throws_off_its_end() {
-    let (mut scene, deck) = on_deck();
-    scene.world.level.set_surface_motion(deck, DVec3::X * 2.0, DVec3::ZERO);
+    let (mut scene, platform) = on_platform();
+    scene.world.level.set_surface_motion(platform, DVec3::X * 2.0, DVec3::ZERO);
     assert_near(scene.run(120).moved().x, 4.0, 1e-9, "carried, then falling");
     assert!(!scene.state().is_on_floor());
     scene.settle(DVec3::NEG_X * 3.0);
@@ -75,17 +72,17 @@ fn a_thin_wall_pushes_at_any_speed() {
         let wall = scene.block(dvec3(-0.55, 0.0, -3.0), dvec3(-0.5, 3.0, 3.0));
         scene.run_with(60, |scene, _| scene.shift(wall, DVec3::X * speed / 60.0));
         assert_near(scene.feet().x, speed - 0.5 + RADIUS, 1e-4, format_args!("at {speed} m/s"));
-        assert_eq!(crushes(&scene), 0);
+        assert_eq!(scene.crushes(), 0);
     }
 }
 
 #[test]
 fn a_fixed_wall_wipes_a_rider_off_without_crushing() {
-    let (mut scene, deck) = on_deck();
+    let (mut scene, platform) = on_platform();
     scene.block(dvec3(3.0, 0.1, -9.0), dvec3(3.1, 3.0, 9.0));
-    let trace = scene.run_with(240, |scene, _| scene.shift(deck, DVec3::X * 0.05));
+    let trace = scene.run_with(240, |scene, _| scene.shift(platform, DVec3::X * 0.05));
     assert!(trace.places().all(|feet| feet.x < 2.6501 || feet.y < -1.0) && scene.feet().y < -1.0);
-    assert_eq!(crushes(&scene), 0);
+    assert_eq!(scene.crushes(), 0);
 }
 
 #[test]
@@ -107,18 +104,18 @@ fn a_squeeze_crushes_once_and_forces_it_through_nothing_fixed() {
             let trace = scene.run_with(ticks * 2, |scene, tick| scene.shift(press, way * back(tick) * speed / 60.0));
             let what = format!("{way} at {speed} m/s, mesh {as_mesh}");
             assert!(trace.places().all(|feet| feet.y.abs() < 1e-4 && feet.x < 0.6501), "{what}: {}", scene.feet());
-            assert_eq!(crushes(&scene), 1, "{what}");
+            assert_eq!(scene.crushes(), 1, "{what}");
         }
     }
 }
 
 #[test]
 fn a_lift_that_crushes_against_a_ceiling_keeps_its_rider() {
-    let (mut scene, deck) = on_deck();
+    let (mut scene, platform) = on_platform();
     scene.block(dvec3(-9.0, 3.0, -9.0), dvec3(9.0, 3.2, 9.0));
-    scene.run_with(200, |scene, tick| scene.shift(deck, DVec3::Y * if tick < 100 { 0.025 } else { -0.025 }));
+    scene.run_with(200, |scene, tick| scene.shift(platform, DVec3::Y * if tick < 100 { 0.025 } else { -0.025 }));
     assert!(scene.feet().distance(DVec3::X * 2.0) < 1e-6, "{}", scene.feet());
-    assert_eq!(crushes(&scene), 1);
+    assert_eq!(scene.crushes(), 1);
 }
 
 #[test]
@@ -140,17 +137,17 @@ fn a_rigid_body_is_shoved_and_never_crushes() {
     scene.world.level.place(BodyId(99), DAffine3::from_translation(DVec3::Y * 3.0));
     scene.settle(DVec3::ZERO);
     scene.run_with(30, |scene, _| scene.shift(BodyId(99), DVec3::Y * -0.03));
-    assert_eq!((crushes(&scene), scene.feet().y), (0, 0.0));
+    assert_eq!((scene.crushes(), scene.feet().y), (0, 0.0));
 }
 
 #[test]
 fn a_game_that_moves_it_is_carried_once_whichever_moves_first() {
-    for deck_first in [false, true] {
-        let (mut scene, deck) = on_deck();
+    for platform_first in [false, true] {
+        let (mut scene, platform) = on_platform();
         let trace = scene.run_with(30, |scene, _| {
-            for deck_turn in [deck_first, !deck_first] {
-                match deck_turn {
-                    true => scene.shift(deck, dvec3(0.1, 0.05, 0.0)),
+            for platform_turn in [platform_first, !platform_first] {
+                match platform_turn {
+                    true => scene.shift(platform, dvec3(0.1, 0.05, 0.0)),
                     false => scene.world.move_character(scene.hero, dvec3(0.0, -1.0, 2.0), false, 1.0 / 60.0).unwrap(),
                 }
             }
@@ -179,20 +176,20 @@ fn a_path_goes_there_and_back_or_loops_with_pauses_and_easing() {
 
 #[test]
 fn a_path_platform_carries_and_ignores_other_moves() {
-    let (mut scene, deck) = on_deck();
+    let (mut scene, platform) = on_platform();
     let travel = Travel { spin_degrees: 90.0, ..Travel::default() };
-    scene.world.add_platform(deck, Path::new(scene.pose(deck), &[DVec3::Y * 9.0], travel).unwrap());
-    scene.run_with(60, |scene, _| scene.shift(deck, DVec3::X * 0.1));
+    scene.world.add_platform(platform, Path::new(scene.pose(platform), &[DVec3::Y * 9.0], travel).unwrap());
+    scene.run_with(60, |scene, _| scene.shift(platform, DVec3::X * 0.1));
     assert!(scene.feet().distance(dvec3(0.0, 2.0, -2.0)) < 1e-6, "{}", scene.feet());
 }
 
 #[test]
-fn a_deck_that_vanishes_leaves_its_velocity_and_one_that_stops_does_not() {
+fn a_platform_that_vanishes_leaves_its_velocity_and_one_that_stops_does_not() {
     for (vanishes, speed) in [(true, 3.0), (false, 0.0)] {
-        let (mut scene, deck) = on_deck();
-        scene.run_with(10, |scene, _| scene.shift(deck, DVec3::X * 3.0 / 60.0));
+        let (mut scene, platform) = on_platform();
+        scene.run_with(10, |scene, _| scene.shift(platform, DVec3::X * 3.0 / 60.0));
         if vanishes {
-            scene.world.level.remove(deck);
+            scene.world.level.remove(platform);
         } else {
             scene.input().jump = true;
         }
@@ -202,7 +199,7 @@ fn a_deck_that_vanishes_leaves_its_velocity_and_one_that_stops_does_not() {
 }
 
 #[test]
-fn it_follows_a_receding_wall_at_the_walls_pace_and_stops_with_it() {
+fn it_follows_a_receding_wall_at_the_walls_speed_and_stops_with_it() {
     for speed in [0.5, 2.0, 4.0] {
         let mut scene = Scene::flat();
         let wall = scene.block(dvec3(1.0, 0.0, -5.0), dvec3(2.0, 3.0, 5.0));
@@ -217,22 +214,34 @@ fn it_follows_a_receding_wall_at_the_walls_pace_and_stops_with_it() {
 }
 
 #[test]
-fn a_deck_that_moves_by_frames_is_left_at_its_true_velocity() {
+fn a_platform_that_moves_by_frames_is_left_at_its_true_velocity() {
     let velocity = dvec3(3.0, 1.0, 0.0);
     for (frame_rate, jump_tick) in
         [20.0, 30.0, 50.0, 144.0].into_iter().flat_map(|rate| (20..26).map(move |tick| (rate, tick)))
     {
-        let (mut scene, deck) = on_deck();
+        let (mut scene, platform) = on_platform();
         let clock = |tick: usize| (tick as f64 / 60.0 * frame_rate).floor() / frame_rate;
-        let mut tempo = MotionTiming::default();
+        let mut timing = MotionTiming::default();
         let trace = scene.run_with(jump_tick + 1, |scene, tick| {
-            let (from, frames) = (scene.pose(deck), clock(tick + 1) - clock(tick));
-            scene.shift(deck, velocity * frames);
-            let seconds = tempo.seconds_of(&from, &scene.pose(deck), scene.seconds, frames);
-            scene.world.level.set_move_seconds(deck, seconds);
+            let (from, frames) = (scene.pose(platform), clock(tick + 1) - clock(tick));
+            scene.shift(platform, velocity * frames);
+            let seconds = timing.seconds_of(&from, &scene.pose(platform), scene.seconds, frames);
+            scene.world.level.set_move_seconds(platform, seconds);
             scene.input().jump = tick == jump_tick;
         });
         let (left_at, what) = (scene.state().floor_velocity(), format!("{frame_rate} fps, tick {jump_tick}"));
         assert!(trace.airborne() == 1 && left_at.distance(velocity) < 1e-6, "{what}: {left_at}");
     }
+}
+
+#[test]
+fn it_keeps_to_a_wall_that_its_platform_moves_away_from() {
+    let (mut scene, platform) = on_platform();
+    scene.block(dvec3(2.5, 0.1, -9.0), dvec3(3.0, 9.0, 9.0));
+    scene.steer(DVec2::X);
+    let recede = |scene: &mut Scene, _| scene.shift(platform, DVec3::X * -0.02);
+    scene.run_with(30, recede);
+    assert!(scene.run_with(20, recede).wander() < 1e-6);
+    scene.input().jump = true;
+    assert!(scene.run_with(30, recede).places().all(|feet| feet.x > 2.5 - RADIUS - 1e-4));
 }

@@ -165,6 +165,25 @@ impl Scene {
         self.events.iter().filter(|event| matches(event)).count()
     }
 
+    pub fn crushes(&self) -> usize {
+        self.count(|event| *event == Event::Crushed)
+    }
+
+    /// A box of another kind than [`block`](Self::block) makes.
+    pub fn body(&mut self, kind: BodyKind, min: DVec3, max: DVec3) -> BodyId {
+        let id = self.block(min, max);
+        self.world.level.insert(id, Body { kind, ..self.world.level.body(id).unwrap().clone() });
+        id
+    }
+
+    pub fn spawn(&mut self, feet: DVec3) -> CharacterId {
+        self.world.add(Character::at(feet).unwrap())
+    }
+
+    pub fn feet_of(&self, id: CharacterId) -> DVec3 {
+        self.world.character(id).unwrap().state().position()
+    }
+
     pub fn jumps(&self) -> usize {
         self.count(|event| matches!(event, Event::Jumped { .. }))
     }

@@ -1,9 +1,9 @@
 use crate::scene::*;
 
 /// Walks at a step whose foot is at x = 1, and returns how high it got.
-fn climb(mut scene: Scene, degrees: f64, pace: f64) -> f64 {
-    scene.steer(heading(degrees) * pace);
-    let ticks = 2.2 / (5.0 * pace * heading(degrees).x * scene.seconds);
+fn climb(mut scene: Scene, degrees: f64, effort: f64) -> f64 {
+    scene.steer(heading(degrees) * effort);
+    let ticks = 2.2 / (5.0 * effort * heading(degrees).x * scene.seconds);
     assert_eq!(scene.run(ticks as usize + 10).airborne(), 0);
     scene.feet().y
 }
@@ -12,7 +12,7 @@ fn climb(mut scene: Scene, degrees: f64, pace: f64) -> f64 {
 fn it_steps_as_high_as_its_step_height_and_no_higher() {
     for (limit, rate) in [(0.05, 60.0), (0.3, 30.0), (0.6, 60.0), (0.6, 240.0), (1.0, 60.0)] {
         for height in [limit * 0.3, limit - 0.01, limit, limit + 0.01, limit + 0.2] {
-            for (degrees, pace, as_mesh) in
+            for (degrees, effort, as_mesh) in
                 [(0.0, 1.0, false), (0.0, 0.02, true), (45.0, 0.3, false), (80.0, 1.0, true)]
             {
                 let mut scene = Scene { seconds: 1.0 / rate, ..Scene::flat() };
@@ -21,8 +21,8 @@ fn it_steps_as_high_as_its_step_height_and_no_higher() {
                     true => scene.profile(&[[1.0, 0.0], [1.0, height], [9.0, height]]),
                     false => scene.block(dvec3(1.0, 0.0, -40.0), dvec3(9.0, height, 40.0)),
                 };
-                let what = format!("a {height} m step, limit {limit}, at {degrees}° and pace {pace}");
-                assert_near(climb(scene, degrees, pace), if height <= limit { height } else { 0.0 }, 1e-6, what);
+                let what = format!("a {height} m step, limit {limit}, at {degrees}° and effort {effort}");
+                assert_near(climb(scene, degrees, effort), if height <= limit { height } else { 0.0 }, 1e-6, what);
             }
         }
     }
@@ -40,11 +40,11 @@ fn sloped_and_bevelled_risers_are_steps_too() {
         ];
         for (kind, mut riser) in risers.into_iter().enumerate() {
             riser.push([9.0, height]);
-            for (degrees, pace) in [(0.0, 1.0), (0.0, 0.05), (60.0, 0.5)] {
+            for (degrees, effort) in [(0.0, 1.0), (0.0, 0.05), (60.0, 0.5)] {
                 let mut scene = Scene::flat();
                 scene.profile(&riser);
-                let what = format!("riser {kind}, {height} m, at {degrees}° and pace {pace}");
-                assert_near(climb(scene, degrees, pace), if height < 0.6 { height } else { 0.0 }, 1e-6, what);
+                let what = format!("riser {kind}, {height} m, at {degrees}° and effort {effort}");
+                assert_near(climb(scene, degrees, effort), if height < 0.6 { height } else { 0.0 }, 1e-6, what);
             }
         }
     }
@@ -66,7 +66,7 @@ fn pebbles_and_logs_are_walked_over() {
 }
 
 #[test]
-fn stairs_keep_the_pace_and_the_ground_both_ways() {
+fn stairs_keep_the_speed_and_the_ground_both_ways() {
     for (rise, tread) in [(0.1, 0.1), (0.18, 0.28), (0.25, 0.2), (0.5, 0.5), (0.6, 0.15)] {
         for degrees in [0.0, 50.0] {
             let mut scene = Scene::flat();
@@ -151,7 +151,7 @@ fn it_never_steps_in_the_air() {
 
 #[test]
 fn stairs_are_climbed_under_a_low_sloping_ceiling() {
-    for pace in [0.3, 1.0] {
+    for effort in [0.3, 1.0] {
         let mut scene = Scene::flat();
         for stair in (0..10).map(f64::from) {
             scene.block(dvec3(1.0 + stair * 0.3, 0.0, -2.0), dvec3(30.0, 0.2 + stair * 0.2, 2.0));
@@ -160,10 +160,10 @@ fn stairs_are_climbed_under_a_low_sloping_ceiling() {
         let tilt = DQuat::from_rotation_z(f64::atan2(0.2, 0.3));
         let pose = DAffine3::from_rotation_translation(tilt, dvec3(2.5, 3.2, 0.0) + tilt * DVec3::Y * 0.1);
         scene.add(Shape::cuboid(dvec3(1.8, 0.1, 2.0)).unwrap(), pose);
-        for (way, end) in [(pace, 2.0), (-pace, 0.0)] {
+        for (way, end) in [(effort, 2.0), (-effort, 0.0)] {
             scene.steer(DVec2::X * way);
             assert_eq!(scene.run(240).airborne(), 0);
-            assert_near(scene.feet().y, end, 1e-6, format_args!("at pace {way}"));
+            assert_near(scene.feet().y, end, 1e-6, format_args!("at effort {way}"));
         }
     }
 }
@@ -172,14 +172,14 @@ fn stairs_are_climbed_under_a_low_sloping_ceiling() {
 fn it_keeps_to_the_ground_down_a_step_onto_a_slope_that_falls_away() {
     for (height, slope) in [0.3, 0.5, 0.6, 0.63].into_iter().flat_map(|it| [10.0, 30.0, 45.0].map(|slope| (it, slope)))
     {
-        for (degrees, pace) in [(0.0, 1.0), (0.0, 0.1), (50.0, 1.0)] {
+        for (degrees, effort) in [(0.0, 1.0), (0.0, 0.1), (50.0, 1.0)] {
             let mut scene = Scene::empty();
             let fall = f64::tan(f64::to_radians(slope)) * 9.0;
             scene.profile(&[[-9.0, 0.0], [1.0, 0.0], [1.0, -height], [10.0, -height - fall]]);
             scene.run(1);
-            scene.steer(heading(degrees) * pace);
-            let airborne = scene.run((50.0 / pace) as usize).airborne();
-            assert_eq!(airborne == 0, height <= 0.6, "{height} m onto {slope}°, at {degrees}° and pace {pace}");
+            scene.steer(heading(degrees) * effort);
+            let airborne = scene.run((50.0 / effort) as usize).airborne();
+            assert_eq!(airborne == 0, height <= 0.6, "{height} m onto {slope}°, at {degrees}° and effort {effort}");
         }
     }
 }

@@ -15,7 +15,7 @@ fn it_reaches_its_speed_and_stops_at_the_set_rates() {
 }
 
 #[test]
-fn every_walkable_slope_keeps_pace_and_heading() {
+fn every_walkable_slope_keeps_speed_and_heading() {
     for rate in [30.0, 60.0, 120.0] {
         for (degrees, way) in
             (0..=45).step_by(5).flat_map(|degrees| (0..360).step_by(40).map(move |way| (degrees, way)))
@@ -95,7 +95,7 @@ fn seams_between_any_shapes_do_not_snag_or_bob() {
 }
 
 #[test]
-fn rolling_terrain_is_crossed_at_pace_with_no_jolt() {
+fn rolling_terrain_is_crossed_at_speed_with_no_jolt() {
     let mut random = fastrand::Rng::with_seed(3);
     for cell in [0.1, 0.5, 2.0] {
         let side = (40.0 / cell) as usize;
