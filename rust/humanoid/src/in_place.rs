@@ -14,8 +14,6 @@ use foothold_sim::level::order::sort_by_number;
 const MIN_TRAVEL: f64 = 0.25;
 /// In radians. A clip that turns less than this is only twisting.
 const MIN_TURN: f64 = 0.3;
-/// In leg lengths. Hands that are less than this above the shoulders are not holding a ledge.
-const MIN_REACH: f64 = 0.05;
 /// In leg lengths. A smaller correction is not worth a changed clip.
 const UNSEEN: f64 = 1e-3;
 
@@ -108,23 +106,6 @@ pub fn fit_hips(skeleton: &Skeleton, hips: usize, up: DVec3, clip: &mut Clip, po
     fitted
 }
 
-/// Moves a clip that starts by hanging from its hands, so that its wrists are at the height and depth of `grip`, in the
-/// skeleton's space. If it `lets_go`, the move dies away by its end. Returns the joints that it changed.
-pub fn fit_grip(rig: &Rig, clip: &mut Clip, grip: DVec3, lets_go: bool) -> Vec<usize> {
-    let first = rig.posture(&rig.skeleton().at_frame(clip, 0));
-    let between = |left, right| first.positions[left].midpoint(first.positions[right]);
-    let hands = between(Bone::LeftHand, Bone::RightHand);
-    if hands.y < between(Bone::LeftUpperArm, Bone::RightUpperArm).y + MIN_REACH {
-        return Vec::new();
-    }
-    let shift = rig.to_skeleton((rig.to_body(grip) - hands).with_x(0.0));
-    let share = |frame| if lets_go { 1.0 - clip.progress(frame) } else { 1.0 };
-    let moves: Vec<_> = (0..clip.frames).map(|frame| (DQuat::IDENTITY, shift * share(frame))).collect();
-    let joints = carriers(rig);
-    carry(rig.skeleton(), clip, &joints, &moves);
-    joints
-}
-
 fn airborne(pose: Option<Pose>, heights: impl Iterator<Item = Heights>, seconds: f64) -> Option<Range<f64>> {
     let is_jump = matches!(pose, Some(Pose::Jump | Pose::RunJump));
     is_jump.then(|| take_off::airborne(&heights.collect::<Vec<_>>(), seconds)).flatten()
@@ -177,7 +158,7 @@ fn planted_velocity(rig: &Rig, postures: &[Posture], seconds: f64) -> Option<DVe
 }
 
 /// The joints that move the whole body: the hips, or every root where some of the body does not hang from them.
-fn carriers(rig: &Rig) -> Vec<usize> {
+pub(super) fn carriers(rig: &Rig) -> Vec<usize> {
     let skeleton = rig.skeleton();
     match rig.map()[Bone::Hips] {
         Some(hips) if rig.map().pairs().all(|(_, joint)| skeleton.is_under(joint, hips)) => vec![hips],
@@ -186,7 +167,7 @@ fn carriers(rig: &Rig) -> Vec<usize> {
 }
 
 /// Turns and then shifts `joints` in the skeleton's space by one of `moves` at each frame.
-fn carry(skeleton: &Skeleton, clip: &mut Clip, joints: &[usize], moves: &[(DQuat, DVec3)]) {
+pub(super) fn carry(skeleton: &Skeleton, clip: &mut Clip, joints: &[usize], moves: &[(DQuat, DVec3)]) {
     let mut tracks = vec![super::Track::default(); joints.len()];
     for (frame, &(turn, shift)) in moves.iter().enumerate() {
         let placed = skeleton.at_frame(clip, frame);

@@ -4,6 +4,7 @@
 
 #![forbid(unsafe_code)]
 
+mod anchor;
 mod bone;
 mod bone_names;
 pub mod clip_names;
@@ -19,6 +20,7 @@ pub mod timing;
 pub mod vrm;
 mod words;
 
+pub use anchor::Anchor;
 pub use bone::{Bone, BoneMap};
 pub use bone_names::guess_bones;
 pub use retarget::retarget;

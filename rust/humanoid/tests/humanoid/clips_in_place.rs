@@ -1,6 +1,6 @@
 use foothold_humanoid::Bone::*;
-use foothold_humanoid::in_place::{fit, fit_grip, fit_hips};
-use foothold_humanoid::retarget;
+use foothold_humanoid::in_place::{fit, fit_hips};
+use foothold_humanoid::{Anchor, retarget};
 use foothold_sim::Pose;
 use foothold_sim::glam::{DQuat, DVec3};
 
@@ -135,11 +135,27 @@ fn any_body_hangs_with_its_hands_on_the_ledge() {
         let rig = make.rig();
         let before = retarget(&source, &hang, &rig);
         let mut after = before.clone();
-        fit_grip(&rig, &mut after, make.axes * grip * make.unit, lets_go);
+        if lets_go { Anchor::OffLedge } else { Anchor::Ledge }.fit(&rig, &mut after, make.axes * grip * make.unit);
         let hand = |clip, frame| make.at(&rig, clip, frame, LeftHand).with_x(0.0);
         assert!(hand(&after, 0).abs_diff_eq(grip, 1e-6));
         assert!(hand(&after, 30).abs_diff_eq(if lets_go { hand(&before, 30) } else { grip }, 1e-6));
     }
     let (rig, mut standing) = landing(0.0);
-    assert!(fit_grip(&rig, &mut standing, grip, false).is_empty());
+    assert!(Anchor::Ledge.fit(&rig, &mut standing, grip).is_empty());
+}
+
+#[test]
+fn a_swimmer_is_moved_to_the_surface_and_a_climber_to_the_wall() {
+    let arms_ahead = |bone, _| match bone {
+        LeftUpperArm => DQuat::from_rotation_y(-1.4),
+        RightUpperArm => DQuat::from_rotation_y(1.4),
+        _ => DQuat::IDENTITY,
+    };
+    let (rig, reaching) = clip(|_| DVec3::ZERO, arms_ahead);
+    for (anchor, bone, axis) in [(Anchor::Water, Head, DVec3::Y), (Anchor::Wall, LeftHand, DVec3::Z)] {
+        let (mut moved, place) = (reaching.clone(), DVec3::new(0.0, 1.2, 0.3));
+        anchor.fit(&rig, &mut moved, place);
+        let [before, after] = [&reaching, &moved].map(|clip| Make::default().at(&rig, clip, 9, bone));
+        assert!(after.abs_diff_eq(before + axis * (place - before), 1e-9));
+    }
 }

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use foothold_humanoid::{pose_names, timing};
+use foothold_humanoid::{Anchor, pose_names, timing};
 use foothold_sim::Pose;
 use godot::classes::animation_mixer::AnimationCallbackModeProcess;
 use godot::classes::{Animation, AnimationNodeStateMachinePlayback};
@@ -86,9 +86,8 @@ impl Playing {
             return known;
         }
         let state = self.prepare_other(&pose, refusals).map(|prepared| {
-            let grip = self.subject.grip().filter(|_| matches!(pose.as_str(), "hang" | "mantle"));
-            let gripping = grip.and_then(|grip| prepare::gripping(&self.model, &prepared, grip, pose == "mantle"));
-            let prepared = gripping.unwrap_or(prepared);
+            let anchored = |anchor| prepare::anchored(&self.model, &prepared, anchor, self.subject.place_of(anchor)?);
+            let prepared = Anchor::of(&pose).and_then(anchored).unwrap_or(prepared);
             let timing = if pose == "climb" { Timing::Climb } else { Timing::of(pose_names::played_as(&pose)) };
             let state = State::new(&self.graph.free_name(&pose), prepared, timing);
             // The graph takes rest values from the nodes, which must not be in mid-action.

@@ -21,6 +21,9 @@ pub struct Model {
     pub fingerprint: u64,
 }
 
+/// Tells whether a track moves some part of a model.
+type Part = Box<dyn Fn(&Target) -> bool>;
+
 impl Model {
     /// The model is `chosen`, or else the best of those under `scope`: one with a skeleton, then one with the most
     /// clips, so that neither a prop, a puff of dust nor a player of squash effects is taken for it.
@@ -68,8 +71,8 @@ impl Model {
         self.skeleton.as_ref().map(|(_, body)| body)
     }
 
-    /// The test of whether a track moves the bone or node called `from`, or one beyond it. No name is the whole model.
-    pub fn part(&self, from: &str) -> Result<Box<dyn Fn(&Target) -> bool>, String> {
+    /// The bone or node called `from`, and those beyond it. No name is the whole model.
+    pub fn part(&self, from: &str) -> Result<Part, String> {
         if from.is_empty() || self.sprite.is_some() {
             return Ok(Box::new(|_| true));
         }

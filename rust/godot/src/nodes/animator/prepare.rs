@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use std::ops::Range;
 
 use foothold_humanoid::in_place::{self, Fitted};
-use foothold_humanoid::{Bone, Clip, clip_names, retarget};
+use foothold_humanoid::{Anchor, Bone, Clip, clip_names, retarget};
 use foothold_sim::Pose;
 use foothold_sim::glam::DVec3;
 use godot::classes::Animation;
@@ -86,12 +86,12 @@ pub fn prepare(model: &Model, source: &Source, role: Role) -> Result<Prepared, S
     Ok(Prepared { clip, facts })
 }
 
-/// A copy of a clip that hangs from a ledge, with its hands at `grip`, a global place. None if it does not hang.
-pub fn gripping(model: &Model, prepared: &Prepared, grip: Vector3, lets_go: bool) -> Option<Prepared> {
+/// A copy of a clip that meets its anchor at a global `place`. None if it cannot be made to.
+pub fn anchored(model: &Model, prepared: &Prepared, anchor: Anchor, place: Vector3) -> Option<Prepared> {
     let (skeleton, body) = model.skeleton.as_ref().filter(|(it, _)| it.is_instance_valid() && it.is_inside_tree())?;
-    let grip = Some(skeleton.get_global_transform().to_sim().inverse().transform_point3(grip.to_sim()));
+    let place = Some(skeleton.get_global_transform().to_sim().inverse().transform_point3(place.to_sim()));
     let mut sampled = body.sample(&prepared.clip).ok()?;
-    let changed = in_place::fit_grip(body.rig().ok()?, &mut sampled, grip.filter(|it| it.is_finite())?, lets_go);
+    let changed = anchor.fit(body.rig().ok()?, &mut sampled, place.filter(|it| it.is_finite())?);
     let mut clip = (!changed.is_empty()).then(|| prepared.clip.duplicate_resource())?;
     body.rewrite(&mut clip, &sampled, &changed);
     Some(Prepared { clip, facts: prepared.facts.clone() })

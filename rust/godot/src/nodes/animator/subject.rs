@@ -1,6 +1,6 @@
 //! What an animator follows: a character, or a stand-in for one such as a replay's ghost.
 
-use foothold_humanoid::pose_names;
+use foothold_humanoid::{Anchor, pose_names};
 use foothold_sim::glam::DVec3;
 use foothold_sim::{Movement, Pose};
 use godot::prelude::*;
@@ -59,12 +59,10 @@ impl Subject {
         [forward, self.velocity.to_engine()]
     }
 
-    /// Where a character's wrists are when it hangs from a ledge, which is level with its head and a radius ahead.
-    pub fn grip(&self) -> Option<Vector3> {
-        /// In metres, down from the edge and back from the wall.
-        const WRIST: f64 = 0.04;
+    /// In global space. A stand-in has no capsule to go by.
+    pub fn place_of(&self, anchor: Anchor) -> Option<Vector3> {
         let character = self.character.as_ref().filter(|it| it.is_inside_tree())?;
-        let local = DVec3::new(0.0, character.bind().get_height() - WRIST, WRIST - character.bind().get_radius());
+        let local = anchor.place(character.bind().get_radius(), character.bind().get_height());
         Some(character.get_global_transform().orthonormalized() * local.to_engine())
     }
 
