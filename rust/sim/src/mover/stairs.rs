@@ -62,6 +62,12 @@ impl Mover<'_> {
             None if floor.piece.kind == BodyKind::Character && !ground.is_on_character(floor.piece) => {
                 point.y <= ahead.min(ground.point.y) + HEIGHT_SLACK && lifts_within(HEIGHT_SLACK)
             }
+            // Something light that comes to its feet, or into them, does not lift it.
+            None if self.shape.outweighs(floor.piece.kind)
+                && (axis == from.xz() || self.nearby.allowed_depth(floor.piece.owner) > 0.0) =>
+            {
+                above <= self.shape.scaled(MIN_STAIR) || self.continues_slope(floor, axis)
+            }
             None => above <= step && lifts_within(step) && !is_passed() || self.continues_slope(floor, axis),
         }
     }

@@ -190,8 +190,7 @@ impl Proxy {
         self.pushes.clear();
         let mut left = character.movement().push_force * seconds;
         for touch in self.touches.iter().filter(|touch| touch.is_in_the_way(character)) {
-            let (way, slant) = (-touch.normal.with_y(0.0)).normalize_and_length();
-            let body_speed = -touch.speed() / slant;
+            let Some((way, body_speed)) = touch.approach().map(|(way, speed)| (-way, -speed)) else { continue };
             let impulse = ((wanted.dot(way) - body_speed) * touch.mass).min(left);
             if impulse > 0.0 && character.state().velocity().dot(way) > 0.0 {
                 self.pushes.push(Push { body: touch.body, impulse: way * impulse });
@@ -204,9 +203,10 @@ impl Proxy {
     /// velocity that it was given, and the body meets only friction.
     fn keep_yielding(&mut self) {
         let Some(yielding) = self.yielding.take() else { return };
-        for touch in self.touches.iter().filter(|touch| touch.feels && touch.is_close() && touch.speed() > 0.0) {
-            let missing = yielding.dot(touch.normal).min(touch.speed()) - self.velocity.dot(touch.normal);
-            self.velocity += touch.normal * missing.max(0.0);
+        for touch in self.touches.iter().filter(|touch| touch.feels && touch.is_close()) {
+            if let Some((way, speed)) = touch.approach().filter(|&(_, speed)| speed > 0.0) {
+                self.velocity += way * (yielding.dot(way).min(speed) - self.velocity.dot(way)).max(0.0);
+            }
         }
     }
 }

@@ -40,6 +40,13 @@ impl Touch {
         self.velocity.dot(self.normal)
     }
 
+    /// The horizontal direction toward the character, and how fast the face advances that way. None for a floor or a
+    /// ceiling.
+    pub fn approach(&self) -> Option<(DVec3, f64)> {
+        let (way, slant) = self.normal.with_y(0.0).normalize_and_length();
+        (slant > MIN_SLANT).then(|| (way, self.speed() / slant))
+    }
+
     pub fn is_close(&self) -> bool {
         self.gap < CONTACT_GAP
     }
@@ -47,7 +54,7 @@ impl Touch {
     /// Whether the character has run into it, as it has not into a low box that it is about to step onto.
     pub fn is_in_the_way(&self, character: &Character) -> bool {
         let reach = if character.state().wall_normal().is_some() { TOUCHING } else { -TOUCHING };
-        self.is_solid && self.feels && self.gap < reach && self.normal.with_y(0.0).length() > MIN_SLANT
+        self.is_solid && self.feels && self.gap < reach
     }
 }
 
