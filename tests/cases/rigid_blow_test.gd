@@ -91,7 +91,7 @@ func test_a_crate_on_its_head_cuts_a_jump_by_its_mass():
 		check_near(crate.position.y, 2.1, 0.04)
 		var bumps := record(hero.hit_ceiling)
 		hero.jump()
-		check_near((await watch(hero, 1.5)).rise, 1.2 * (70 / (70 + mass)) ** 2, 0.17)
+		check_near((await watch(hero, 1.5)).rise, 1.2 * (70 / (70 + mass)) ** 2, 0.12)
 		check_lt(bumps.size(), 3)
 
 

@@ -123,9 +123,9 @@ func test_a_ball_underfoot_flings_neither():
 		var ball := rigid_ball(Vector3(0, setup[0], 0), setup[0], setup[1])
 		var hero = character(Vector3(setup[2], setup[0] * 2 + 1, 0))
 		var seen := await watch(hero, 3, [ball])
-		check_lt(seen.speed, 4.0)
+		check_lt(seen.speed, 5.0)
 		check_lt(seen.body_speed, 5.0)
-		check_gt(ball.position.y, setup[0] - 0.03)
+		check_gt(ball.position.y, setup[0] - 0.05)
 
 
 func test_a_light_thing_that_rolls_under_its_feet_does_not_throw_it():

@@ -154,7 +154,7 @@ impl Mover<'_> {
             .find(|contact| self.shape.is_walkable(-contact.normal) || stopped && contact.normal.y < 0.0)
             .or(planes.contacts.first().filter(|_| stopped));
         self.contacts.ceiling = ceiling.map(|contact| contact.body).or(self.contacts.ceiling);
-        self.contacts.ceiling_may_yield = ceiling.is_some_and(|contact| contact.kind.is_rigid());
+        self.contacts.ceiling_rise = ceiling.filter(|contact| contact.kind.is_rigid()).map(|contact| contact.shift.y);
     }
 
     /// Goes down by `depth`, in a stride that began at the height `start`.

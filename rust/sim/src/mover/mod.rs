@@ -163,8 +163,8 @@ pub(crate) struct Contacts {
     pub wall_may_recede: bool,
     pub shove: Option<Shove>,
     pub ceiling: Option<BodyId>,
-    /// The ceiling is a rigid body, which a rise may lift.
-    pub ceiling_may_yield: bool,
+    /// If the ceiling is a rigid body, which a rise may lift: how far it has risen in this step, in metres.
+    pub ceiling_rise: Option<f64>,
     pub floor: Option<BodyId>,
     /// How much of a descent, in metres, steep faces turned aside.
     pub held_back: f64,

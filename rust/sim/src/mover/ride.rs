@@ -48,18 +48,23 @@ struct Pressure {
 
 impl Mover<'_> {
     /// Lets the moving bodies of a step of `seconds` act, and returns what the ground did. Its `conveyed` part is left
-    /// to be walked.
+    /// to be walked. `floor_velocity` is what the last step carried it at.
     #[inline]
-    pub fn ride(&mut self, seconds: f64) -> Motion {
-        if self.nearby.needs_room() || self.state.stuck { self.ride_among_movers(seconds) } else { Motion::default() }
+    pub fn ride(&mut self, floor_velocity: DVec3, seconds: f64) -> Motion {
+        if self.nearby.needs_room() || self.state.stuck {
+            self.ride_among_movers(floor_velocity, seconds)
+        } else {
+            Motion::default()
+        }
     }
 
-    fn ride_among_movers(&mut self, seconds: f64) -> Motion {
+    fn ride_among_movers(&mut self, floor_velocity: DVec3, seconds: f64) -> Motion {
         let from = self.state.feet;
-        let carry = match self.is_sunk_in_ground() {
+        let mut carry = match self.is_sunk_in_ground() {
             true => Motion::default(),
             false => self.obstacles.carry(self.shape, self.state, self.nearby.movers()),
         };
+        crate::rigid::slip(&mut carry, floor_velocity, self.shape, seconds);
         let (was_buried, placed) = (self.state.is_buried(), self.state.is_just_placed());
         let was_stuck = std::mem::take(&mut self.state.stuck);
         self.state.placed = false;

@@ -17,8 +17,7 @@ impl Step<'_> {
     #[inline]
     pub fn ride(&mut self) {
         let was_placed = self.mover.state.is_just_placed();
-        self.carry = self.mover.ride(self.seconds);
-        crate::rigid::slip(&mut self.carry, self.state.floor_velocity, self.mover.shape, self.seconds);
+        self.carry = self.mover.ride(self.state.floor_velocity, self.seconds);
         if self.is_on_floor() && self.mover.is_in_step() {
             let velocity = (self.carry.even_shift + self.carry.conveyed) * (1.0 / self.seconds);
             let has_stopped = velocity == DVec3::ZERO && self.state.floor_velocity != DVec3::ZERO;
@@ -169,10 +168,10 @@ impl Step<'_> {
         let was_on_ceiling = std::mem::replace(&mut state.on_ceiling, contacts.ceiling.is_some());
         let Some(body) = contacts.ceiling else { return };
         // A rigid body gets one step to be lifted in. After that the rise is what it has let through.
-        let allowed = match (contacts.ceiling_may_yield, was_on_ceiling) {
-            (false, _) => 0.0,
-            (true, false) => f64::INFINITY,
-            (true, true) => ((self.mover.state.feet.y - from.y) / self.seconds).max(0.0),
+        let allowed = match (contacts.ceiling_rise, was_on_ceiling) {
+            (None, _) => 0.0,
+            (Some(_), false) => f64::INFINITY,
+            (Some(risen), true) => (risen.max(self.mover.state.feet.y - from.y) / self.seconds).max(0.0),
         };
         if allowed == f64::INFINITY && state.timed.is_none() && state.velocity.y > 0.0 {
             // Gravity takes no speed for the height that it has yet to gain.
@@ -183,7 +182,7 @@ impl Step<'_> {
         if allowed == 0.0 {
             state.timed = None;
         }
-        if !(contacts.ceiling_may_yield && was_on_ceiling) {
+        if !(contacts.ceiling_rise.is_some() && was_on_ceiling) {
             self.events.push(Event::HitCeiling { body });
         }
     }

@@ -1,13 +1,15 @@
 //! Standing on a rigid body that is much lighter than the character.
 
-use glam::{DVec3, Vec3Swizzles};
+use glam::DVec3;
 
 use crate::level::{Bulk, Motion};
-use crate::mover::{CapsuleShape, at_height};
+use crate::mover::CapsuleShape;
 
 /// A solver lets a much heavier body press a light one into the ground and spit it out, the more so the smaller that
 /// is. So a proxy has at most this many times the mass of a floor 1 m across, growing with the square of its size.
 const MASS_RATIO_AT_1_M: f64 = 10.0;
+/// The longest step, in seconds, for which that holds. What is pressed in grows with the square of a step.
+const SHORT_STEP: f64 = 1.0 / 60.0;
 /// The ratio that is safe at any size, and in a landing.
 const SAFE_MASS_RATIO: f64 = 2.0;
 /// A body that is lighter than the character and under this many of its radii across is litter.
@@ -16,8 +18,9 @@ const LITTER_RADII: f64 = 4.0;
 const LITTER_GRIP: f64 = 10.0;
 
 /// The most mass, in kg, that may stand on `floor`.
-pub(super) fn max_load(floor: Bulk, is_landing: bool) -> f64 {
-    let ratio = if is_landing { 0.0 } else { MASS_RATIO_AT_1_M * floor.size * floor.size };
+pub(super) fn max_load(floor: Bulk, is_landing: bool, seconds: f64) -> f64 {
+    let scale = floor.size * (SHORT_STEP / seconds).min(1.0);
+    let ratio = if is_landing { 0.0 } else { MASS_RATIO_AT_1_M * scale * scale };
     floor.mass * ratio.max(SAFE_MASS_RATIO)
 }
 
@@ -31,9 +34,7 @@ pub(super) fn is_litter(floor: Bulk, mass: f64, radius: f64) -> bool {
 pub(crate) fn slip(carry: &mut Motion, floor_velocity: DVec3, shape: &CapsuleShape, seconds: f64) {
     if carry.rigid.is_some_and(|floor| is_litter(floor, shape.mass, shape.radius)) {
         let gripped = (floor_velocity * seconds).move_towards(carry.shift, LITTER_GRIP * seconds * seconds);
-        // What is conveyed is walked, which undoes the rest of the shift.
-        carry.conveyed = at_height((gripped - carry.shift).xz(), 0.0);
-        carry.even_shift = carry.shift.with_y(gripped.y);
+        (carry.shift, carry.even_shift) = (gripped.with_y(carry.shift.y), gripped);
         carry.turn = 0.0;
     }
 }

@@ -7,15 +7,15 @@
 //! 1. Step the world.
 //! 2. [`Proxy::plan`], give the engine's capsule that place, velocity and mass, and apply the [`Push`]es.
 //! 3. Step the engine.
-//! 4. Give [`Proxy::knock`] to [`Character::apply_impulse`].
+//! 4. Give what [`Proxy::knock`] returns to [`Character::take_knock`].
 
 mod floor;
 mod touch;
 
 use glam::DVec3;
 
-use crate::Character;
 use crate::level::{BodyId, BodyKind, Level};
+use crate::{Character, MAX_SPEED};
 pub(crate) use floor::slip;
 pub use touch::CONTACT_GAP;
 use touch::Touch;
@@ -95,7 +95,7 @@ impl Proxy {
         self.share_out_strength(character, wanted, seconds);
 
         let (mass, is_landing) = (character.capsule().mass, effort.impact_speed.is_some());
-        let load = floor.map(|(body, bulk)| (body, floor::max_load(bulk, is_landing)));
+        let load = floor.map(|(body, bulk)| (body, floor::max_load(bulk, is_landing, seconds)));
         self.load = load.or(under.and_then(|under| under.load));
         self.mass = self.load.map_or(mass, |(_, most)| most.min(mass));
         // It rides its floor and does not walk on it, since friction would drag the floor along under it.
@@ -208,6 +208,14 @@ impl Proxy {
                 self.velocity += way * (yielding.dot(way).min(speed) - self.velocity.dot(way)).max(0.0);
             }
         }
+    }
+}
+
+impl Character {
+    /// Adds a blow to its own velocity, which it then brakes or steers out of. The sum of many, kept as impulses are,
+    /// would throw a character that steers into a body in mid-air.
+    pub fn take_knock(&mut self, knock: DVec3) {
+        let _refused_if_not_finite = self.set_velocity((self.state().velocity() + knock).clamp_length_max(MAX_SPEED));
     }
 }
 

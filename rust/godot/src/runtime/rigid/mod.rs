@@ -45,7 +45,7 @@ impl Simulation {
             if let Some(knock) = actor.server_body.dynamic.as_mut().and_then(|dynamic| dynamic.knock.take())
                 && let Some(character) = self.world_mut().character_mut(actor.id)
             {
-                let _never_infinite = character.apply_impulse(knock);
+                character.take_knock(knock);
             }
         }
     }
