@@ -72,6 +72,18 @@ func test_a_light_crate_with_a_piston_behind_it_pushes():
 	check_between(hero.position.x - crate.position.x, 0.7, 1.1)
 
 
+func test_a_blow_does_not_follow_it_through_a_teleport():
+	ground()
+	var hero = character()
+	var block := rigid_box(Vector3(-2, 1.1, 0), Vector3(1, 2, 3), 500, FLOATING)
+	block.linear_velocity = Vector3.RIGHT * 10
+	await until(func(): return hero.velocity.x > 1)
+	await get_tree().physics_frame
+	hero.teleport(Vector3(0, 0, 20))
+	await ticks(20)
+	check_eq(hero.position, Vector3(0, 0, 20))
+
+
 func test_a_ball_that_leans_on_it_does_not_move_it():
 	ramp(Vector3(-5, -5 * tan(deg_to_rad(15)), 0), 15)
 	var hero = character(Vector3(0, 0.1, 0))
@@ -136,6 +148,7 @@ func test_a_crowd_among_rigid_bodies_stays_in_a_sealed_room_and_is_not_thrown():
 				var capsule := {radius = 0.35 * scale, height = 1.8 * scale, step_height = 0.6 * scale}
 				crowd.append(character(place, capsule))
 			else:
+				place.y = size / 2
 				bodies.append(rigid_ball(place, size / 2, mass) if i % 2 else rigid_box(place, Vector3.ONE * size, mass))
 		var room := AABB(Vector3(-4, -0.01, -4) * scale, Vector3.ONE * 8 * scale)
 		for turn in 20:
@@ -150,5 +163,6 @@ func test_a_crowd_among_rigid_bodies_stays_in_a_sealed_room_and_is_not_thrown():
 					return
 				if not check_lt(fastest, 9.0):
 					return
-				if not check_lt(bodies.map(func(it): return it.linear_velocity.length()).max(), 16.0, "a body"):
+				var flung: float = bodies.map(func(it): return (it.linear_velocity * Vector3(1, 0, 1)).length()).max()
+				if not check_lt(flung, 12.0, "a body"):
 					return

@@ -47,6 +47,22 @@ func test_a_crate_falls_asleep_beside_it_and_under_it():
 	check_eq(crates.map(func(it): return it.sleeping), [true, true])
 
 
+func test_a_sleeping_crate_that_it_has_walked_up_to_still_passes_on_a_blow():
+	var crate := rigid_box(Vector3(2, 0.5, 0), Vector3.ONE, 100)
+	await until(func(): return crate.sleeping)
+	var hero = character(Vector3.ZERO, {"movement:push_force": 0})
+	await seconds(0.5)
+	hero.steer = Vector2.RIGHT
+	await seconds(1)
+	hero.steer = Vector2.ZERO
+	check_near(crate.position.x, 2, 0.001)
+	var ram := rigid_box(Vector3(12, 0.6, 0), Vector3.ONE, 2000, {gravity_scale = 0, lock_rotation = true})
+	ram.linear_velocity = Vector3.LEFT * 12
+	await seconds(1.2)
+	check_lt(ram.linear_velocity.x, -7.0)
+	check_lt(hero.position.x, -1.0)
+
+
 func test_it_tows_a_sleeping_crate_by_a_joint_of_any_length():
 	for length in [0.7, 2.5, 20.0]:
 		context = str(length)

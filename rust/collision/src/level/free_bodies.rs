@@ -53,7 +53,16 @@ impl Level {
         self.free_leaves_near(region, |_, entry| visit(entry.id, entry.body.kind));
     }
 
-    /// The pieces of the rigid ones among those, each with its body's layers and how far it may go, in metres.
+    /// Whether a rigid body that moved in the last step is near `region`.
+    pub fn has_moving_rigid_body_in(&self, region: &Aabb) -> bool {
+        let mut found = false;
+        if self.longest_travel > 0.0 {
+            self.leaves_in(&self.moving, region, |_, leaf| found |= self.entries[leaf.entry].travel > 0.0);
+        }
+        found
+    }
+
+    /// The pieces of the rigid bodies that are near `region` or may reach it, each with its body's layers and how far it may go, in metres.
     pub fn rigid_pieces_near(&self, region: &Aabb, mut visit: impl FnMut(Piece, u32, f64)) {
         self.free_leaves_near(region, |leaf, entry| {
             if entry.body.kind.is_rigid() {

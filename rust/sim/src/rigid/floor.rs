@@ -14,7 +14,8 @@ const SHORT_STEP: f64 = 1.0 / 60.0;
 const SAFE_MASS_RATIO: f64 = 2.0;
 /// A body that is lighter than the character and under this many of its radii across is litter.
 const LITTER_RADII: f64 = 4.0;
-/// How fast litter can change the velocity that it carries the character at, in m/s².
+/// How fast litter as wide as the character can change the velocity that it carries it at, in m/s². Less is under the
+/// foot of narrower litter, which grips by its area.
 const LITTER_GRIP: f64 = 10.0;
 
 /// The most mass, in kg, that may stand on `floor`.
@@ -32,8 +33,10 @@ pub(super) fn is_litter(floor: Bulk, mass: f64, radius: f64) -> bool {
 /// `floor_velocity` is what the last step carried them at.
 #[inline]
 pub(crate) fn slip(carry: &mut Motion, floor_velocity: DVec3, shape: &CapsuleShape, seconds: f64) {
-    if carry.rigid.is_some_and(|floor| is_litter(floor, shape.mass, shape.radius)) {
-        let gripped = (floor_velocity * seconds).move_towards(carry.shift, LITTER_GRIP * seconds * seconds);
+    if let Some(floor) = carry.rigid.filter(|&floor| is_litter(floor, shape.mass, shape.radius)) {
+        let width = (floor.size / (shape.radius * 2.0)).min(1.0);
+        let gripped =
+            (floor_velocity * seconds).move_towards(carry.shift, LITTER_GRIP * width * width * seconds * seconds);
         (carry.shift, carry.even_shift) = (gripped.with_y(carry.shift.y), gripped);
         carry.turn = 0.0;
     }

@@ -17,8 +17,8 @@ use glam::DVec3;
 use crate::level::{BodyId, BodyKind, Level};
 use crate::{Character, MAX_SPEED};
 pub(crate) use floor::slip;
-pub use touch::CONTACT_GAP;
 use touch::Touch;
+pub use touch::{CONTACT_GAP, is_at_peace};
 
 /// A change of velocity under this, in m/s, is absorbed: it would end a dash and move nobody.
 const MIN_KNOCK: f64 = 0.2;

@@ -17,6 +17,9 @@ const CONTACT_DEPTH: f64 = 4e-3;
 /// A face whose normal is less horizontal than this is over or under the character, and cannot be pushed aside.
 const MIN_SLANT: f64 = 0.3;
 
+/// A body that moves within this many metres may pass its blow on through those that touch the character.
+const QUIET_RANGE: f64 = 4.0;
+
 /// The nearest point of a rigid body that may meet the proxy in the engine's next step.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Touch {
@@ -56,6 +59,27 @@ impl Touch {
         let reach = if character.state().wall_normal().is_some() { TOUCHING } else { -TOUCHING };
         self.is_solid && self.feels && self.gap < reach
     }
+}
+
+/// Whether it does nothing to the rigid bodies within `gap` metres, and none that moves is about to reach it through
+/// them. If they are asleep too, it needs no proxy.
+pub fn is_at_peace(character: &Character, level: &Level, gap: f64) -> bool {
+    let state = character.state();
+    let pushes = state.wall_normal().is_some() && character.movement().push_force > 0.0;
+    let is_load = character.floor_body().and_then(|body| level.bulk(body)).is_some();
+    if pushes
+        || is_load
+        || state.is_on_ceiling()
+        || level.has_moving_rigid_body_in(&character.bounds().grown(QUIET_RANGE))
+    {
+        return false;
+    }
+    let (segment, overlapping, mut is_clear) = (character.segment(), character.current_radius() - TOUCHING, true);
+    level.rigid_pieces_near(&character.bounds().grown(gap), |piece, layers, _| {
+        is_clear &= filter(character).admits(piece.body, layers)
+            && piece.primitive.distance_to(&segment, overlapping).is_none();
+    });
+    is_clear
 }
 
 /// Fills `touches` with one for each body but `floor`, lightest first.

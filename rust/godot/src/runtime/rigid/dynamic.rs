@@ -34,6 +34,14 @@ impl Server {
         self.0.body_set_state(body, state, &value.to_variant());
     }
 
+    pub fn is_asleep(&self, body: BodyId) -> bool {
+        self.exists(body.to_engine()) && self.get(body.to_engine(), BodyState::SLEEPING)
+    }
+
+    pub fn reports_contacts(&self, body: BodyId) -> bool {
+        self.0.body_get_max_contacts_reported(body.to_engine()) > 0
+    }
+
     fn exists(&self, body: Rid) -> bool {
         // The direct state is the one thing that may be asked of a freed body.
         self.0.clone().body_get_direct_state(body).is_some()
@@ -93,12 +101,11 @@ impl Dynamic {
             server.set(body, BodyState::CAN_SLEEP, is_still);
         }
         // Godot Physics wakes what an awake body touches only after the step in which it should have moved.
-        let is_asleep = |body: Rid, server: &Server| server.exists(body) && server.get(body, BodyState::SLEEPING);
-        let bodies = || proxy.bodies().map(ToEngine::to_engine).chain([body]);
-        if bodies().any(|body| !is_asleep(body, server)) {
+        let bodies = || proxy.bodies().chain([body.to_sim()]);
+        if bodies().any(|body| !server.is_asleep(body)) {
             for body in bodies() {
-                if is_asleep(body, server) {
-                    server.set(body, BodyState::SLEEPING, false);
+                if server.is_asleep(body) {
+                    server.set(body.to_engine(), BodyState::SLEEPING, false);
                 }
             }
         }

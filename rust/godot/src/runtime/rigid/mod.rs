@@ -130,5 +130,22 @@ fn needed_mode(world: &World, actor: &Actor, character: &Character, witnesses: &
             mode = mode.max(if meets && actor.activity == Activity::Running { Mode::Dynamic } else { Mode::Kinematic });
         });
     }
+    if mode == Mode::Dynamic
+        && actor.server_body.mode() == Some(Mode::Static)
+        && !witnesses.watch(actor.handle.rid, character)
+        && disturbs_nothing(world, character)
+    {
+        return Mode::Static;
+    }
     mode
+}
+
+/// Whether it is only passing sleeping bodies that report no contacts.
+fn disturbs_nothing(world: &World, character: &Character) -> bool {
+    let (server, mut is_unnoticed) =
+        (Server::new(), foothold_sim::rigid::is_at_peace(character, &world.level, READY_GAP));
+    world.level.free_bodies_near(&character.bounds().grown(READY_GAP), |body, kind| {
+        is_unnoticed = is_unnoticed && kind.is_rigid() && server.is_asleep(body) && !server.reports_contacts(body);
+    });
+    is_unnoticed
 }
