@@ -10,7 +10,8 @@ use crate::{Aabb, Scale, StepInput};
 const IDLE_REACH: f64 = 0.2;
 
 impl Character {
-    /// All that the next step of `seconds` may look at, barring a push or a long way out of an overlap.
+    /// All that the next step of `seconds` may look at. It takes in the way out of a solid, and a push as fast as the
+    /// last step's; the first step of a faster push may go further.
     #[inline]
     pub fn reach(&self, seconds: f64) -> Aabb {
         self.sweep(seconds).grown(self.look_beyond())
@@ -35,7 +36,7 @@ impl Character {
             && !state.mover.stuck
             && state.mover.cramped.is_none()
         {
-            return self.bounds().grown(IDLE_REACH);
+            return self.bounds().grown(IDLE_REACH + self.nearby.farthest_shift());
         }
         self.sweep_at(travel, seconds)
     }
@@ -48,7 +49,7 @@ impl Character {
         let speed = self.movement.speed * self.scale(Scale::Speed);
         let burst = self.movement.dash_speed.max(self.movement.wall_jump_speed).max(speed);
         let way_out = if state.mover.placed || state.mover.stuck { WAY_OUT.max(height) } else { 0.0 };
-        let around = radius + burst * seconds + self.movement.corner_correction + way_out;
+        let around = radius + burst * seconds + self.movement.corner_correction + way_out + self.nearby.farthest_shift();
         // A steep face turns a fall aside.
         let aside = around + LOOK_ASIDE + travel.y.abs() * seconds;
         let (feet, slack) = (state.position(), DVec3::new(aside, around + shape.step, aside));

@@ -77,6 +77,12 @@ impl Nearby {
         self.unchecked || !self.movers().is_empty()
     }
 
+    /// The most that a body round it moved in the last step, in metres.
+    #[inline]
+    pub fn farthest_shift(&self) -> f64 {
+        self.movers().iter().fold(0.0, |most, piece| piece.shift.abs().max_element().max(most))
+    }
+
     /// Whether it has never been stepped with.
     pub fn is_unused(&self) -> bool {
         self.covered == Aabb::EMPTY

@@ -73,6 +73,9 @@ fn a_thin_wall_pushes_at_any_speed() {
         scene.run_with(60, |scene, _| scene.shift(wall, DVec3::X * speed / 60.0));
         assert_near(scene.feet().x, speed - 0.5 + RADIUS, 1e-4, format_args!("at {speed} m/s"));
         assert_eq!(scene.crushes(), 0);
+        let sweep = scene.character().sweep(1.0 / 60.0);
+        scene.run_with(1, |scene, _| scene.shift(wall, DVec3::X * speed / 60.0));
+        assert!(sweep.contains(&scene.character().bounds()), "the sweep at {speed} m/s");
     }
 }
 
