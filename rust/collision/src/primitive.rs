@@ -179,6 +179,13 @@ impl Block {
 }
 
 impl Round {
+    /// Whether it is upright, as a character is, and clearly farther than `reach` from the vertical line `axis`.
+    #[inline]
+    fn stands_clear_of(&self, axis: DVec2, reach: f64) -> bool {
+        let (own, both) = (self.ends[0].xz(), reach + self.radius);
+        own == self.ends[1].xz() && own.distance_squared(axis) > both * both * (1.0 + 1e-9)
+    }
+
     fn distance_to(&self, segment: &Segment, within: f64) -> Option<Distance> {
         let core = segment.nearest_on_segment(self.ends[0], self.ends[1]);
         let offset = segment.nearest_to(core) - core;
@@ -213,10 +220,11 @@ impl Primitive {
     }
 
     /// The distance to `segment`, if it is less than `within`, which must be positive.
-    #[inline]
+    #[inline(always)]
     pub fn distance_to(&self, segment: &Segment, within: f64) -> Option<Distance> {
         match self {
             Self::Block(block) => block.distance_to(segment, within),
+            Self::Round(round) if round.stands_clear_of(segment.bottom.xz(), within) => None,
             Self::Round(round) => round.distance_to(segment, within),
             Self::Triangle(triangle) => triangle.distance_to(segment, within),
             Self::Plane { normal, offset } => {
@@ -236,10 +244,11 @@ impl Primitive {
 
     /// Lowers a sphere along the vertical line `axis` onto an upward surface. Edges count within `reach` of the line,
     /// which is a little under `radius`. The answer may be left out if the centre would be below `above`.
-    #[inline]
+    #[inline(always)]
     pub fn rest(&self, axis: DVec2, radius: f64, reach: f64, above: f64) -> Option<Rest> {
         match self {
             Self::Block(block) => block.rest(axis, radius, reach),
+            Self::Round(round) if round.stands_clear_of(axis, reach) => None,
             Self::Round(round) => round.rest(axis, radius, reach),
             Self::Triangle(triangle) => triangle.rest(axis, radius, reach, above),
             Self::Plane { normal, offset } => {

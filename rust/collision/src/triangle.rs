@@ -123,7 +123,6 @@ impl Triangle {
         })
     }
 
-    #[inline]
     pub(super) fn rest(&self, axis: DVec2, radius: f64, reach: f64, above: f64) -> Option<Rest> {
         if self.normal.y <= MIN_UPWARD {
             return None;

@@ -49,7 +49,8 @@ impl Character {
         let speed = self.movement.speed * self.scale(Scale::Speed);
         let burst = self.movement.dash_speed.max(self.movement.wall_jump_speed).max(speed);
         let way_out = if state.mover.placed || state.mover.stuck { WAY_OUT.max(height) } else { 0.0 };
-        let around = radius + burst * seconds + self.movement.corner_correction + way_out + self.nearby.farthest_shift();
+        let around =
+            radius + burst * seconds + self.movement.corner_correction + way_out + self.nearby.farthest_shift();
         // A steep face turns a fall aside.
         let aside = around + LOOK_ASIDE + travel.y.abs() * seconds;
         let (feet, slack) = (state.position(), DVec3::new(aside, around + shape.step, aside));

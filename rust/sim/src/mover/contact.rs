@@ -5,7 +5,7 @@ use glam::{DVec2, DVec3, Vec3Swizzles};
 use super::Mover;
 use super::tolerances::{HEAD_ON, MIN_IN_PLANE, ON_FACE, OVERLAP};
 use crate::level::order::rank_vectors;
-use crate::level::{BodyId, BodyKind, Distance, MIN_UPWARD, Owner, Piece, Primitive, Segment};
+use crate::level::{BodyId, BodyKind, Distance, MIN_UPWARD, OneWay, Owner, Piece, Primitive, Segment};
 
 /// In radians. Its multiples spread evenly round a circle.
 const GOLDEN_ANGLE: f64 = 2.399_963;
@@ -29,15 +29,14 @@ pub(super) struct Contact {
 }
 
 impl Contact {
-    /// Turns a contact with another character to face `way` squarely, if it nearly does.
+    /// Its normal, turned to face `way` squarely if it is with another character and nearly does.
     #[inline]
-    pub fn squared_to(self, way: DVec2) -> Self {
+    pub fn normal_against(&self, way: DVec2) -> DVec3 {
         let across = self.normal.xz();
         if self.kind != BodyKind::Character || across.perp_dot(way).abs() >= -across.dot(way) * HEAD_ON {
-            return self;
+            return self.normal;
         }
-        let facing = way * (across.dot(way) / way.length_squared());
-        Self { normal: super::at_height(facing, self.normal.y), ..self }
+        super::at_height(way * (across.dot(way) / way.length_squared()), self.normal.y)
     }
 }
 
@@ -97,7 +96,20 @@ impl Mover<'_> {
                 deepest = Some((gap, piece));
             }
         }
-        deepest.map(|(gap, piece)| Contact {
+        let (gap, piece) = deepest?;
+        Some(self.contact(piece, gap))
+    }
+
+    #[inline]
+    fn contact(&self, piece: &Piece, gap: Distance) -> Contact {
+        let (is_face, is_behind) = match &piece.primitive {
+            Primitive::Triangle(face) => {
+                (face.normal.dot(gap.normal).abs() > ON_FACE, face.is_ahead_of(self.shape.center(self.origin)))
+            }
+            Primitive::Round(_) | Primitive::Plane { .. } => (true, false),
+            Primitive::Block(_) | Primitive::Interior(_) => (false, false),
+        };
+        Contact {
             normal: gap.normal,
             depth: self.shape.radius - gap.distance,
             point: gap.point,
@@ -106,14 +118,9 @@ impl Mover<'_> {
             kind: piece.kind,
             shift: piece.shift,
             is_hard: is_hard(piece),
-            is_fixed_face: is_hard(piece) && piece.shift == DVec3::ZERO && match piece.primitive {
-                Primitive::Triangle(face) => face.normal.dot(gap.normal).abs() > ON_FACE,
-                Primitive::Round(_) | Primitive::Plane { .. } => piece.kind != BodyKind::Character,
-                Primitive::Block(_) | Primitive::Interior(_) => false,
-            },
-            from_behind: matches!(piece.primitive, Primitive::Triangle(face) if face.is_ahead_of(self.shape.center(self.origin)))
- && self.whole(piece.owner) == piece.owner,
-        })
+            is_fixed_face: is_face && piece.kind == BodyKind::Kinematic && piece.shift == DVec3::ZERO,
+            from_behind: is_behind && self.whole(piece.owner) == piece.owner,
+        }
     }
 
     #[inline]
@@ -140,66 +147,72 @@ impl Mover<'_> {
         (distance < self.shape.radius - OVERLAP).then_some(Distance { distance, ..gap })
     }
 
-    #[inline]
+    /// How `piece` lies in a capsule round `segment`, if it does and `probe` meets it.
+    // Most pieces are not touched, so the distance comes first and the rules are out of line.
+    #[inline(always)]
     pub(super) fn overlap(&self, piece: &Piece, segment: &Segment, probe: Probe) -> Option<Distance> {
-        let gap = self.overlap_in_space(piece, segment, probe)?;
-        if !self.shape.side_locked || gap.normal.x.abs() + gap.normal.y.abs() > MIN_IN_PLANE {
-            return Some(gap);
-        }
-        // The side plane has no way out along z. What only grazes it is not there, and what holds its core is left upward.
-        (gap.distance < 0.0).then_some(Distance { normal: DVec3::Y, ..gap })
+        let within = self.shape.radius - OVERLAP;
+        let segment = match probe {
+            Probe::Solids { lag, .. } => &Segment { bottom: segment.bottom + piece.shift * lag, ..*segment },
+            _ => segment,
+        };
+        let gap = match (&piece.primitive, piece.owner) {
+            _ if piece.one_way.is_some() && !matches!(probe, Probe::Sinking { .. }) => None,
+            // Only a capsule that overlaps something can be inside a solid.
+            (Primitive::Interior(_), Owner::Collider { leaf, .. }) => {
+                let looks_inside = matches!(probe, Probe::Solids { .. }) || self.nearby.has_overlaps();
+                looks_inside.then(|| self.obstacles.level.buried(leaf, segment, within))?
+            }
+            (primitive, _) => primitive.distance_to(segment, within),
+        };
+        self.judge(piece, gap?, probe)
     }
 
-    #[inline]
-    fn overlap_in_space(&self, piece: &Piece, segment: &Segment, probe: Probe) -> Option<Distance> {
-        let within = self.shape.radius - OVERLAP;
-        match (piece.one_way, probe) {
-            (None, Probe::Solids { meets: Meets::Hard, .. } | Probe::Ahead { .. }) if !is_hard(piece) => None,
-            (None, Probe::Solids { meets: Meets::Pushers, .. }) if self.shape.outweighs(piece.kind) => None,
-            (None, Probe::Ahead { from }) => (piece.primitive.distance_to(segment, within))
-                .filter(|_| self.depth_in(piece.owner, from, 0.0).is_none()),
-            (None, Probe::Solids { lag, .. }) => {
-                let segment = Segment { bottom: segment.bottom + piece.shift * lag, ..*segment };
-                match (&piece.primitive, piece.owner) {
-                    (Primitive::Interior(_), Owner::Collider { leaf, .. }) => {
-                        self.obstacles.level.buried(leaf, &segment, within)
-                    }
+    /// `gap` with the normal to leave it by, unless `probe` passes it.
+    fn judge(&self, piece: &Piece, mut gap: Distance, probe: Probe) -> Option<Distance> {
+        let is_met = match (piece.one_way, probe) {
+            (Some(rule), Probe::Sinking { from }) => self.slides_on_one_way(piece, rule, &gap, from),
+            (Some(_), _) => false,
+            (None, Probe::Surfaces | Probe::Sinking { .. }) => true,
+            (None, Probe::Ahead { from }) => is_hard(piece) && self.depth_in(piece.owner, from, 0.0).is_none(),
+            (None, Probe::Solids { lag, meets }) => {
+                if let (Primitive::Round(other), Owner::Character(_)) = (&piece.primitive, piece.owner) {
                     // Other characters are only known where they end the step.
-                    (_, Owner::Character(_)) if lag > 0.0 && piece.shift == DVec3::ZERO => None,
-                    (Primitive::Round(other), Owner::Character(_)) => {
-                        piece.primitive.distance_to(&segment, within).map(|gap| {
-                            if gap.distance == -other.radius {
-                                Distance { normal: self.way_apart(), ..gap }
-                            } else {
-                                gap
-                            }
-                        })
+                    if lag > 0.0 && piece.shift == DVec3::ZERO {
+                        return None;
                     }
-                    (primitive, _) => primitive.distance_to(&segment, within),
+                    if gap.distance == -other.radius {
+                        gap.normal = self.way_apart();
+                    }
+                }
+                match meets {
+                    Meets::Hard => is_hard(piece),
+                    Meets::Pushers => !self.shape.outweighs(piece.kind),
+                    Meets::All => true,
                 }
             }
-            (None, _) if self.nearby.has_overlaps() && matches!(piece.primitive, Primitive::Interior(_)) => {
-                let Owner::Collider { leaf, .. } = piece.owner else { return None };
-                self.obstacles.level.buried(leaf, segment, within)
-            }
-            (None, _) => piece.primitive.distance_to(segment, within),
-            (Some(rule), Probe::Sinking { from }) => piece.primitive.distance_to(segment, within).filter(|gap| {
-                let face = match piece.primitive {
-                    Primitive::Triangle(triangle) => triangle.normal,
-                    Primitive::Round(_) => gap.normal,
-                    _ => DVec3::Y,
-                };
-                rule.faces_up(face)
-                    && !self.shape.is_walkable(face)
-                    && gap.normal.y > MIN_UPWARD
-                    && !self.is_passing(gap.point.y)
-                    && piece
-                        .primitive
-                        .distance_to(&self.shape.segment(from), (within - rule.margin).max(OVERLAP))
-                        .is_none()
-            }),
-            (Some(_), _) => None,
+        };
+        if self.shape.side_locked && gap.normal.x.abs() + gap.normal.y.abs() <= MIN_IN_PLANE {
+            // There is no way out along z. What only grazes it is not there, and what holds its core is left upward.
+            return (is_met && gap.distance < 0.0).then_some(Distance { normal: DVec3::Y, ..gap });
         }
+        is_met.then_some(gap)
+    }
+
+    /// Whether this one-way face is a steep one that a capsule with its feet at `from` was above.
+    fn slides_on_one_way(&self, piece: &Piece, rule: OneWay, gap: &Distance, from: DVec3) -> bool {
+        let face = match piece.primitive {
+            Primitive::Triangle(triangle) => triangle.normal,
+            Primitive::Round(_) => gap.normal,
+            Primitive::Interior(_) => return false,
+            _ => DVec3::Y,
+        };
+        let within = (self.shape.radius - OVERLAP - rule.margin).max(OVERLAP);
+        rule.faces_up(face)
+            && !self.shape.is_walkable(face)
+            && gap.normal.y > MIN_UPWARD
+            && !self.is_passing(gap.point.y)
+            && piece.primitive.distance_to(&self.shape.segment(from), within).is_none()
     }
 
     /// Characters in the very same place each leave it by a way of their own.

@@ -213,7 +213,8 @@ pub(crate) struct Mover<'a> {
 
 impl<'a> Mover<'a> {
     /// `expected` is a guess at the move to come, which saves gathering twice.
-    #[inline]
+    // Out of line, it would be built and then copied.
+    #[inline(always)]
     pub fn new(
         obstacles: Obstacles<'a>,
         shape: &'a CapsuleShape,

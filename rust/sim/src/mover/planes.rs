@@ -108,8 +108,7 @@ impl Mover<'_> {
         for _ in 0..MAX_COLLISION_ITERATIONS {
             match self.deepest(feet, probe) {
                 Some(contact) => {
-                    let contact = contact.squared_to(way);
-                    let gain = self.shape.flatten(gain(self.shape, contact.normal));
+                    let gain = self.shape.flatten(gain(self.shape, contact.normal_against(way)));
                     target = planes.add(contact, gain, feet, goal)?;
                 }
                 None if feet == target => return Some(feet),

@@ -1,6 +1,5 @@
 //! What slopes do to a velocity: the climb up a walkable one, and the slide down a steeper one.
 
-use arrayvec::ArrayVec;
 use glam::{DVec2, DVec3, Vec3Swizzles};
 
 use super::contact::Probe;
@@ -10,29 +9,35 @@ use super::{Mover, at_height, gradient};
 use crate::level::MIN_UPWARD;
 
 /// The surfaces that a fall is sliding down.
-#[derive(Clone, Debug)]
+#[derive(Clone, Copy, Debug)]
 pub(crate) struct Slide {
     /// The horizontal direction of the steepest way down.
     pub downhill: DVec2,
-    faces: ArrayVec<Bound, 4>,
+    /// Those of the last two that it met. A third would be a pit, where the slide ends.
+    normals: [DVec3; 2],
 }
 
 impl Slide {
     /// `velocity` without what goes into the surfaces.
     pub fn along(&self, velocity: DVec3) -> DVec3 {
-        nearest_admitted(velocity, &self.faces).unwrap_or(DVec3::ZERO)
+        along(velocity, self.normals)
     }
+}
+
+fn along(way: DVec3, normals: [DVec3; 2]) -> DVec3 {
+    nearest_admitted(way, &normals.map(|normal| Bound { normal, offset: 0.0 })).unwrap_or(DVec3::ZERO)
 }
 
 impl Mover<'_> {
     /// The slide that a fall which met `planes` is on. Glancing off an edge, or off something that moves, is none.
     pub(super) fn slide_on(&self, planes: &Planes) -> Option<Slide> {
         planes.contacts.iter().find(|contact| contact.is_fixed_face && contact.normal.y > MIN_UPWARD)?;
-        let normals = planes.contacts.iter().rev().filter_map(|it| self.shape.flatten(it.normal).try_normalize());
-        let faces: ArrayVec<_, 4> = normals.take(4).map(|normal| Bound { normal, offset: 0.0 }).collect();
-        let down = nearest_admitted(DVec3::NEG_Y, &faces)?;
+        let mut met = planes.contacts.iter().rev().filter_map(|it| self.shape.flatten(it.normal).try_normalize());
+        let last = met.next()?;
+        let normals = [last, met.next().unwrap_or(last)];
+        let down = along(DVec3::NEG_Y, normals);
         let is_steep = -down.y > down.xz().length() * self.shape.slope_tangent;
-        Some(Slide { downhill: down.xz().try_normalize().filter(|_| is_steep)?, faces })
+        Some(Slide { downhill: down.xz().try_normalize().filter(|_| is_steep)?, normals })
     }
 
     /// How fast walking at `velocity` gains height, on a slope that goes on ahead. A pebble or a bevel gives none.

@@ -1,9 +1,9 @@
 //! Moves along the ground: the horizontal distance is kept, and the ground gives the height.
 //!
 //! A stride has three stages:
-//! 1. [`advance`](Mover::advance) finds where it ends. It slides along walls, and at each place that it tries,
+//! 1. [`slide`](Mover::slide) finds where it ends. It slides along walls, and at each place that it tries,
 //!    [`next_floor`](Mover::next_floor) steps up or sticks to the floor.
-//! 2. [`note_walls`](Mover::note_walls) records what blocked it.
+//! 2. [`meet_obstacles`](Mover::meet_obstacles) tries lesser strides if that one is blocked, and notes the walls.
 //! 3. [`arrive`](Mover::arrive) stands there, or leaves the ground.
 
 use glam::{DVec2, DVec3, Vec3Swizzles};
@@ -28,7 +28,7 @@ impl Arrival {
     /// Rise per metre of its floor, along world x and z.
     #[inline]
     fn slope(&self) -> DVec2 {
-        self.floor.map_or(DVec2::ZERO, |floor| floor.ground.gradient())
+        self.floor.as_ref().map_or(DVec2::ZERO, |floor| floor.ground.gradient())
     }
 
     /// The height gained since `from` that the slope does not explain.
@@ -94,10 +94,11 @@ impl Mover<'_> {
     #[inline]
     pub(super) fn walk_stride(&mut self, ground: &Ground, way: DVec2) {
         let mut planes = Planes::default();
-        let arrival = self.advance(ground, way, &mut planes);
-        self.note_walls(&planes, arrival.map_or(self.state.feet, |arrival| arrival.feet));
-        let stay = || self.slide(ground, DVec2::ZERO, self.full_steps(), &mut Planes::default());
-        if let Some(arrival) = arrival.or_else(stay) {
+        let mut arrival = self.slide(ground, way, self.full_steps(), &mut planes);
+        if arrival.is_none() || !planes.contacts.is_empty() {
+            self.meet_obstacles(ground, way, &mut arrival, &mut planes);
+        }
+        if let Some(arrival) = &arrival {
             self.arrive(ground, arrival, !planes.contacts.is_empty());
         }
     }
@@ -107,25 +108,28 @@ impl Mover<'_> {
         Steps { up: self.shape.step, down: self.shape.step }
     }
 
-    /// Where a stride by `way` ends; nothing if it is blocked.
-    #[inline]
-    fn advance(&mut self, ground: &Ground, way: DVec2, planes: &mut Planes) -> Option<Arrival> {
+    /// Makes the best of a stride by `way` that was turned aside or found no room, and notes the walls that did that.
+    fn meet_obstacles(&mut self, ground: &Ground, way: DVec2, arrival: &mut Option<Arrival>, planes: &mut Planes) {
         let (from, steps) = (self.state.feet, self.full_steps());
-        let mut arrival = self.slide(ground, way, steps, planes);
         // With no room on the step below it can still walk off, a tight curve may take a shorter stride, and whatever
         // the floors round it are like, it can keep its height where there is room.
         for (way, steps) in [(way, Steps { down: 0.0, ..steps }), (way * SHORT_STRIDE, steps), (way, Steps::NO_FLOOR)] {
             if arrival.is_none() {
                 *planes = Planes::default();
-                arrival = self.slide(ground, way, steps, planes);
+                *arrival = self.slide(ground, way, steps, planes);
             }
         }
         // Going only forward is what keeps it from shaking between curved walls.
-        arrival.filter(|arrival| planes.contacts.is_empty() || (arrival.feet - from).xz().dot(way) > 0.0)
+        let end = arrival.as_ref().map(|arrival| arrival.feet);
+        let end = end.filter(|end| planes.contacts.is_empty() || (end - from).xz().dot(way) > 0.0);
+        self.note_walls(planes, end.unwrap_or(from));
+        if end.is_none() {
+            *arrival = self.slide(ground, DVec2::ZERO, steps, &mut Planes::default());
+        }
     }
 
     #[inline]
-    fn arrive(&mut self, left: &Ground, arrival: Arrival, was_deflected: bool) {
+    fn arrive(&mut self, left: &Ground, arrival: &Arrival, was_deflected: bool) {
         let from = self.state.feet;
         if let Some(floor) = arrival.floor {
             let stair = arrival.stair_from(from);
@@ -146,17 +150,22 @@ impl Mover<'_> {
         }
     }
 
-    /// `tried` stooped, and what blocks that, if the foot is already rolled over this ledge's edge. Backing off to where
-    /// it can stand flush would bob it up and down.
-    fn keep_stooping(&mut self, ground: &Ground, tried: Arrival) -> Option<(Arrival, Contact)> {
-        let floor = tried.floor?;
-        let feet = tried.feet.with_y(floor.stooped?);
-        let normal = (feet + DVec3::Y * self.shape.radius - floor.ground.point) / self.shape.radius;
-        let is_stooping = self.state.feet.y
-            < ground.height_at(floor.ground.point.xz()).min(floor.height) - self.shape.scaled(MIN_STEP);
-        let contact =
-            (is_stooping && self.shape.is_walkable(normal)).then(|| self.deepest(feet, Probe::Surfaces))??;
-        Some((Arrival { feet, floor: Some(Support { ground: Ground { normal, ..floor.ground }, ..floor }) }, contact))
+    /// Stoops `tried`, and makes `contact` what blocks that, if the foot is already rolled over this ledge's edge.
+    /// Backing off to where it can stand flush would bob it up and down.
+    fn keep_stooping(&mut self, ground: &Ground, tried: &mut Arrival, contact: &mut Contact) {
+        let Some((height, floor)) = tried.floor.as_mut().and_then(|floor| Some((floor.stooped?, floor))) else {
+            return;
+        };
+        let (feet, edge) = (tried.feet.with_y(height), floor.ground.point);
+        let lean = (feet + DVec3::Y * self.shape.radius - edge) / self.shape.radius;
+        let is_stooping =
+            self.state.feet.y < ground.height_at(edge.xz()).min(floor.height) - self.shape.scaled(MIN_STEP);
+        if is_stooping
+            && self.shape.is_walkable(lean)
+            && let Some(lower) = self.deepest(feet, Probe::Surfaces)
+        {
+            (tried.feet, floor.ground.normal, *contact) = (feet, lean, lower);
+        }
     }
 
     /// Goes by `way` over the floors that `steps` reach, sliding along walls. Nothing if there is no room.
@@ -168,21 +177,24 @@ impl Mover<'_> {
         let mut farthest = None;
         for _ in 0..MAX_COLLISION_ITERATIONS {
             self.cover(place);
-            let floor = self.next_floor(ground, place.xz(), steps, highest);
-            let tried = Arrival { feet: place.with_y(floor.map_or(from.y, |floor| floor.height)), floor };
-            if floor.is_some() && !self.is_short_way(tried.feet) && !self.is_open_way(from, tried.feet) {
+            let mut tried = Arrival { feet: place, floor: self.next_floor(ground, place.xz(), steps, highest) };
+            tried.feet.y = tried.floor.as_ref().map_or(from.y, |floor| floor.height);
+            let is_far = (tried.feet.y - from.y).abs() > self.shape.stride() && !self.is_short_way(tried.feet);
+            if is_far && !self.is_open_way(from, tried.feet) {
                 // A capsule shorter than its step finds floors beyond a ceiling, or under its own.
                 highest = tried.feet.y - OVERLAP;
                 continue;
             }
-            let contact = self.deepest(tried.feet, Probe::Surfaces).map(|contact| contact.squared_to(way));
-            let stooped = contact.and_then(|_| self.stooped_to_fit(floor, place.xz()));
-            let Some(contact) = contact.filter(|_| stooped.is_none()) else {
-                let arrival =
-                    stooped.map_or(tried, |floor| Arrival { feet: place.with_y(floor.height), floor: stooped });
-                return farthest.is_none_or(|most| place.distance(from) <= most).then_some(arrival);
+            let is_near = |most: f64| place.distance(from) <= most;
+            let Some(mut contact) = self.deepest(tried.feet, Probe::Surfaces) else {
+                return farthest.is_none_or(is_near).then_some(tried);
             };
-            let (tried, contact) = self.keep_stooping(ground, tried).unwrap_or((tried, contact));
+            if tried.floor.as_ref().is_some_and(|floor| floor.stooped.is_some()) {
+                if let floor @ Some(Support { height, .. }) = self.stooped_to_fit(tried.floor, place.xz()) {
+                    return farthest.is_none_or(is_near).then_some(Arrival { feet: place.with_y(height), floor });
+                }
+                self.keep_stooping(ground, &mut tried, &mut contact);
+            }
             let (slope, stair, length) = (tried.slope(), tried.stair_from(from), way.length());
             let seam = self.shape.scaled(MIN_STEP);
             let sudden = contact.depth > length * (1.0 + slope.length()) + HEIGHT_SLACK;
@@ -194,7 +206,7 @@ impl Mover<'_> {
             // Walls only ever shorten a stride, unless they are passed from behind.
             let through = if sudden && contact.from_behind && stair.abs() <= seam { contact.depth * 2.0 } else { 0.0 };
             let most = *farthest.get_or_insert(length * STRIDE_SLACK + through + OVERLAP);
-            let gain = at_height(contact.normal.xz() + slope * contact.normal.y, 0.0);
+            let gain = at_height(contact.normal_against(way).xz() + slope * contact.normal.y, 0.0);
             place = planes.add(contact, self.shape.flatten(gain), tried.feet, goal)?;
             if place.distance(goal) > most + self.shape.radius {
                 return None;
