@@ -1,8 +1,7 @@
 //! The cell that gdext keeps each Rust object in.
 //!
-//! With threads on, gdext's own wakes other threads after every borrow. On Linux and Android that is a system call even
-//! when nobody waits, and it costs more than all the rest of a call into a node. This one counts borrows under a mutex
-//! and wakes nobody. Any number of threads may read an object at once; a write that meets another thread's read or
-//! write is logged as an error, where gdext's own would wait.
+//! It waits where gdext's own does: any number of threads may read an object, and a write waits for the other threads
+//! and they for it. But gdext's wakes other threads after every borrow, which on Linux and Android is a system call
+//! that costs more than all the rest of a call into a node. This one wakes them only if one is waiting.
 
-pub use locked_cell::panicking as blocking;
+pub mod blocking;

@@ -5,14 +5,20 @@ use serde::{Deserialize, Serialize};
 /// How many actions one character may hold or press at once, besides jump, down, dash and drop.
 pub const MAX_ACTIONS: usize = 12;
 
-/// The 32-bit FNV-1a hash of `name`, which is how actions and moves are known in states and on the network.
-pub(crate) const fn hash_name(name: &str) -> u32 {
-    let (mut hash, mut index) = (0x811c_9dc5_u32, 0);
-    while index < name.len() {
-        hash = (hash ^ name.as_bytes()[index] as u32).wrapping_mul(0x0100_0193);
+const EMPTY_HASH: u32 = 0x811c_9dc5;
+
+/// Goes on with a 32-bit FNV-1a hash, which is how actions and moves are known in states and on the network.
+const fn extend_hash(mut hash: u32, text: &str) -> u32 {
+    let mut index = 0;
+    while index < text.len() {
+        hash = (hash ^ text.as_bytes()[index] as u32).wrapping_mul(0x0100_0193);
         index += 1;
     }
     hash
+}
+
+pub(crate) const fn hash_name(name: &str) -> u32 {
+    extend_hash(EMPTY_HASH, name)
 }
 
 /// A button. The same name is the same action on every machine.
@@ -27,6 +33,11 @@ impl Action {
 
     pub const fn named(name: &str) -> Self {
         Self(hash_name(name))
+    }
+
+    /// The same, for a name that is not kept as UTF-8.
+    pub fn of_chars(name: &[char]) -> Self {
+        Self(name.iter().fold(EMPTY_HASH, |hash, letter| extend_hash(hash, letter.encode_utf8(&mut [0; 4]))))
     }
 }
 

@@ -49,9 +49,9 @@ impl<Key: Id, Value> IdMap<Key, Value> {
         self.len() == 0
     }
 
-    /// Gives out an id: `earlier` if that was given out before and is free, or else a new one.
+    /// Gives out an id: `earlier` if that is free, or else a new one.
     pub fn take_id(&mut self, earlier: Option<Key>) -> Key {
-        if let Some(id) = earlier.filter(|&id| id.number() < self.next && self.get(id).is_none()) {
+        if let Some(id) = earlier.filter(|&id| self.get(id).is_none()) {
             return id;
         }
         loop {
@@ -60,6 +60,12 @@ impl<Key: Id, Value> IdMap<Key, Value> {
             if self.get(id).is_none() {
                 return id;
             }
+        }
+    }
+
+    pub(crate) fn restart(&mut self, even_in_use: bool) {
+        if even_in_use || self.is_empty() {
+            self.next = 0;
         }
     }
 

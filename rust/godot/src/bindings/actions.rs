@@ -52,6 +52,11 @@ impl Action {
         Self { name: name.into(), bindings }
     }
 
+    /// One that a game has named, with no bindings of ours.
+    pub fn named(name: &StringName) -> Self {
+        Self { name: name.clone(), bindings: &[] }
+    }
+
     pub fn jump() -> Self {
         Self::new("jump", &[Binding::Key(Key::SPACE), Binding::Button(JoyButton::A)])
     }

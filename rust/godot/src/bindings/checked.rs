@@ -3,7 +3,7 @@
 use std::fmt::Display;
 use std::ops::RangeInclusive;
 
-use foothold_sim::Limited;
+use foothold_sim::{DropInput, JumpStyle, Limited, Plane};
 use godot::prelude::*;
 
 /// Logs the error, if any, as one about a member of class `Owner`.
@@ -31,31 +31,52 @@ pub fn choice<Owner: GodotClass, Choice: Copy>(name: &str, choices: &[Choice], i
     report::<Owner, _>(chosen.ok_or_else(|| format!("{name} must be from 0 to {last}, not {index}; it was ignored")))
 }
 
-/// Writes the getter and setter of each number in a settings struct, for properties with `#[var(get, set)]`.
-/// The class reads the struct with its method `$read`, and changes it with `$edit`.
-macro_rules! accessors {
-    ($class:ident, $read:ident, $edit:ident: $($field:ident),* $(,)?) => {
-        pastey::paste! {
-            #[godot_api(secondary)]
-            impl $class {$(
-                #[func]
-                pub fn [<get_ $field>](&self) -> f64 {
-                    self.$read().$field
-                }
-
-                #[func]
-                pub fn [<set_ $field>](&mut self, value: f64) {
-                    self.$edit(|settings| settings.$field = value);
-                }
-            )*}
-
-            // gdext looks a property's methods up here, and lists only those of the primary block itself.
-            #[allow(non_upper_case_globals)]
-            impl [<__godot_ $class _Funcs>] {$(
-                const [<get_ $field>]: &str = concat!("get_", stringify!($field));
-                const [<set_ $field>]: &str = concat!("set_", stringify!($field));
-            )*}
-        }
-    };
+/// A setting as scripts see it.
+pub trait Setting<Script>: Sized {
+    fn to_script(self) -> Script;
+    /// None, with a message about `Owner`, if the value means nothing.
+    fn from_script<Owner: GodotClass>(name: &'static str, value: Script) -> Option<Self>;
 }
-pub(crate) use accessors;
+
+/// Its struct knows its limits.
+impl Setting<f64> for f64 {
+    fn to_script(self) -> f64 {
+        self
+    }
+
+    fn from_script<Owner: GodotClass>(_name: &'static str, value: f64) -> Option<Self> {
+        Some(value)
+    }
+}
+
+impl Setting<i64> for u32 {
+    fn to_script(self) -> i64 {
+        self.into()
+    }
+
+    fn from_script<Owner: GodotClass>(name: &'static str, value: i64) -> Option<Self> {
+        let mut count = 0.0;
+        set_number::<Owner>(name, &mut count, value as f64, 0.0..=u32::MAX.into());
+        Some(count as u32)
+    }
+}
+
+macro_rules! choices {
+    ($($type:ident: $($choice:ident)*;)*) => {$(
+        impl Setting<i64> for $type {
+            fn to_script(self) -> i64 {
+                self as i64
+            }
+
+            fn from_script<Owner: GodotClass>(name: &'static str, index: i64) -> Option<Self> {
+                choice::<Owner, _>(name, &[$(Self::$choice),*], index)
+            }
+        }
+    )*};
+}
+
+choices! {
+    Plane: Free Side;
+    JumpStyle: Ballistic Timed;
+    DropInput: DownJump Down None;
+}

@@ -1,5 +1,6 @@
 //! Between Godot's single-precision types and the simulation's.
 
+use foothold_sim::Action;
 use foothold_sim::glam::{DAffine3, DMat3, DVec2, DVec3};
 use foothold_sim::level::BodyId;
 use godot::prelude::*;
@@ -69,3 +70,11 @@ convert!(
     Transform3D::new(t.matrix3.to_engine(), t.translation.to_engine())
 );
 convert!(Rid, BodyId, |id| BodyId(id.to_u64()), Rid::new(id.0));
+
+impl ToSim for &StringName {
+    type Sim = Action;
+
+    fn to_sim(self) -> Action {
+        Action::of_chars(self.chars())
+    }
+}

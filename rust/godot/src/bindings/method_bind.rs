@@ -62,3 +62,38 @@ pub fn alive<T: GodotClass>(object: &Gd<T>) -> sys::GDExtensionObjectPtr {
     assert!(object.is_instance_valid(), "a node was freed without leaving the tree");
     object.obj_sys()
 }
+
+/// Calls a method of the script on the object `id`, if both exist. Godot itself reports an error in the script.
+pub fn call_script(id: InstanceId, method: &StringName, argument: Option<&Variant>) -> Option<Variant> {
+    // SAFETY: any id may be looked up.
+    let object = unsafe { sys::interface_fn!(object_get_instance_from_id)(id.to_i64() as u64) };
+    if object.is_null() {
+        return None;
+    }
+    let arguments = [argument.map_or(std::ptr::null(), Variant::var_sys)];
+    let (mut result, mut error) = (MaybeUninit::<Variant>::uninit(), sys::default_call_error());
+    // SAFETY: the object is alive, the count is that of the arguments, and Godot always constructs the result.
+    let result = unsafe {
+        let (call, count) = (sys::interface_fn!(object_call_script_method), argument.is_some().into());
+        call(object, method.string_sys(), arguments.as_ptr(), count, result.as_mut_ptr().cast(), &mut error);
+        result.assume_init()
+    };
+    (error.error == sys::GDEXTENSION_CALL_OK).then_some(result)
+}
+
+/// Asks objects whether a signal of theirs is connected.
+pub struct Connections(Method);
+
+impl Connections {
+    pub fn new() -> Self {
+        Self(Method::find("Object", "has_connections", 2619796661))
+    }
+
+    /// # Safety
+    /// `object` is alive.
+    #[inline(always)]
+    pub unsafe fn exist(&self, object: sys::GDExtensionObjectPtr, signal: &StringName) -> bool {
+        // SAFETY: as the caller promises; the hash pins the argument and the result.
+        unsafe { self.0.call_with::<u8>(object, &[signal.string_sys().cast()]) != 0 }
+    }
+}

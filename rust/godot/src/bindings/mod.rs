@@ -9,3 +9,4 @@ pub mod method_bind;
 pub mod node_class;
 pub mod relay;
 pub mod sketch;
+pub mod threads;

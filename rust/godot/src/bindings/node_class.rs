@@ -10,6 +10,9 @@ use crate::bindings::convert::{ToEngine, ToSim};
 /// Declares a `tool` class, with its fields, its properties and the rest of its `#[godot_api]` block.
 ///
 /// A property is `name: Type = path.to.field`, then optionally `, least, most` and `, then method` to call after a change.
+///
+/// A table of settings may follow, in the form of [`foothold_sim::movement_settings`]. They are the fields of the
+/// struct that the method `read` returns and the method `edit` changes, and come before the properties.
 macro_rules! node_class {
     (
         $(#[$($doc:tt)*])* $class:ident: $base:ident { $($fields:tt)* }
@@ -18,6 +21,9 @@ macro_rules! node_class {
             $name:ident: $type:ident $(<Gd<$class_of:ident>>)? = $($path:ident).+ $(, $least:literal, $most:literal)? $(, then $changed:ident)?;
         )*}
         api { $($api:tt)* }
+        $(settings($read:ident, $edit:ident) {$(
+            $(#[doc = $help:tt])* [$($hint:tt)*] $setting:ident: $script:ident $(as $own:ty)? $(= $default:expr $(, $limits:expr)?)?;
+        )*})?
     ) => {
         pastey::paste! {
             $(#[$($doc)*])*
@@ -25,6 +31,12 @@ macro_rules! node_class {
             #[class(tool, init, base = $base)]
             pub struct $class {
                 $($fields)*
+                $($(
+                    $(#[doc = $help])*
+                    $($hint)*
+                    #[var(get, set)]
+                    $setting: PhantomVar<$script>,
+                )*)?
                 $(
                     $(#[$($attribute)*])*
                     #[var(get, set)]
@@ -51,6 +63,19 @@ macro_rules! node_class {
                         $(self.$changed();)?
                     }
                 )*
+                $($(
+                    #[func]
+                    pub fn [<get_ $setting>](&self) -> $script {
+                        $crate::bindings::checked::Setting::to_script(self.$read().$setting)
+                    }
+
+                    #[func]
+                    pub fn [<set_ $setting>](&mut self, value: $script) {
+                        if let Some(value) = $crate::bindings::checked::Setting::from_script::<Self>(stringify!($setting), value) {
+                            self.$edit(|settings| settings.$setting = value);
+                        }
+                    }
+                )*)?
                 $($api)*
             }
         }

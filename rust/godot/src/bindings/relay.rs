@@ -73,7 +73,22 @@ impl FootholdRelay {
         }
     }
 
+    /// Passes on a frame or a tick that a thread group has had on another thread.
+    #[func(gd_self)]
+    fn hear_later(this: Gd<Self>, delta: f64, is_tick: bool) {
+        if this.is_inside_tree() {
+            Self::tell(&this, if is_tick { Heard::Tick } else { Heard::Frame(delta) });
+        }
+    }
+
     fn tell(this: &Gd<Self>, heard: Heard) {
+        if !super::threads::is_main_thread() {
+            let delta = if let Heard::Frame(delta) = heard { delta } else { 0.0 };
+            if matches!(heard, Heard::Frame(_) | Heard::Tick) {
+                this.clone().call_deferred("hear_later", vslice![delta, matches!(heard, Heard::Tick)]);
+            }
+            return;
+        }
         let listener = this.bind().listener.clone();
         if let Some(listener) = listener {
             listener(heard);

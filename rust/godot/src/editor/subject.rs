@@ -19,7 +19,8 @@ use crate::nodes::character::PlatformerCharacter;
 use crate::nodes::jump_input::JumpInput;
 use crate::nodes::one_way::OneWayShape3D;
 use crate::nodes::path_platform::PathPlatform;
-use crate::nodes::world::{PlatformerWorld, project_rules};
+use crate::nodes::world::PlatformerWorld;
+use crate::runtime::project_rules;
 
 /// One entry in the viewport's View > Gizmos menu.
 #[derive(Clone, Copy, Default, PartialEq)]

@@ -10,61 +10,76 @@ use godot::classes::{AnimatableBody3D, IAnimatableBody3D};
 use godot::prelude::*;
 use godot::register::info::{PropertyInfo, PropertyUsageFlags};
 
-use crate::bindings::checked::{self, accessors};
+use crate::bindings::checked;
 use crate::bindings::convert::ToSim;
+use crate::bindings::node_class::node_class;
+use crate::bindings::threads::MainThread;
 use crate::runtime::{Activity, Progress, Simulation, prepare_driven_body};
 
-/// A platform that travels through waypoints, bobs and spins. Put ordinary shapes and meshes under it.
-///
-/// Its pose depends only on how long it has travelled, so it rewinds with [method PlatformerWorld.load_state].
-/// Moving the node from a script moves its whole path.
-#[derive(GodotClass)]
-#[class(tool, init, base = AnimatableBody3D)]
-pub struct PathPlatform {
-    /// The places that it travels through, as offsets in metres from its starting position. Empty stays put.
-    #[export_group(name = "Path")]
-    #[export]
-    #[var(set)]
-    waypoints: PackedVector3Array,
-    /// Its mean speed between waypoints in m/s. 0 stays put.
-    #[export(range = (0.0, 20.0, 0.1, or_greater, suffix = "m/s"))]
-    #[var(get, set)]
-    speed: PhantomVar<f64>,
-    /// On, it goes from the last waypoint straight to the start. Off, it goes back the way that it came.
-    #[export]
-    #[var(get, set)]
-    looping: PhantomVar<bool>,
-    /// How many seconds it waits at each waypoint, and back at the start. 0 is no wait.
-    #[export(range = (0.0, 5.0, 0.05, or_greater, suffix = "s"))]
-    #[var(get, set)]
-    pause_seconds: PhantomVar<f64>,
-    /// From 0 to 1, how much it slows into each waypoint and speeds up out of it. 0 keeps an even pace.
-    #[export(range = (0.0, 1.0, 0.05))]
-    #[var(get, set)]
-    easing: PhantomVar<f64>,
-    /// How many seconds into its motion it starts, to put platforms out of step. 0 starts where it stands.
-    #[export(range = (0.0, 10.0, 0.05, or_greater, suffix = "s"))]
-    #[var(get, set)]
-    head_start_seconds: PhantomVar<f64>,
+node_class! {
+    /// A platform that travels through waypoints, bobs and spins. Put ordinary shapes and meshes under it.
+    ///
+    /// Its pose depends only on how long it has travelled, so it rewinds with [method PlatformerWorld.load_state].
+    /// Moving the node from a script moves its whole path.
+    PathPlatform: AnimatableBody3D {
+        /// The places that it travels through, as offsets in metres from its starting position. Empty stays put.
+        #[export_group(name = "Path")]
+        #[export]
+        #[var(set)]
+        waypoints: PackedVector3Array,
+        /// On, it goes from the last waypoint straight to the start. Off, it goes back the way that it came.
+        #[export]
+        #[var(get, set)]
+        looping: PhantomVar<bool>,
+        travel: Travel,
+        place: MainThread<(Rc<Simulation>, PlatformId)>,
+        progress: Option<Progress>,
+    }
+    properties {}
+    api {
+        #[func]
+        pub fn set_waypoints(&mut self, waypoints: PackedVector3Array) {
+            let check = |offset: &Vector3| check_vector("waypoints", offset.to_sim(), MAX_DISTANCE).map(drop);
+            if checked::report::<Self, _>(waypoints.as_slice().iter().try_for_each(check)).is_some() {
+                self.waypoints = waypoints;
+                self.edit(|_| {});
+            }
+        }
 
-    /// How many metres it bobs above and below its path. 0 turns bobbing off.
-    #[export_group(name = "Bob and Spin")]
-    #[export(range = (0.0, 3.0, 0.05, or_greater, suffix = "m"))]
-    #[var(get, set)]
-    bob_height: PhantomVar<f64>,
-    /// How many seconds one bob takes. [member bob_height] turns it off.
-    #[export(range = (0.1, 10.0, 0.05, or_greater, suffix = "s"))]
-    #[var(get, set)]
-    bob_seconds: PhantomVar<f64>,
-    /// How fast it turns about its own Y axis, in degrees a second. 0 turns spinning off.
-    #[export(range = (-360.0, 360.0, 1.0, or_greater, or_less, suffix = "°/s"))]
-    #[var(get, set)]
-    spin_degrees: PhantomVar<f64>,
+        #[func]
+        fn get_looping(&self) -> bool {
+            self.travel.route == Route::Loop
+        }
 
-    travel: Travel,
-    place: Option<(Rc<Simulation>, PlatformId)>,
-    progress: Option<Progress>,
-    base: Base<AnimatableBody3D>,
+        #[func]
+        fn set_looping(&mut self, looping: bool) {
+            self.edit(|travel| travel.route = if looping { Route::Loop } else { Route::ThereAndBack });
+        }
+    }
+    settings(travel, edit) {
+        /// Its mean speed between waypoints in m/s. 0 stays put.
+        [#[export(range = (0.0, 20.0, 0.1, or_greater, suffix = "m/s"))]]
+        speed: f64;
+        /// How many seconds it waits at each waypoint, and back at the start. 0 is no wait.
+        [#[export(range = (0.0, 5.0, 0.05, or_greater, suffix = "s"))]]
+        pause_seconds: f64;
+        /// From 0 to 1, how much it slows into each waypoint and speeds up out of it. 0 keeps an even pace.
+        [#[export(range = (0.0, 1.0, 0.05))]]
+        easing: f64;
+        /// How many seconds into its motion it starts, to put platforms out of step. 0 starts where it stands.
+        [#[export(range = (0.0, 10.0, 0.05, or_greater, suffix = "s"))]]
+        head_start_seconds: f64;
+
+        /// How many metres it bobs above and below its path. 0 turns bobbing off.
+        [#[export_group(name = "Bob and Spin")] #[export(range = (0.0, 3.0, 0.05, or_greater, suffix = "m"))]]
+        bob_height: f64;
+        /// How many seconds one bob takes. [member bob_height] turns it off.
+        [#[export(range = (0.1, 10.0, 0.05, or_greater, suffix = "s"))]]
+        bob_seconds: f64;
+        /// How fast it turns about its own Y axis, in degrees a second. 0 turns spinning off.
+        [#[export(range = (-360.0, 360.0, 1.0, or_greater, or_less, suffix = "°/s"))]]
+        spin_degrees: f64;
+    }
 }
 
 #[godot_api]
@@ -72,21 +87,21 @@ impl IAnimatableBody3D for PathPlatform {
     fn on_notification(&mut self, what: Node3DNotification) {
         match what {
             Node3DNotification::ENTER_WORLD => {
-                self.place = Simulation::of(&self.to_gd().upcast()).map(|simulation| {
+                *self.place = Simulation::of(&self.to_gd().upcast()).map(|simulation| {
                     prepare_driven_body(&mut self.base_mut());
                     // Godot moves the wireframes of Visible Collision Shapes on that notification.
                     let has_wireframes = self.base().get_tree().is_debugging_collisions_hint();
                     self.base_mut().set_notify_transform(has_wireframes);
-                    let id = simulation.add_deck(self.to_gd(), self.offsets(), self.travel, self.progress);
+                    let id = simulation.add_platform(self.to_gd().upcast(), self.offsets(), self.travel, self.progress);
                     (simulation, id)
                 });
             }
             Node3DNotification::EXIT_WORLD => {
-                self.progress = self.place.take().and_then(|(simulation, id)| simulation.remove_deck(id));
+                self.progress = self.place.take().and_then(|(simulation, id)| simulation.remove_platform(id));
             }
             _ if Activity::changes_on(what) => {
-                if let Some((simulation, id)) = &self.place {
-                    simulation.with_deck(*id, |deck| deck.activity = Activity::of(&self.base()));
+                if let Some((simulation, id)) = &*self.place {
+                    simulation.set_platform_activity(*id, Activity::of(&self.base()));
                 }
             }
             _ => {}
@@ -103,32 +118,6 @@ impl IAnimatableBody3D for PathPlatform {
     }
 }
 
-#[godot_api]
-impl PathPlatform {
-    #[func]
-    pub fn set_waypoints(&mut self, waypoints: PackedVector3Array) {
-        let check = |offset: &Vector3| check_vector("waypoints", offset.to_sim(), MAX_DISTANCE).map(drop);
-        if checked::report::<Self, _>(waypoints.as_slice().iter().try_for_each(check)).is_some() {
-            self.waypoints = waypoints;
-            self.edit(|_| {});
-        }
-    }
-
-    #[func]
-    fn get_looping(&self) -> bool {
-        self.travel.route == Route::Loop
-    }
-
-    #[func]
-    fn set_looping(&mut self, looping: bool) {
-        self.edit(|travel| travel.route = if looping { Route::Loop } else { Route::ThereAndBack });
-    }
-}
-
-accessors!(PathPlatform, travel, edit:
-    speed, pause_seconds, easing, head_start_seconds, bob_height, bob_seconds, spin_degrees,
-);
-
 impl PathPlatform {
     pub fn travel(&self) -> Travel {
         self.travel
@@ -142,8 +131,8 @@ impl PathPlatform {
     fn edit(&mut self, change: impl FnOnce(&mut Travel)) {
         let bobbed = self.travel.bob_height != 0.0;
         checked::edit::<Self, _>(&mut self.travel, change);
-        if let Some((simulation, id)) = &self.place {
-            simulation.reroute_deck(*id, self.offsets(), self.travel);
+        if let Some((simulation, id)) = &*self.place {
+            simulation.reroute_platform(*id, self.offsets(), self.travel);
         }
         if bobbed != (self.travel.bob_height != 0.0) {
             self.base_mut().notify_property_list_changed();

@@ -9,58 +9,117 @@ use godot::classes::notify::NodeNotification;
 use godot::prelude::*;
 
 use crate::bindings::actions::Action;
-use crate::bindings::checked::{self, accessors};
+use crate::bindings::checked;
+use crate::bindings::node_class::node_class;
 use crate::bindings::relay::{self, Heard, Wants};
+use crate::bindings::threads::MainThread;
 use crate::nodes::jump_input::button::Button;
 use crate::runtime::{Simulation, StepObserver};
 
 const NEEDS_TARGET: &str = "It has nothing to lift. Put it under a Node3D, or set its target.";
 
-/// Lifts any [Node3D] along a set arc, with no physics.
-///
-/// It writes only the target's local y, and lands exactly where it left. Aimed at a mesh, it leaves the body and the
-/// camera on the ground. It advances with the simulation's steps, so it rewinds with them.
-#[derive(GodotClass)]
-#[class(tool, init, base = Node)]
-pub struct ScriptedJump {
-    /// The node to lift. Empty lifts the parent.
-    #[export]
-    #[var(get, set)]
-    target: PhantomVar<Option<Gd<Node3D>>>,
-    /// The apex in metres. 0 lifts nothing, and still fires the signals.
-    #[export(range = (0.0, 10.0, 0.05, or_greater, suffix = "m"))]
-    #[var(get, set)]
-    height: PhantomVar<f64>,
-    /// The seconds from take-off to landing.
-    #[export(range = (0.05, 3.0, 0.01, or_greater, suffix = "s"))]
-    #[var(get, set)]
-    duration: PhantomVar<f64>,
-    /// From 0 to 0.9, how much take-off and landing are softened. 0 is a parabola. It does not widen the top: for a
-    /// floating apex see [member PlatformerMovement.apex_gravity_scale].
-    #[export(range = (0.0, 0.9, 0.01))]
-    #[var(get, set)]
-    hang: PhantomVar<f64>,
-    /// The input action that starts it, which is added with Space and gamepad A if the project lacks it.
-    /// Empty turns that off, and leaves it to [method request].
-    #[export]
-    #[var(get, set)]
-    action: PhantomVar<StringName>,
-    /// Whether a jump is under way.
-    #[var(get, no_set)]
-    airborne: PhantomVar<bool>,
-    /// Seconds since take-off; 0 on the ground.
-    #[var(get, no_set)]
-    elapsed: PhantomVar<f64>,
+node_class! {
+    /// Lifts any [Node3D] along a set arc, with no physics.
+    ///
+    /// It writes only the target's local y, and lands exactly where it left. Aimed at a mesh, it leaves the body and the
+    /// camera on the ground. It advances with the simulation's steps, so it rewinds with them.
+    ScriptedJump: Node {
+        /// The node to lift. Empty lifts the parent.
+        #[export]
+        #[var(get, set)]
+        target: PhantomVar<Option<Gd<Node3D>>>,
+        /// Whether a jump is under way.
+        #[var(get, no_set)]
+        airborne: PhantomVar<bool>,
+        /// Seconds since take-off; 0 on the ground.
+        #[var(get, no_set)]
+        elapsed: PhantomVar<f64>,
 
-    arc: JumpArc,
-    chosen: Option<InstanceId>,
-    #[init(val = Button::new(Action::jump()))]
-    button: Button,
-    lift: Option<(Rc<Simulation>, Rc<Lift>)>,
-    base: Base<Node>,
+        arc: JumpArc,
+        chosen: Option<InstanceId>,
+        #[init(val = Button::new(Action::jump()))]
+        button: Button,
+        lift: MainThread<(Rc<Simulation>, Rc<Lift>)>,
+        /// The one that it last had.
+        id: Option<ScriptedJumpId>,
+    }
+    properties {
+        /// The input action that starts it, which is added with Space and gamepad A if the project lacks it.
+        /// Empty turns that off, and leaves it to [method request].
+        #[export]
+        action: StringName = button.action.name;
+    }
+    api {
+        /// A jump has begun.
+        #[signal]
+        fn started(duration: f64, height: f64);
+        /// The target is back where it left.
+        #[signal]
+        fn landed();
+
+        /// Starts a jump. It does nothing in the air, during a pause, or with no target.
+        #[func(gd_self)]
+        fn request(this: Gd<Self>) {
+            let (lift, arc) = (this.bind().lift.clone(), this.bind().arc);
+            let Some((simulation, lift)) = lift.filter(|_| this.can_process()) else { return };
+            let Some(ground) = lift.target().map(|target| target.get_position().y) else { return };
+            if lift.with_state(&simulation, |jump| jump.start(ground.into())) != Some(true) {
+                return;
+            }
+            if simulation.settings().auto_step() && !simulation.is_resimulating() {
+                simulation.forget_future();
+            }
+            let (tick, jump) =
+                (simulation.world().tick() + 1, Event::Jumped { height: arc.height, duration: arc.duration });
+            if lift.is_new(&simulation, tick, &jump) {
+                this.signals().started().emit(arc.duration, arc.height);
+            }
+        }
+
+        /// The share of [member height] reached at progress `p`, from 0 to 1:
+        /// `(1 - hang) * 4p(1 - p) + hang * sin(PI * p)`.
+        #[func]
+        fn arc(&self, p: f64) -> f64 {
+            arc(p, self.arc.hang)
+        }
+
+        #[func]
+        fn get_target(&self) -> Option<Gd<Node3D>> {
+            Gd::try_from_instance_id(self.chosen?).ok()
+        }
+
+        #[func]
+        fn set_target(&mut self, target: Option<Gd<Node3D>>) {
+            self.chosen = target.map(|target| target.instance_id());
+            self.update();
+            self.base_mut().update_configuration_warnings();
+        }
+
+        #[func]
+        fn get_airborne(&self) -> bool {
+            self.air_time().is_some()
+        }
+
+        #[func]
+        fn get_elapsed(&self) -> f64 {
+            self.air_time().map_or(0.0, |air_time| air_time.elapsed)
+        }
+    }
+    settings(settings, edit) {
+        /// The apex in metres. 0 lifts nothing, and still fires the signals.
+        [#[export(range = (0.0, 10.0, 0.05, or_greater, suffix = "m"))]]
+        height: f64;
+        /// The seconds from take-off to landing.
+        [#[export(range = (0.05, 3.0, 0.01, or_greater, suffix = "s"))]]
+        duration: f64;
+        /// From 0 to 0.9, how much take-off and landing are softened. 0 is a parabola. It does not widen the top: for a
+        /// floating apex see [member PlatformerMovement.apex_gravity_scale].
+        [#[export(range = (0.0, 0.9, 0.01))]]
+        hang: f64;
+    }
 }
 
-/// Shows a hop on its target.
+/// Shows a jump on its target.
 struct Lift {
     node: Gd<ScriptedJump>,
     id: ScriptedJumpId,
@@ -84,6 +143,11 @@ impl Lift {
         use_it: impl FnOnce(&mut ScriptedJumpState) -> Answer,
     ) -> Option<Answer> {
         simulation.world_mut().scripted_jump_mut(self.id).map(use_it)
+    }
+
+    /// Whether `event` has yet to be announced for `tick`. From now on it has been.
+    fn is_new(&self, simulation: &Simulation, tick: u64, event: &Event) -> bool {
+        simulation.with(|parts, _| parts.notices.announced.insert(tick, Subject::ScriptedJump(self.id), event))
     }
 
     fn target(&self) -> Option<Gd<Node3D>> {
@@ -112,7 +176,7 @@ impl StepObserver for Lift {
     fn after_step(&self, simulation: &Simulation) {
         let (tick, landing) = (simulation.world().tick(), Event::Landed { impact_speed: 0.0 });
         let landed = self.with_state(simulation, |jump| jump.has_landed()) == Some(true);
-        self.landed.set(landed && simulation.is_news(tick, Subject::ScriptedJump(self.id), &landing));
+        self.landed.set(landed && self.is_new(simulation, tick, &landing));
     }
 
     fn announce(&self, _simulation: &Simulation) {
@@ -146,76 +210,6 @@ impl INode for ScriptedJump {
         self.target_node().is_none().then(|| NEEDS_TARGET.into()).into_iter().collect()
     }
 }
-
-#[godot_api]
-impl ScriptedJump {
-    /// A jump has begun.
-    #[signal]
-    fn started(duration: f64, height: f64);
-    /// The target is back where it left.
-    #[signal]
-    fn landed();
-
-    /// Starts a jump. It does nothing in the air, during a pause, or with no target.
-    #[func(gd_self)]
-    fn request(this: Gd<Self>) {
-        let (lift, arc) = (this.bind().lift.clone(), this.bind().arc);
-        let Some((simulation, lift)) = lift.filter(|_| this.can_process()) else { return };
-        let Some(ground) = lift.target().map(|target| target.get_position().y) else { return };
-        if lift.with_state(&simulation, |jump| jump.start(ground.into())) != Some(true) {
-            return;
-        }
-        if simulation.settings().auto_step.get() && !simulation.is_resimulating() {
-            simulation.forget_future();
-        }
-        let (tick, jump) =
-            (simulation.world().tick() + 1, Event::Jumped { height: arc.height, duration: arc.duration });
-        if simulation.is_news(tick, Subject::ScriptedJump(lift.id), &jump) {
-            this.signals().started().emit(arc.duration, arc.height);
-        }
-    }
-
-    /// The share of [member height] reached at progress `p`, from 0 to 1:
-    /// `(1 - hang) * 4p(1 - p) + hang * sin(PI * p)`.
-    #[func]
-    fn arc(&self, p: f64) -> f64 {
-        arc(p, self.arc.hang)
-    }
-
-    #[func]
-    fn get_target(&self) -> Option<Gd<Node3D>> {
-        Gd::try_from_instance_id(self.chosen?).ok()
-    }
-
-    #[func]
-    fn set_target(&mut self, target: Option<Gd<Node3D>>) {
-        self.chosen = target.map(|target| target.instance_id());
-        self.update();
-        self.base_mut().update_configuration_warnings();
-    }
-
-    #[func]
-    fn get_action(&self) -> StringName {
-        self.button.action.name.clone()
-    }
-
-    #[func]
-    fn set_action(&mut self, action: StringName) {
-        self.button.action.name = action;
-    }
-
-    #[func]
-    fn get_airborne(&self) -> bool {
-        self.air_time().is_some()
-    }
-
-    #[func]
-    fn get_elapsed(&self) -> f64 {
-        self.air_time().map_or(0.0, |air_time| air_time.elapsed)
-    }
-}
-
-accessors!(ScriptedJump, settings, edit: height, duration, hang);
 
 impl ScriptedJump {
     fn settings(&self) -> JumpArc {
@@ -259,11 +253,11 @@ impl ScriptedJump {
     fn enter(&mut self) {
         let this = self.to_gd();
         let Some(simulation) = Simulation::of_any(&this.clone().upcast()) else { return };
-        let id = simulation.world_mut().add_scripted_jump(None, ScriptedJumpState::default());
+        let id = simulation.admit(|world| world.add_scripted_jump(self.id, ScriptedJumpState::default()));
         let (target, lifted, landed) = Default::default();
         let lift = Rc::new(Lift { node: this.clone(), id, target, lifted, landed });
         simulation.observe(Rc::<Lift>::downgrade(&lift));
-        self.lift = Some((simulation, lift));
+        (*self.lift, self.id) = (Some((simulation, lift)), Some(id));
         self.update();
         self.button.action.ensure();
         relay::attach(&mut self.base_mut(), Wants { frames: None, ticks: true, events: true }, move |heard| {

@@ -1,62 +1,170 @@
 //! `PlatformerWorld`: a simulation's settings, and stepping and rewinding it by hand.
 
 use std::rc::{Rc, Weak};
+use std::sync::Arc;
+use std::sync::atomic::Ordering;
 
-use foothold_sim::{MAX_DISTANCE, MAX_GAME_BYTES, Rules};
+use foothold_sim::{MAX_DISTANCE, MAX_GAME_BYTES, Rules, World};
+use godot::classes::INode3D;
 use godot::classes::notify::Node3DNotification;
-use godot::classes::{INode3D, ProjectSettings};
 use godot::global::Error;
 use godot::prelude::*;
 
-use crate::bindings::checked::{self, accessors};
-use crate::runtime::{Settings, Simulation};
+use crate::bindings::checked;
+use crate::bindings::node_class::node_class;
+use crate::bindings::threads::{MainThread, lock};
+use crate::runtime::{Settings, SharedWorld, Simulation};
 
-/// The project's gravity, and otherwise the defaults.
-pub fn project_rules() -> Rules {
-    let gravity = ProjectSettings::singleton().get_setting("physics/3d/default_gravity").try_to_relaxed();
-    let mut rules = Rules::default();
-    checked::edit::<PlatformerWorld, _>(&mut rules, |rules| rules.gravity = gravity.unwrap_or(rules.gravity));
-    rules
-}
+node_class! {
+    /// The settings of the simulation that steps every [PlatformerCharacter] in a [World3D].
+    ///
+    /// It is optional: a world without one uses the defaults. It also steps, saves and rewinds that simulation.
+    PlatformerWorld: Node3D {
+        /// The global height in metres below which a character fires [signal PlatformerCharacter.fell_out] and returns
+        /// to its respawn position. `-INF` turns it off.
+        #[export(range = (-200.0, 50.0, 0.5, or_greater, or_less, suffix = "m"))]
+        #[var(get, set)]
+        kill_below_height: PhantomVar<f64>,
+        /// On, the simulation steps once each physics tick. Off, only [method step] advances it.
+        #[export]
+        #[var(get, set)]
+        auto_step: PhantomVar<bool>,
 
-/// The settings of the simulation that steps every [PlatformerCharacter] in a [World3D].
-///
-/// It is optional: a world without one uses the defaults. It also steps, saves and rewinds that simulation.
-#[derive(GodotClass)]
-#[class(tool, init, base = Node3D)]
-pub struct PlatformerWorld {
-    /// The downward pull on characters in m/s². It starts as the project's. A jump keeps its height whatever this is;
-    /// 0 turns falling and ballistic jumps off.
-    #[export(range = (0.0, 60.0, 0.1, or_greater, suffix = "m/s²"))]
-    #[var(get, set)]
-    gravity: PhantomVar<f64>,
-    /// The side in metres of a square of invisible walls round this node, which no jump clears. 0 turns it off.
-    #[export(range = (0.0, 500.0, 0.5, or_greater, suffix = "m"))]
-    #[var(get, set)]
-    map_size: PhantomVar<f64>,
-    /// The global height in metres below which a character fires [signal PlatformerCharacter.fell_out] and returns
-    /// to its respawn position. `-INF` turns it off.
-    #[export(range = (-200.0, 50.0, 0.5, or_greater, or_less, suffix = "m"))]
-    #[var(get, set)]
-    kill_below_height: PhantomVar<f64>,
-    /// On, the simulation steps once each physics tick. Off, only [method step] advances it.
-    #[export]
-    #[var(get, set)]
-    auto_step: PhantomVar<bool>,
+        /// How many steps have been taken. [method load_state] sets it back.
+        #[var(get, no_set)]
+        tick: PhantomVar<i64>,
+        /// Bytes of the game's own, up to 16 MiB, which are saved, loaded and hashed with the state.
+        #[var(get, set)]
+        game_state: PhantomVar<PackedByteArray>,
 
-    /// How many steps have been taken. [method load_state] sets it back.
-    #[var(get, no_set)]
-    tick: PhantomVar<i64>,
-    /// Bytes of the game's own, up to 16 MiB, which are saved, loaded and hashed with the state.
-    #[var(get, set)]
-    game_state: PhantomVar<PackedByteArray>,
+        settings: Arc<Settings>,
+        simulation: MainThread<Weak<Simulation>>,
+        /// What other threads may read of it.
+        shared: std::sync::Weak<SharedWorld>,
+        /// The default node is in no tree and belongs to its simulation, so only others keep it alive.
+        kept: MainThread<Rc<Simulation>>,
+    }
+    properties {}
+    api {
+        /// Fires inside each step, before anything moves, on re-simulated ticks too.
+        #[signal]
+        pub fn step_started(delta: f64);
+        /// Fires inside each step, after the characters have moved and before their signals, on re-simulated ticks too.
+        /// Pickups and hazards belong here: see [method PlatformerCharacter.overlaps].
+        #[signal]
+        pub fn step_ended(delta: f64);
+        /// Fires after a state has been loaded, so that the game can read [member game_state] back.
+        #[signal]
+        pub fn state_loaded();
 
-    #[init(val = Rc::new(Settings::new(project_rules())))]
-    settings: Rc<Settings>,
-    simulation: Weak<Simulation>,
-    /// The default node is in no tree and belongs to its simulation, so only others keep it alive.
-    kept: Option<Rc<Simulation>>,
-    base: Base<Node3D>,
+        /// The node that configures the world that `node` is in, or else that world's default one.
+        #[func]
+        fn of(node: Option<Gd<Node>>) -> Option<Gd<PlatformerWorld>> {
+            let found = node.as_ref().and_then(|node| Some((node, Simulation::of_any(node)?)));
+            let (node, simulation) = checked::report::<Self, _>(found.ok_or("of() needs a node in a running game's tree"))?;
+            Some(simulation.host_for(node, |settings| Self::default_of(&simulation, settings).upcast()).cast())
+        }
+
+        /// Advances the simulation by one physics tick, whatever the time scale. Nodes show the result at once.
+        #[func(gd_self)]
+        fn step(this: Gd<Self>) {
+            if let Some(simulation) = Self::running(&this, "step") {
+                simulation.step();
+            }
+        }
+
+        /// All that a step changes. It does not hold the level.
+        #[func(gd_self)]
+        pub fn save_state(this: Gd<Self>) -> PackedByteArray {
+            Self::running(&this, "save_state").map(|it| it.snapshot().to_bytes().as_slice().into()).unwrap_or_default()
+        }
+
+        /// Goes back to a state saved with the same characters and path platforms. Damaged or foreign bytes are refused
+        /// with a message, and change nothing.
+        #[func(gd_self)]
+        pub fn load_state(this: Gd<Self>, bytes: PackedByteArray) -> Error {
+            let Some(simulation) = Self::running(&this, "load_state") else { return Error::ERR_UNCONFIGURED };
+            let loaded = foothold_sim::Snapshot::from_bytes(bytes.as_slice()).and_then(|state| simulation.restore(&state));
+            let loaded = loaded.map_err(|error| format!("the state was not loaded: {error}"));
+            checked::report::<Self, _>(loaded).map_or(Error::ERR_INVALID_DATA, |()| Error::OK)
+        }
+
+        /// A number that is equal for equal states, on every platform.
+        #[func(gd_self)]
+        fn state_hash(this: Gd<Self>) -> i64 {
+            Self::running(&this, "state_hash")
+                .map_or(0, |simulation| simulation.state_hash_in(foothold_sim::format::VERSION) as i64)
+        }
+
+        /// Whether the step under way, or the last one, repeats a tick that was rewound. Skip sounds and effects then.
+        #[func]
+        fn is_resimulating(&self) -> bool {
+            self.simulation().is_some_and(|simulation| simulation.is_resimulating())
+        }
+
+        /// Makes the ticks after this one new again, so that [method step] fires their signals. Call it after loading a
+        /// checkpoint. Automatic steps do it themselves.
+        #[func]
+        fn forget_future(&self) {
+            if let Some(simulation) = self.simulation() {
+                simulation.forget_future();
+            }
+        }
+
+        #[func]
+        fn get_tick(&self) -> i64 {
+            self.read(|world| world.tick() as i64)
+        }
+
+        #[func]
+        fn get_game_state(&self) -> PackedByteArray {
+            self.read(|world| world.game_bytes.as_slice().into())
+        }
+
+        #[func]
+        fn set_game_state(&mut self, bytes: PackedByteArray) {
+            let simulation = match self.simulation() {
+                Some(_) if bytes.len() > MAX_GAME_BYTES => Err("game_state is over 16 MiB; it was ignored"),
+                simulation => simulation.ok_or("game_state needs the node to be in a running game's tree"),
+            };
+            if let Some(simulation) = checked::report::<Self, _>(simulation) {
+                bytes.as_slice().clone_into(&mut simulation.world_mut().game_bytes);
+            }
+        }
+
+        #[func]
+        fn get_kill_below_height(&self) -> f64 {
+            self.rules().kill_below_height.unwrap_or(f64::NEG_INFINITY)
+        }
+
+        #[func]
+        fn set_kill_below_height(&mut self, value: f64) {
+            let mut height = if value == f64::NEG_INFINITY { value } else { self.get_kill_below_height() };
+            if value != f64::NEG_INFINITY {
+                checked::set_number::<Self>("kill_below_height", &mut height, value, -MAX_DISTANCE..=MAX_DISTANCE);
+            }
+            self.edit(|rules| rules.kill_below_height = height.is_finite().then_some(height));
+        }
+
+        #[func]
+        fn get_auto_step(&self) -> bool {
+            self.settings.auto_step()
+        }
+
+        #[func]
+        fn set_auto_step(&mut self, on: bool) {
+            self.settings.is_manual.store(!on, Ordering::Relaxed);
+        }
+    }
+    settings(rules, edit) {
+        /// The downward pull on characters in m/s². It starts as the project's. A jump keeps its height whatever this is;
+        /// 0 turns falling and ballistic jumps off.
+        [#[export(range = (0.0, 60.0, 0.1, or_greater, suffix = "m/s²"))]]
+        gravity: f64;
+        /// The side in metres of a square of invisible walls round this node, which no jump clears. 0 turns it off.
+        [#[export(range = (0.0, 500.0, 0.5, or_greater, suffix = "m"))]]
+        map_size: f64;
+    }
 }
 
 #[godot_api]
@@ -64,14 +172,14 @@ impl INode3D for PlatformerWorld {
     fn on_notification(&mut self, what: Node3DNotification) {
         match what {
             Node3DNotification::ENTER_WORLD => {
-                self.kept = Simulation::of(&self.to_gd().upcast());
-                if let Some(simulation) = &self.kept {
-                    self.simulation = Rc::downgrade(simulation);
-                    simulation.add_host(self.to_gd(), self.settings.clone());
+                *self.kept = Simulation::of(&self.to_gd().upcast());
+                if let Some(simulation) = self.kept.clone() {
+                    self.link(&simulation);
+                    simulation.add_host(self.to_gd().upcast(), self.settings.clone());
                 }
             }
             Node3DNotification::EXIT_WORLD => {
-                self.simulation = Weak::new();
+                (*self.simulation, self.shared) = Default::default();
                 if let Some(simulation) = self.kept.take() {
                     simulation.remove_host(&self.settings);
                 }
@@ -81,146 +189,41 @@ impl INode3D for PlatformerWorld {
     }
 }
 
-#[godot_api]
-impl PlatformerWorld {
-    /// Fires inside each step, before anything moves, on re-simulated ticks too. A game's own moves belong here.
-    #[signal]
-    pub fn step_started(delta: f64);
-    /// Fires inside each step, after the characters have moved and before their signals, on re-simulated ticks too.
-    /// Pickups and hazards belong here: see [method PlatformerCharacter.overlaps].
-    #[signal]
-    pub fn step_ended(delta: f64);
-    /// Fires after a state has been loaded, so that the game can read [member game_state] back.
-    #[signal]
-    pub fn state_loaded();
-
-    /// The node that configures the world that `node` is in, or else that world's default one.
-    #[func]
-    fn of(node: Option<Gd<Node>>) -> Option<Gd<PlatformerWorld>> {
-        let found = node.as_ref().and_then(|node| Some((node, Simulation::of_any(node)?)));
-        let (node, simulation) = checked::report::<Self, _>(found.ok_or("of() needs a node in a running game's tree"))?;
-        Some(simulation.host_for(node))
-    }
-
-    /// Advances the simulation by one physics tick, whatever the time scale. Nodes show the result at once.
-    #[func(gd_self)]
-    fn step(this: Gd<Self>) {
-        if let Some(simulation) = Self::running(&this, "step") {
-            simulation.step();
-        }
-    }
-
-    /// All that a step changes. It holds neither the level nor any settings.
-    #[func(gd_self)]
-    pub fn save_state(this: Gd<Self>) -> PackedByteArray {
-        Self::running(&this, "save_state").map(|it| it.save_state().as_slice().into()).unwrap_or_default()
-    }
-
-    /// Goes back to a state saved with the same characters and path platforms. Damaged or foreign bytes are refused
-    /// with a message, and change nothing.
-    #[func(gd_self)]
-    pub fn load_state(this: Gd<Self>, bytes: PackedByteArray) -> Error {
-        let Some(simulation) = Self::running(&this, "load_state") else { return Error::ERR_UNCONFIGURED };
-        let loaded = foothold_sim::Snapshot::from_bytes(bytes.as_slice()).and_then(|state| simulation.restore(&state));
-        let loaded = loaded.map_err(|error| format!("the state was not loaded: {error}"));
-        checked::report::<Self, _>(loaded).map_or(Error::ERR_INVALID_DATA, |()| Error::OK)
-    }
-
-    /// A number that is equal for equal states, on every platform.
-    #[func(gd_self)]
-    fn state_hash(this: Gd<Self>) -> i64 {
-        Self::running(&this, "state_hash")
-            .map_or(0, |simulation| simulation.state_hash_in(foothold_sim::format::VERSION) as i64)
-    }
-
-    /// Whether the step under way, or the last one, repeats a tick that was rewound. Skip sounds and effects then.
-    #[func]
-    fn is_resimulating(&self) -> bool {
-        self.simulation.upgrade().is_some_and(|simulation| simulation.is_resimulating())
-    }
-
-    /// Makes the ticks after this one new again, so that [method step] fires their signals. Call it after loading a
-    /// checkpoint. Automatic steps do it themselves.
-    #[func]
-    fn forget_future(&self) {
-        if let Some(simulation) = self.simulation.upgrade() {
-            simulation.forget_future();
-        }
-    }
-
-    #[func]
-    fn get_tick(&self) -> i64 {
-        self.simulation.upgrade().map_or(0, |simulation| simulation.world().tick() as i64)
-    }
-
-    #[func]
-    fn get_game_state(&self) -> PackedByteArray {
-        self.simulation.upgrade().map(|simulation| simulation.world().game_bytes.as_slice().into()).unwrap_or_default()
-    }
-
-    #[func]
-    fn set_game_state(&mut self, bytes: PackedByteArray) {
-        let simulation = match self.simulation.upgrade() {
-            Some(_) if bytes.len() > MAX_GAME_BYTES => Err("game_state is over 16 MiB; it was ignored"),
-            simulation => simulation.ok_or("game_state needs the node to be in a running game's tree"),
-        };
-        if let Some(simulation) = checked::report::<Self, _>(simulation) {
-            bytes.as_slice().clone_into(&mut simulation.world_mut().game_bytes);
-        }
-    }
-
-    #[func]
-    fn get_kill_below_height(&self) -> f64 {
-        self.rules().kill_below_height.unwrap_or(f64::NEG_INFINITY)
-    }
-
-    #[func]
-    fn set_kill_below_height(&mut self, value: f64) {
-        let mut height = if value == f64::NEG_INFINITY { value } else { self.get_kill_below_height() };
-        if value != f64::NEG_INFINITY {
-            checked::set_number::<Self>("kill_below_height", &mut height, value, -MAX_DISTANCE..=MAX_DISTANCE);
-        }
-        self.edit(|rules| rules.kill_below_height = height.is_finite().then_some(height));
-    }
-
-    #[func]
-    fn get_auto_step(&self) -> bool {
-        self.settings.auto_step.get()
-    }
-
-    #[func]
-    fn set_auto_step(&mut self, on: bool) {
-        self.settings.auto_step.set(on);
-    }
-}
-
-accessors!(PlatformerWorld, rules, edit:
-    gravity, map_size,
-);
-
 impl PlatformerWorld {
     /// The node that stands for a simulation with none in its tree.
-    pub fn default_of(simulation: &Rc<Simulation>, settings: Rc<Settings>) -> Gd<Self> {
+    fn default_of(simulation: &Rc<Simulation>, settings: Arc<Settings>) -> Gd<Self> {
         let mut node = Self::new_alloc();
         node.bind_mut().settings = settings;
-        node.bind_mut().simulation = Rc::downgrade(simulation);
+        node.bind_mut().link(simulation);
         node
+    }
+
+    fn link(&mut self, simulation: &Rc<Simulation>) {
+        (*self.simulation, self.shared) = (Some(Rc::downgrade(simulation)), simulation.shared_world());
+    }
+
+    fn simulation(&self) -> Option<Rc<Simulation>> {
+        self.simulation.as_ref()?.upgrade()
+    }
+
+    fn read<Answer: Default>(&self, read: impl FnOnce(&World) -> Answer) -> Answer {
+        self.shared.upgrade().and_then(|world| Some(read(&*world.borrow().ok()?))).unwrap_or_default()
     }
 
     /// Its settings. `map_pose` is not among them: it is the node's global transform.
     pub fn rules(&self) -> Rules {
-        self.settings.rules.get()
+        *lock(&self.settings.rules)
     }
 
     fn edit(&mut self, change: impl FnOnce(&mut Rules)) {
         let mut rules = self.rules();
         checked::edit::<Self, _>(&mut rules, change);
-        self.settings.rules.set(rules);
+        *lock(&self.settings.rules) = rules;
         self.base_mut().update_gizmos();
     }
 
     fn running(this: &Gd<Self>, method: &str) -> Option<Rc<Simulation>> {
-        let simulation = this.bind().simulation.upgrade();
+        let simulation = this.bind().simulation();
         checked::report::<Self, _>(
             simulation.ok_or_else(|| format!("{method}() needs the node to be in a running game's tree")),
         )

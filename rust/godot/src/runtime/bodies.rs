@@ -6,7 +6,7 @@ use godot::prelude::*;
 use godot::sys;
 
 use super::rigid::Mode;
-use crate::bindings::method_bind::{Method, alive, pointer};
+use crate::bindings::method_bind::{Connections, Method, alive, pointer};
 
 /// A new transform for a body. It is worked out while the simulation is borrowed and applied once it is not,
 /// because a script can hear of a node's move at once.
@@ -49,6 +49,7 @@ pub(super) struct Bodies {
     get_layers: Method,
     get_mask: Method,
     set_state: Method,
+    connections: Connections,
 }
 
 // SAFETY, for each call below: a handle gives its object only while that is alive, it is a `CollisionObject3D`, and the
@@ -62,12 +63,18 @@ impl Bodies {
             get_layers: Method::find("CollisionObject3D", "get_collision_layer", 3905245786),
             get_mask: Method::find("CollisionObject3D", "get_collision_mask", 3905245786),
             set_state: Method::find("PhysicsServer3D", "body_set_state", 599977762),
+            connections: Connections::new(),
         }
     }
 
     #[inline(always)]
     pub fn transform(&self, node: &Handle) -> Option<Transform3D> {
         node.object().map(|object| unsafe { self.get_transform.call(object, &[]) })
+    }
+
+    #[inline(always)]
+    pub fn is_connected(&self, node: &Handle, signal: &StringName) -> bool {
+        node.object().is_some_and(|object| unsafe { self.connections.exist(object, signal) })
     }
 
     /// The global transform, the layers and the mask.

@@ -9,14 +9,18 @@ use godot::prelude::*;
 
 use super::Simulation;
 
-/// Godot has no hook at that point. But deferred calls run after every `_physics_process`, and tweens run after those
-/// in the order that they were made: so a deferred call makes a tween that steps.
+/// Godot has no hook at that point. But physics timers run after `_physics_process` and deferred calls, and tweens run
+/// next, in the order that they were made: so a timer makes a tween that steps. A tween does not run if the game kills
+/// it or time stands still, so the timer defers a call too. That comes only after Godot has sent the tick's moves to
+/// the physics server, so areas under a character would trail it by a tick if every step were made there.
 pub(super) struct Clock {
     tree: Gd<SceneTree>,
     engine: Gd<Engine>,
     connections: [(&'static str, Callable); 2],
     /// The length of the frames since the last step.
     frame_seconds: Cell<f64>,
+    /// The tick under way has yet to end.
+    is_due: Cell<bool>,
 }
 
 fn calling(name: &'static str, simulation: &Weak<Simulation>, mut call: impl FnMut(&Simulation) + 'static) -> Callable {
@@ -30,21 +34,29 @@ fn calling(name: &'static str, simulation: &Weak<Simulation>, mut call: impl FnM
 
 impl Clock {
     pub fn start(mut tree: Gd<SceneTree>, simulation: &Weak<Simulation>) -> Self {
-        let tick = calling("foothold_tick", simulation, Simulation::tick);
-        let schedule = calling("foothold_schedule", simulation, move |simulation| {
-            // A tween never runs while time stands still.
+        let end_tick = calling("foothold_tick", simulation, |simulation| {
+            if simulation.clock.is_due.replace(false) {
+                simulation.end_tick();
+            }
+        });
+        let on_timer = calling("foothold_timer", simulation, move |simulation| {
+            end_tick.call_deferred(&[]);
             if simulation.clock.engine.get_time_scale() > 0.0
                 && let Some(mut tween) = simulation.clock.tree.clone().create_tween()
             {
                 tween.set_process_mode(TweenProcessMode::PHYSICS);
                 tween.set_pause_mode(TweenPauseMode::PROCESS);
-                tween.tween_callback(&tick);
+                tween.tween_callback(&end_tick);
             }
         });
+        let timeout = StringName::from("timeout");
         let on_physics_frame = calling("foothold_physics_frame", simulation, move |simulation| {
-            simulation.mirror.borrow_mut().start_tick();
-            simulation.read_server_bodies();
-            schedule.call_deferred(&[]);
+            simulation.clock.is_due.set(true);
+            simulation.begin_tick();
+            if let Some(mut timer) = simulation.clock.tree.clone().create_timer_ex(0.0).process_in_physics(true).done()
+            {
+                timer.connect(&timeout, &on_timer);
+            }
         });
         let root = tree.get_root();
         let on_frame = calling("foothold_frame", simulation, move |simulation| {
@@ -55,7 +67,7 @@ impl Clock {
         for (signal, handler) in &connections {
             tree.connect(*signal, handler);
         }
-        Self { tree, engine: Engine::singleton(), connections, frame_seconds: Cell::new(0.0) }
+        Self { tree, engine: Engine::singleton(), connections, frame_seconds: Cell::new(0.0), is_due: Cell::new(false) }
     }
 
     /// The length of the frames since the last call.

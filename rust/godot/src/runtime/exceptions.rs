@@ -3,12 +3,12 @@
 
 use std::collections::BTreeMap;
 
-use foothold_sim::World;
 use foothold_sim::level::BodyId;
+use foothold_sim::{CharacterId, IdMap, World};
 use godot::classes::{PhysicsBody3D, PhysicsServer3D};
 use godot::prelude::*;
 
-use super::{Actor, Simulation};
+use super::Actor;
 use crate::bindings::convert::ToSim;
 use crate::mirror::{Mirror, quietly};
 
@@ -30,10 +30,15 @@ pub(super) struct Exceptions {
     unread: Vec<BodyId>,
 }
 
-impl Simulation {
-    pub(super) fn read_exceptions(&self, seconds: f64) {
-        let (state, actors) = (&mut *self.exceptions.borrow_mut(), &mut *self.actors.borrow_mut());
-        let (world, mirror) = (&mut *self.world_mut(), &mut *self.mirror.borrow_mut());
+impl Exceptions {
+    pub fn read(
+        &mut self,
+        actors: &mut IdMap<CharacterId, Actor>,
+        world: &mut World,
+        mirror: &mut Mirror,
+        seconds: f64,
+    ) {
+        let state = self;
         let (first, count) = (state.next.min(actors.len()), actors.len());
         state.next = (first + TURNS) % count.max(1);
         let is_due = |index: usize| (if index < first { index + count } else { index }) < first + TURNS;
@@ -41,7 +46,7 @@ impl Simulation {
 
         // Godot logs an error for each freed body that is still in a list.
         quietly(|| {
-            for (index, (actor, (_, character))) in actors.iter_mut().zip(world.characters()).enumerate() {
+            for (index, ((_, actor), (_, character))) in actors.iter_mut().zip(world.characters()).enumerate() {
                 let is_new = !std::mem::replace(&mut actor.exceptions_read, true);
                 if is_new || is_due(index) {
                     state.changed |= is_new;
@@ -55,9 +60,7 @@ impl Simulation {
             state.hand_out(world, mirror);
         }
     }
-}
 
-impl Exceptions {
     pub fn forget(&mut self, character: BodyId) {
         self.changed |= self.of_characters.remove(&character).is_some();
     }

@@ -1,81 +1,98 @@
-//! A step, from reading the scene to firing signals.
+//! A step, as phases from reading the scene to firing signals.
 
-use std::rc::Weak;
-
-use foothold_sim::glam::DVec3;
-use foothold_sim::{BadVector, CharacterId, Event, Outcome, StepOptions, Subject};
+use foothold_reach::Followers;
+use foothold_sim::{CharacterId, Outcome, SavedInput, StepOptions, Surroundings};
 use godot::prelude::*;
 
 use super::{Activity, Simulation};
-use crate::nodes::character::announce;
-use crate::nodes::world::PlatformerWorld;
 
-/// Rust code that takes part in each step, re-simulated ones too. Nothing is borrowed while it runs.
-pub trait StepObserver {
-    /// Before the game's `step_started`: the place to set inputs.
-    fn before_step(&self, _simulation: &Simulation) {}
-    /// Once the inputs are set for a step of `seconds`, and before the game's `step_started`.
-    fn read_inputs(&self, _simulation: &Simulation, _seconds: f64) {}
-    /// Whenever nodes are made to show the world's state: in a step, and after a state is loaded.
-    fn show(&self, _simulation: &Simulation) {}
-    /// After the game's `step_ended`, and before the characters' signals.
-    fn after_step(&self, _simulation: &Simulation) {}
-    /// After the step, with the characters' signals.
-    fn announce(&self, _simulation: &Simulation) {}
+#[derive(Clone, Copy, Default)]
+pub(super) struct Progress {
+    /// The length of the step under way.
+    stepping: Option<f64>,
+    /// That step, or else the last one, repeats a tick.
+    is_resimulating: bool,
+}
+
+/// Marks a step as over when it is dropped, so that a panic in one does not stop all the rest.
+struct Stepping<'a>(&'a Simulation);
+
+impl Drop for Stepping<'_> {
+    fn drop(&mut self) {
+        self.0.progress.update(|progress| Progress { stepping: None, ..progress });
+    }
+}
+
+/// Who asks for a step.
+#[derive(Clone, Copy)]
+pub(super) enum Cause<'a> {
+    Clock,
+    Game,
+    Director(&'a StepOptions<'a>),
+}
+
+impl Cause<'_> {
+    fn leaves_out(self, activity: Activity, id: Option<CharacterId>) -> bool {
+        let is_left_out = matches!((self, id), (Self::Director(options), Some(id)) if (options.sits_out)(id));
+        is_left_out || activity.sits_out(matches!(self, Self::Clock))
+    }
 }
 
 impl Simulation {
-    /// Calls `observer` in each step, for as long as it lives.
-    pub fn observe(&self, observer: Weak<dyn StepObserver>) {
-        self.observers.borrow_mut().push(observer);
-    }
-
     /// One step by hand, unless a replay or a room is taking them.
     pub fn step(&self) {
         if self.director().is_none() {
-            self.advance(self.clock.tick_seconds(), false, None);
+            self.advance(self.clock.tick_seconds(), Cause::Game);
         }
     }
 
-    /// The length of the next step.
+    /// The length of the step under way, or else of the next.
     pub fn step_seconds(&self) -> f64 {
-        if self.hosts.borrow().settings().auto_step.get() {
-            self.clock.scaled_seconds()
-        } else {
-            self.clock.tick_seconds()
-        }
+        self.progress.get().stepping.unwrap_or_else(|| match self.settings().auto_step() {
+            true => self.clock.scaled_seconds(),
+            false => self.clock.tick_seconds(),
+        })
+    }
+
+    /// The length of a physics tick, and that times the time scale.
+    pub fn tick_seconds(&self) -> (f64, f64) {
+        (self.clock.tick_seconds(), self.clock.scaled_seconds())
+    }
+
+    pub fn is_stepping(&self) -> bool {
+        self.progress.get().stepping.is_some()
     }
 
     pub fn is_resimulating(&self) -> bool {
-        self.resimulating.get()
+        self.progress.get().is_resimulating
     }
 
     /// Makes the ticks after this one new again, so that their signals fire.
     pub fn forget_future(&self) {
-        self.announced_events.borrow_mut().forget_after(self.world().tick());
+        self.with(|parts, world| parts.notices.announced.forget_after(world.tick()));
     }
 
-    /// Whether `event` has yet to be announced for `tick`. From now on it has been.
-    pub fn is_news(&self, tick: u64, subject: Subject, event: &Event) -> bool {
-        self.announced_events.borrow_mut().insert(tick, subject, event)
+    /// The start of a physics tick, before the game's scripts.
+    pub(super) fn begin_tick(&self) {
+        self.mirror().start_tick();
+        self.with(|parts, world| parts.rigid.read(&mut parts.actors, world));
     }
 
     /// The end of a physics tick.
-    pub(super) fn tick(&self) {
-        let frame = Some(self.clock.physics_frame());
-        if self.frame.replace(frame) == frame {
-            return;
-        }
+    pub(super) fn end_tick(&self) {
         let anyone_runs = || {
-            let (actors, decks) = (self.actors.borrow(), self.decks.borrow());
-            let mut all = actors.iter().map(|actor| actor.activity).chain(decks.iter().map(|deck| deck.activity));
-            all.any(|activity| activity == Activity::Running)
+            let parts = self.parts.borrow();
+            let actors = parts.actors.iter().map(|(_, actor)| actor.activity);
+            actors
+                .chain(parts.platforms.iter().map(|(_, it)| it.activity))
+                .any(|activity| activity == Activity::Running)
         };
         let is_directed = self.director().inspect(|director| director.direct(self)).is_some();
-        let is_automatic = !is_directed && self.hosts.borrow().settings().auto_step.get();
-        if is_automatic && (!self.clock.is_paused() || anyone_runs()) {
+        let is_automatic = !is_directed && self.settings().auto_step();
+        let seconds = self.clock.scaled_seconds();
+        if is_automatic && Surroundings::usable(seconds).is_some() && (!self.clock.is_paused() || anyone_runs()) {
             self.forget_future();
-            self.advance(self.clock.scaled_seconds(), true, None);
+            self.advance(seconds, Cause::Clock);
         } else {
             if is_automatic {
                 // Frames that pass in a pause move nothing.
@@ -84,151 +101,140 @@ impl Simulation {
             // Bodies that a script has moved still have to reach the physics server.
             self.read_scene();
             self.show();
-            self.collect_poses();
+            self.with(|parts, world| parts.notices.collect_changes(&mut parts.actors, world));
             self.announce();
         }
-        self.prepare_server_bodies();
+        self.with(|parts, world| parts.rigid.prepare(&mut parts.actors, world, &self.mirror(), seconds));
     }
 
-    /// Only a directed step has an outcome.
-    pub(super) fn advance(&self, seconds: f64, automatic: bool, options: Option<&StepOptions>) -> Outcome {
-        let mut outcome = Outcome::default();
-        if self.stepping.replace(true) {
+    /// Only a director's step has an outcome.
+    pub(super) fn advance(&self, seconds: f64, cause: Cause) -> Outcome {
+        if self.is_stepping() {
             godot_error!("PlatformerWorld: step() was called from inside a step; it was ignored");
-            return outcome;
+            return Outcome::default();
         }
-        let tick = self.world().tick().wrapping_add(1);
-        self.resimulating.set(self.announced_events.borrow_mut().begin(tick, options.is_some_and(|it| it.quiet)));
-        self.steer_followers(seconds);
-        self.each_observer(|observer| observer.before_step(self));
-        options.inspect(|options| options.hand_out_inputs(&mut self.world_mut()));
-        self.each_observer(|observer| observer.read_inputs(self, seconds));
-        self.each_host(|host| host.signals().step_started().emit(seconds));
+        let options = if let Cause::Director(options) = cause { Some(options) } else { None };
+        let is_quiet = options.is_some_and(|options| options.quiet);
+        let is_resimulating =
+            self.with(|parts, world| parts.notices.announced.begin(world.tick().wrapping_add(1), is_quiet));
+        self.progress.set(Progress { stepping: Some(seconds), is_resimulating });
+        let stepping = Stepping(self);
 
+        self.gather_inputs(seconds, options);
+        self.emit_on_hosts(&self.names.step_started, &[seconds.to_variant()]);
+        let scripted = self.choose_who_steps(cause);
+        self.run_scripts(&scripted, seconds);
         self.read_scene();
-        self.prepare(seconds, automatic, options);
-        self.mirror.borrow_mut().time_moves(&mut self.world_mut().level, seconds, self.clock.take_frame_seconds());
-        self.read_exceptions(seconds);
-        self.meet_rigid_bodies();
-        self.world_mut().step(seconds);
-        self.note_efforts();
-        if options.is_some() {
-            outcome.events = self.world().events();
-        }
-        self.collect_events(tick);
+        self.mirror_level(seconds);
+        let mut outcome = self.move_everything(seconds, options.is_some());
         self.show();
-
-        self.each_host(|host| host.signals().step_ended().emit(seconds));
-        self.each_observer(|observer| observer.after_step(self));
+        self.emit_on_hosts(&self.names.step_ended, &[seconds.to_variant()]);
+        self.hooks.observers.each(|observer| observer.after_step(self));
         outcome.hash = options.and_then(|options| options.wants_hash).map(|version| self.state_hash_in(version));
-        self.stepping.set(false);
+
+        drop(stepping);
         self.announce();
-        self.each_observer(|observer| observer.announce(self));
+        self.hooks.observers.each(|observer| observer.announce(self));
         outcome
     }
 
-    pub(super) fn each_host(&self, emit: impl Fn(&Gd<PlatformerWorld>)) {
-        let speakers = self.hosts.borrow().speakers();
-        speakers.iter().flatten().filter(|host| host.is_instance_valid()).for_each(emit);
+    fn gather_inputs(&self, seconds: f64, options: Option<&StepOptions>) {
+        if Followers::are_any(&self.world()) {
+            self.with_live(seconds, |live| self.parts.borrow_mut().followers.steer(live));
+        }
+        self.hooks.observers.each(|observer| observer.before_step(self));
+        options.inspect(|options| options.hand_out_inputs(&mut self.world_mut()));
+        self.hooks.observers.each(|observer| observer.read_inputs(self, seconds));
     }
 
-    pub(super) fn each_observer(&self, call: impl Fn(&dyn StepObserver)) {
-        self.observers.borrow_mut().retain(|observer| observer.strong_count() > 0);
-        for index in 0.. {
-            let Some(observer) = self.observers.borrow().get(index).map(Weak::upgrade) else { break };
-            observer.inspect(|observer| call(observer.as_ref()));
-        }
+    /// Returns those of them that have scripts to run.
+    fn choose_who_steps(&self, cause: Cause) -> Vec<(CharacterId, Option<InstanceId>)> {
+        let mut scripted = Vec::new();
+        self.with(|parts, world| {
+            for (id, platform) in parts.platforms.iter() {
+                world.set_platform_paused(id, cause.leaves_out(platform.activity, None));
+            }
+            for (id, actor) in parts.actors.iter() {
+                let is_left_out = cause.leaves_out(actor.activity, Some(id));
+                world.set_paused(id, is_left_out);
+                let Some(character) = world.character_mut(id).filter(|_| !is_left_out) else { continue };
+                actor.read_connections(character, &self.bodies, &self.names);
+                let has_mind = character.saved_input == SavedInput::All;
+                if has_mind || character.has_moves() {
+                    scripted.push((id, has_mind.then_some(actor.belongings.voice.node)));
+                }
+            }
+        });
+        scripted
     }
 
     /// Takes what the game has changed on the simulation's own nodes.
     pub fn read_scene(&self) {
-        self.read_rules();
-        let world = &mut *self.world_mut();
-        for (actor, (_, character)) in self.actors.borrow_mut().iter_mut().zip(world.characters_mut()) {
-            actor.read(character, &self.bodies);
-        }
-        for deck in self.decks.borrow_mut().iter_mut() {
-            deck.read(world, &self.bodies);
-        }
+        self.with(|parts, world| {
+            parts.hosts.read_rules(world);
+            for (id, actor) in parts.actors.iter_mut() {
+                world.character_mut(id).into_iter().for_each(|character| actor.read(character, &self.bodies));
+            }
+            parts.platforms.iter_mut().for_each(|(id, platform)| platform.read(id, world, &self.bodies));
+        });
     }
 
-    /// Says who takes part, and mirrors the level round them.
-    pub(super) fn prepare(&self, seconds: f64, automatic: bool, options: Option<&StepOptions>) {
-        let (world, regions) = (&mut *self.world_mut(), &mut *self.regions.borrow_mut());
-        regions.clear();
-        let mut beyond = 0.0_f64;
-        for actor in self.actors.borrow_mut().iter_mut() {
-            world.set_paused(
-                actor.id,
-                actor.activity.sits_out(automatic) || options.is_some_and(|it| (it.sits_out)(actor.id)),
-            );
-            if let Some(character) = world.character_mut(actor.id) {
-                actor.start(character);
-                regions.push(character.sweep(seconds));
-                beyond = beyond.max(character.look_beyond());
-            }
-        }
-        for deck in self.decks.borrow().iter() {
-            world.set_platform_paused(deck.id, deck.activity.sits_out(automatic));
-        }
-        self.add_views(regions);
-        self.mirror.borrow_mut().sync(&mut world.level, regions, beyond);
+    /// Makes the level current round each character and camera.
+    pub(super) fn mirror_level(&self, seconds: f64) {
+        self.with(|parts, world| parts.regions.mirror(world, &mut self.mirror(), seconds, self.clock.physics_frame()));
     }
 
-    fn collect_events(&self, tick: u64) {
-        let (mut news, announced_events) = (self.news.take(), &mut *self.announced_events.borrow_mut());
-        for (actor, (id, character)) in self.actors.borrow_mut().iter_mut().zip(self.world_mut().characters_mut()) {
-            for event in character.take_events() {
-                match event {
-                    Event::PoseChanged(_) | Event::Shoved { .. } => {}
-                    _ if announced_events.insert(tick, Subject::Character(id), &event) => {
-                        news.push((actor.node.clone(), event))
-                    }
-                    _ => {}
-                }
+    fn move_everything(&self, seconds: f64, has_outcome: bool) -> Outcome {
+        let is_new = !self.is_resimulating();
+        self.with(|parts, world| {
+            let mirror = &mut *self.mirror();
+            mirror.time_moves(&mut world.level, seconds, self.clock.take_frame_seconds());
+            parts.exceptions.read(&mut parts.actors, world, mirror, seconds);
+            if is_new {
+                parts.rigid.knock(&mut parts.actors, world);
             }
-        }
-        self.news.set(news);
-        if !self.resimulating.get() {
-            self.collect_poses();
-        }
+            world.advance(seconds);
+            if is_new {
+                parts.rigid.note_efforts(&mut parts.actors, world);
+            }
+            let outcome = Outcome { events: if has_outcome { world.events() } else { Vec::new() }, hash: None };
+            parts.notices.collect_events(&mut parts.actors, world, is_new);
+            if is_new {
+                parts.notices.collect_changes(&mut parts.actors, world);
+            }
+            outcome
+        })
     }
 
-    /// A rewind changes poses outside any step, so they are compared and not taken from events.
-    fn collect_poses(&self) {
-        let mut news = self.news.take();
-        for (actor, (_, character)) in self.actors.borrow_mut().iter_mut().zip(self.world().characters()) {
-            let pose = character.state().pose();
-            if std::mem::replace(&mut actor.announced, pose) != pose {
-                news.push((actor.node.clone(), Event::PoseChanged(pose)));
+    /// Makes every node show the world's state.
+    pub fn show(&self) {
+        // Platforms go first, since a character may be the child of one.
+        let moved = |parts: &mut super::Parts, world: &mut foothold_sim::World| {
+            let platforms = parts.platforms.iter_mut();
+            platforms.filter_map(|(id, it)| Some((id, it.placement(&world.platform_pose(id)?)?))).collect::<Vec<_>>()
+        };
+        for (id, placement) in self.with(moved) {
+            let seen = self.bodies.place(&placement);
+            if let Some((platform, seen)) = self.parts.borrow_mut().platforms.get_mut(id).zip(seen) {
+                platform.seen = seen;
             }
         }
-        self.news.set(news);
+        let mut placements = self.with(|parts, world| {
+            let mut placements = std::mem::take(&mut parts.placements);
+            let actors = parts.actors.iter_mut();
+            placements.extend(actors.filter_map(|(id, actor)| Some((id, actor.placement(world.character(id)?)?))));
+            placements
+        });
+        placements.drain(..).for_each(|(id, placement)| self.place_actor(id, &placement));
+        self.parts.borrow_mut().placements = placements;
+        self.hooks.observers.each(|observer| observer.show(self));
     }
 
     fn announce(&self) {
-        let mut news = self.news.take();
-        for (node, event) in news.drain(..) {
-            if node.is_instance_valid() {
-                announce(self, &node, event);
-            }
-        }
-        self.news.set(news);
-    }
-
-    /// Moves one character now, by a game's own velocity.
-    pub fn move_actor(&self, id: CharacterId, velocity: DVec3, drop_through: bool) -> Result<(), BadVector> {
-        let seconds = self.step_seconds();
-        let velocity = foothold_sim::check_vector("velocity", velocity, foothold_sim::MAX_SPEED)?;
-        let (sweep, beyond) = self.with_actor(id, |actor, character| {
-            actor.read(character, &self.bodies);
-            actor.start(character);
-            (character.sweep_at(velocity + character.state().floor_velocity(), seconds), character.look_beyond())
-        });
-        let index = self.actor_index(id).expect("it joined");
-        self.mirror.borrow_mut().sync_one(&mut self.world_mut().level, index, &sweep, beyond);
-        self.world_mut().move_character(id, velocity, drop_through, seconds)?;
-        self.show_actor(id);
-        Ok(())
+        let mut waiting = std::mem::take(&mut self.parts.borrow_mut().notices.waiting);
+        waiting.drain(..).for_each(|(voice, notice)| (voice.announce)(self, voice.node, notice));
+        let parts = &mut *self.parts.borrow_mut();
+        waiting.append(&mut parts.notices.waiting);
+        parts.notices.waiting = waiting;
     }
 }

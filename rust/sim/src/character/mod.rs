@@ -40,6 +40,8 @@ pub struct Character {
     pub saved_input: SavedInput,
     /// Whether steps look for [`Event::Bumped`].
     pub reports_bumps: bool,
+    /// Whether its respawn position has been chosen. Only a host reads this.
+    pub has_respawn: bool,
     pub(crate) state: CharacterState,
     capsule: CapsuleSettings,
     shape: CapsuleShape,
@@ -72,6 +74,7 @@ impl Default for Character {
             variables: BTreeMap::new(),
             saved_input: SavedInput::Actions,
             reports_bumps: false,
+            has_respawn: false,
             state: CharacterState::at(DVec3::ZERO),
             capsule,
             shape: CapsuleShape::new(&capsule),
@@ -169,6 +172,7 @@ impl Character {
 
     pub fn set_respawn_position(&mut self, feet: DVec3) -> Result<(), BadVector> {
         self.state.respawn = check_vector("respawn_position", feet, MAX_DISTANCE)?;
+        self.has_respawn = true;
         Ok(())
     }
 

@@ -6,7 +6,7 @@ use super::MoveContext;
 use crate::level::order::rank_vectors;
 use crate::level::{BodyId, Distance, Owner, Piece, Primitive, Segment, first_touch};
 use crate::mover::Anchor;
-use crate::{Aabb, CharacterId};
+use crate::{Aabb, Character, CharacterId};
 
 /// A surface this near to the capsule, in metres, touches it. One that reaches in no farther leaves it clear.
 const SKIN: f64 = 2e-3;
@@ -31,6 +31,19 @@ pub struct Contact {
     pub velocity: DVec3,
     /// How many metres a cast went to reach it. Zero for a touch.
     pub distance: f64,
+}
+
+impl Character {
+    /// Has the body at `contact` carry it as a floor would, until this is called with none or its move stops.
+    pub fn ride(&mut self, contact: Option<&Contact>) {
+        let anchor = |it: &Contact| Anchor { point: it.point + it.normal * SKIN * 0.5, character: it.character };
+        self.state.mover.anchor = contact.map(anchor).filter(|anchor| anchor.point.abs().max_element() < 1e9);
+    }
+
+    /// All that [`MoveContext::is_at_ledge`] may look at.
+    pub fn ledge_bounds(&self) -> Aabb {
+        self.bounds().grown(self.current_radius() * 5.0 + self.shape().step)
+    }
 }
 
 impl MoveContext<'_> {
@@ -108,12 +121,6 @@ impl MoveContext<'_> {
             }
         }
         contacts
-    }
-
-    /// Has the body at `contact` carry it as a floor would, until this is called with none or its move stops.
-    pub fn ride(&mut self, contact: Option<&Contact>) {
-        let anchor = |it: &Contact| Anchor { point: it.point + it.normal * SKIN * 0.5, character: it.character };
-        self.state.mover.anchor = contact.map(anchor).filter(|anchor| anchor.point.abs().max_element() < 1e9);
     }
 
     /// The surfaces within `reach` of `segment`, nearest first.

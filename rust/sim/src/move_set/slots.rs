@@ -107,6 +107,8 @@ pub struct MoveSlot {
     pub disabled: bool,
     /// The state of a move whose rules are its host's, such as a script's variables.
     pub variables: Vec<u8>,
+    /// Any number by which a host knows it.
+    pub handle: u64,
     pub(super) key: MoveKey,
     pose: String,
     pub(super) verdict: Verdict,
@@ -176,8 +178,8 @@ impl MoveSet {
     }
 
     /// Orders the moves, first by the lowest `rank`.
-    pub fn sort_by(&mut self, rank: impl Fn(MoveKey) -> f64) {
-        crate::level::order::sort_by_number(&mut self.slots, |slot| rank(slot.key));
+    pub fn sort_by(&mut self, rank: impl Fn(&MoveSlot) -> f64) {
+        crate::level::order::sort_by_number(&mut self.slots, rank);
     }
 
     #[inline]

@@ -83,14 +83,18 @@ impl World {
         id
     }
 
-    /// Gives out an id: `earlier` if that was given out before and is free, or else a new one.
+    /// Gives out an id: `earlier` if that is free, or else a new one.
     pub fn take_character_id(&mut self, earlier: Option<CharacterId>) -> CharacterId {
         self.slots.take_id(earlier)
     }
 
-    /// Counts ids from 0 again, so that a level which is loaded anew has the ids that its saved states know.
-    pub fn restart_ids(&mut self) {
-        [self.slots.next, self.platforms.next, self.scripted_jumps.next, self.variables.next] = [0; 4];
+    /// Counts ids from 0 again, so that a level which is loaded anew has the ids that its saved states know: for
+    /// `every_kind` of thing, or else for the kinds of which none is left.
+    pub fn restart_ids(&mut self, every_kind: bool) {
+        self.slots.restart(every_kind);
+        self.platforms.restart(every_kind);
+        self.scripted_jumps.restart(every_kind);
+        self.variables.restart(every_kind);
     }
 
     /// Adds a character under `id`, and returns the one that had it.

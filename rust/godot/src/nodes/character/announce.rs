@@ -3,12 +3,24 @@
 use foothold_sim::Event;
 use godot::prelude::*;
 
-use super::PlatformerCharacter;
+use super::{PlatformerCharacter, PlatformerContact, move_node};
 use crate::bindings::convert::ToEngine;
-use crate::runtime::Simulation;
+use crate::runtime::{Notice, Simulation};
 
 /// Nothing may be borrowed while this runs: a handler can do anything.
-pub fn announce(simulation: &Simulation, node: &Gd<PlatformerCharacter>, event: Event) {
+pub fn announce(simulation: &Simulation, node: InstanceId, notice: Notice) {
+    let Ok(node) = Gd::<PlatformerCharacter>::try_from_instance_id(node) else { return };
+    match notice {
+        Notice::Event(event) => announce_event(simulation, &node, event),
+        Notice::Pose(pose) => node.signals().pose_changed().emit(&pose),
+        Notice::Bumped(contact) => node.signals().bumped().emit(&PlatformerContact::of(simulation, contact)),
+        Notice::Move(handle, has_started) => {
+            move_node(handle).map(|mut node| node.emit_signal(if has_started { "started" } else { "stopped" }, &[]));
+        }
+    }
+}
+
+fn announce_event(simulation: &Simulation, node: &Gd<PlatformerCharacter>, event: Event) {
     let mut signals = node.signals();
     match event {
         Event::Jumped { height, duration } => signals.jumped().emit(height, duration),
@@ -28,7 +40,10 @@ pub fn announce(simulation: &Simulation, node: &Gd<PlatformerCharacter>, event: 
         Event::FellOut => signals.fell_out().emit(),
         Event::RouteFinished => signals.route_finished().emit(),
         Event::RouteFailed => signals.route_failed().emit(),
-        Event::PoseChanged(pose) => signals.pose_changed().emit(&StringName::from(pose.name())),
-        Event::Shoved { .. } | Event::MoveStarted(_) | Event::MoveStopped(_) | Event::Bumped(_) => {}
+        Event::PoseChanged(_)
+        | Event::Shoved { .. }
+        | Event::MoveStarted(_)
+        | Event::MoveStopped(_)
+        | Event::Bumped(_) => {}
     }
 }

@@ -1,11 +1,12 @@
 //! What scripts ask of a character.
 
-use foothold_sim::{CharacterState, MAX_DISTANCE, Plane, check_vector};
+use foothold_sim::{Character, CharacterState, MAX_DISTANCE, Plane, check_vector};
 use godot::prelude::*;
 
-use super::PlatformerCharacter;
+use super::{PlatformerCharacter, move_node};
 use crate::bindings::checked;
 use crate::bindings::convert::{ToEngine, ToSim};
+use crate::bindings::threads::is_main_thread;
 
 #[godot_api(secondary)]
 impl PlatformerCharacter {
@@ -30,26 +31,95 @@ impl PlatformerCharacter {
     /// Turns on the spot to the global `yaw`, in radians. Set `rotation.y` to turn at once.
     #[func]
     pub fn face(&mut self, yaw: f64) {
-        if let Some((simulation, id)) = self.simulation() {
-            simulation.read_actor(id);
+        if is_main_thread() {
+            self.read_node();
         }
         checked::report::<Self, _>(self.write(|character| character.face(yaw)));
     }
 
-    /// Adds to [member velocity], in m/s.
+    /// Adds to [member velocity], in m/s. Off the floor, the horizontal part is kept as by [method launch].
     #[func]
     pub fn apply_impulse(&mut self, velocity_change: Vector3) {
         checked::report::<Self, _>(self.write(|character| character.apply_impulse(velocity_change.to_sim())));
     }
 
-    /// Puts it somewhere at rest, with no jump pending, and cuts interpolation and cameras.
+    /// Sets its velocity, in m/s, and keeps the horizontal part until it lands or meets a wall. The stick steers on top
+    /// of that once `lock_seconds` have passed. It calls [method refill].
+    #[func]
+    fn launch(&self, velocity: Vector3, #[opt(default = 0.0)] mut lock_seconds: f64) {
+        checked::report::<Self, _>(foothold_sim::limit("lock_seconds", &mut lock_seconds, 0.0, 0.0..=3600.0));
+        checked::report::<Self, _>(self.write(|character| character.launch(velocity.to_sim(), lock_seconds)));
+    }
+
+    /// Jumps `height` metres from wherever it is, with [signal jumped], the pose and the short hop. It calls
+    /// [method refill].
+    #[func]
+    fn bounce(&self, height: f64) {
+        let gravity = self.place.on_any_thread().map(|(simulation, _)| simulation.world().rules().gravity);
+        checked::report::<Self, _>(self.write(|character| character.bounce(height, gravity.unwrap_or(0.0))));
+    }
+
+    /// Gives back its air jumps and its dash.
+    #[func]
+    fn refill(&self) {
+        self.write(Character::refill);
+    }
+
+    /// Uses up a pending or buffered press of jump, and returns whether there was one. A press that no move takes
+    /// stays buffered for the built-in jump.
+    #[func]
+    fn take_jump_press(&self) -> bool {
+        self.write(Character::take_jump_press)
+    }
+
+    /// Whether `action` is held: `jump`, a move's [member PlatformerMove.action], or one of a [JumpInput]'s
+    /// [member JumpInput.extra_actions].
+    #[func]
+    fn is_action_held(&self, action: StringName) -> bool {
+        self.read(|character| character.input.is_held(action.to_sim()))
+    }
+
+    /// Whether this step has a press of `action`. Exactly one step sees each press, at any frame rate.
+    #[func]
+    fn is_action_just_pressed(&self, action: StringName) -> bool {
+        self.read(|character| character.input.is_pressed(action.to_sim()))
+    }
+
+    /// Holds `action` or lets it go, as a button would. Held and let go between two steps, it is a press.
+    #[func]
+    fn set_action(&self, action: StringName, held: bool) {
+        checked::report::<Self, _>(self.write(|character| character.input.set_action(action.to_sim(), held)));
+    }
+
+    /// The [PlatformerMove] that is active, or null.
+    #[func]
+    fn get_move(&self) -> Option<Gd<Node>> {
+        move_node(self.read(|character| Some(character.moves.get(character.active_move()?)?.handle))?)
+    }
+
+    /// Its height now, in metres: less than [member height] while there is no room to grow.
+    #[func]
+    fn get_current_height(&self) -> f64 {
+        self.read(Character::current_height)
+    }
+
+    /// Its radius now, in metres: less than [member radius] while there is no room to grow.
+    #[func]
+    fn get_current_radius(&self) -> f64 {
+        self.read(Character::current_radius)
+    }
+
+    /// Puts it somewhere at rest, with no jump pending, and cuts interpolation and cameras. Its move stops, unless
+    /// that is what calls this.
     #[func(gd_self)]
     pub fn teleport(mut this: Gd<Self>, global_position: Vector3) {
         let feet = check_vector("teleport's global_position", global_position.to_sim(), MAX_DISTANCE);
         let Some(feet) = checked::report::<Self, _>(feet) else { return };
         let place = this.bind().simulation().map(|(simulation, id)| (simulation.clone(), id));
-        if let Some((simulation, id)) = &place {
-            simulation.read_actor(*id);
+        match &place {
+            Some((simulation, id)) => simulation.read_actor(*id),
+            None if this.bind().place.on_any_thread().is_some() => return,
+            None => {}
         }
         checked::report::<Self, _>(this.bind().write(|character| character.teleport(feet)));
         match place {
@@ -132,18 +202,11 @@ impl PlatformerCharacter {
         simulation.node_of(body)
     }
 
-    /// One of `idle`, `run`, `turn_left`, `turn_right`, `jump`, `run_jump`, `fall` and `land`.
+    /// The active move's [member PlatformerMove.pose], or else one of `idle`, `run`, `turn_left`, `turn_right`, `jump`,
+    /// `run_jump`, `air_jump`, `fall`, `land`, `wall_slide` and `dash`.
     #[func]
     pub fn get_pose(&self) -> StringName {
-        self.state(CharacterState::pose).name().into()
-    }
-
-    /// Whether its capsule reaches into the shapes of `zone`: an [Area3D], a body, or one [CollisionShape3D].
-    /// Unlike an area's signals it is true to the step under way, so pickups and hazards that use it rewind.
-    #[func]
-    fn overlaps(&self, zone: Option<Gd<Node3D>>) -> bool {
-        let (Some((simulation, id)), Some(zone)) = (self.simulation(), zone) else { return false };
-        simulation.actor_overlaps(id, &zone)
+        self.read(|character| character.pose_name().into())
     }
 }
 

@@ -5,18 +5,21 @@ pub mod button;
 use foothold_camera::Kind;
 use foothold_sim::glam::DVec2;
 use foothold_sim::latch::{self, HeadingLatch};
+use foothold_sim::{Action as StepAction, SavedInput, StepInput};
 use godot::classes::notify::NodeNotification;
 use godot::classes::{Camera3D, Engine};
 use godot::prelude::*;
 
 use self::button::Button;
 use crate::bindings::actions::{Action, Stick};
+use crate::bindings::checked;
 use crate::bindings::convert::{ToEngine, ToSim};
 use crate::bindings::focus;
 use crate::bindings::node_class::{Weak, node_class};
 use crate::bindings::relay::{self, Heard, Wants};
 use crate::nodes::camera::CurrentCamera;
 use crate::nodes::character::PlatformerCharacter;
+use crate::nodes::moves::PlatformerMove;
 use crate::nodes::players;
 
 const NEEDS_CHARACTER: &str = "A JumpInput drives its parent, which must be a PlatformerCharacter.";
@@ -45,6 +48,13 @@ node_class! {
         move_stick: Stick,
         #[init(val = Action::new("", &[]))]
         down_action: Action,
+        extra_names: PackedStringArray,
+        /// Those of `extra_actions` and of the character's moves, each with whether it was last handed over as held.
+        named_buttons: Vec<(StepAction, Button, bool)>,
+        /// The character's revision of its children and the extra actions that they were listed for.
+        listed_for: Option<(u32, PackedStringArray)>,
+        /// How often the character's state had been loaded when its controls were last written.
+        loads: u32,
         script_stick: DVec2,
         chosen_camera: Weak<Camera3D>,
         character: Option<Gd<PlatformerCharacter>>,
@@ -84,6 +94,10 @@ node_class! {
         /// on the side plane, and nothing off it.
         #[export]
         down: StringName = down_action.name;
+        /// More actions to pass on, for [method PlatformerCharacter.is_action_held]. Each move's own is passed on
+        /// anyway. Empty for none.
+        #[export]
+        extra_actions: PackedStringArray = extra_names;
         /// Added to the move actions: x right, y down. It stays until changed or the game loses focus.
         stick: Vector2 = script_stick, -1e6, 1e6, then preview;
     }
@@ -109,21 +123,25 @@ impl JumpInput {
         if matches!(heard, Heard::Tick) && !self.is_on {
             return;
         }
-        let (node, held) = (self.base().clone(), self.jump_button.latch.is_held());
-        self.buttons().into_iter().for_each(|button| button.hear(&node, &heard));
+        self.list_named_buttons();
+        let (node, held) = (self.base().clone(), self.held_count());
+        self.buttons().for_each(|button| button.hear(&node, &heard));
         match heard {
             Heard::Tick => {
                 self.has_asked = false;
                 self.hand_over(true);
             }
-            Heard::Event(_) if held != self.jump_button.latch.is_held() => self.preview(),
+            Heard::Event(_) if held != self.held_count() => self.preview(),
             Heard::Unhandled(event) if event.is_action_type() => self.preview(),
             Heard::FocusLost if self.is_on => {
                 let others = [&self.jump_button.action, &self.dash_button.action, &self.down_action];
                 self.move_stick.actions().into_iter().chain(others).for_each(Action::release);
+                self.named_buttons.iter().for_each(|(_, button, _)| button.action.release());
                 self.script_stick = DVec2::ZERO;
                 if let Some(character) = self.character.as_ref().filter(|_| self.has_asked) {
-                    character.bind().write(|it| (it.input.jump, it.input.dash) = (false, false));
+                    character
+                        .bind()
+                        .write(|it| it.input = StepInput { drop: it.input.drop, ..it.input.without_presses() });
                 }
                 self.let_go();
             }
@@ -132,8 +150,40 @@ impl JumpInput {
         }
     }
 
-    fn buttons(&mut self) -> [&mut Button; 2] {
-        [&mut self.jump_button, &mut self.dash_button]
+    fn buttons(&mut self) -> impl Iterator<Item = &mut Button> {
+        let named = self.named_buttons.iter_mut().map(|(_, button, _)| button);
+        [&mut self.jump_button, &mut self.dash_button].into_iter().chain(named)
+    }
+
+    fn held_count(&mut self) -> usize {
+        self.buttons().filter(|button| button.latch.is_held()).count()
+    }
+
+    /// Makes a button for each action that the character uses, and lets go of those that it no longer does.
+    fn list_named_buttons(&mut self) {
+        let Some(character) = self.character.clone() else { return };
+        let revision = character.bind().children_revision;
+        if self.listed_for.as_ref().is_some_and(|listed| listed.0 == revision && listed.1 == self.extra_names) {
+            return;
+        }
+        self.listed_for = Some((revision, self.extra_names.clone()));
+        let children = character.get_children();
+        let moves = children
+            .iter_shared()
+            .filter_map(|child| Some(child.try_cast::<PlatformerMove>().ok()?.bind().get_action()));
+        let names: Vec<_> = moves.chain(self.extra_names.as_slice().iter().map(StringName::from)).collect();
+        let mut old = std::mem::take(&mut self.named_buttons);
+        for (name, action) in names.iter().map(|name| (name, name.to_sim())) {
+            if name.is_empty() || action == StepAction::JUMP || self.named_buttons.iter().any(|it| it.0 == action) {
+                continue;
+            }
+            let input = if action == StepAction::DASH { self.dash_button.action.clone() } else { Action::named(name) };
+            let known = old.iter().position(|it| it.0 == action).map(|index| old.swap_remove(index));
+            self.named_buttons.push(known.unwrap_or((action, Button::new(input), false)));
+        }
+        for (action, ..) in old.into_iter().filter(|(.., was_held)| *was_held) {
+            let _frees_room = character.bind().write(|character| character.input.set_held(action, false));
+        }
     }
 
     /// Hands over between ticks, for a game that steps at once. Only ticks move the heading latch, since a script
@@ -143,8 +193,11 @@ impl JumpInput {
     }
 
     fn hand_over(&mut self, latching: bool) {
-        let [jump, dash] = self.buttons().map(|button| button.latch.take());
-        let Some(mut character) = self.character.clone().filter(|_| self.is_on) else { return };
+        let named = self.named_buttons.iter_mut().map(|(action, button, _)| (*action, button));
+        let buttons = [(StepAction::JUMP, &mut self.jump_button), (StepAction::DASH, &mut self.dash_button)];
+        let presses: Vec<_> =
+            buttons.into_iter().chain(named).filter_map(|(it, button)| button.latch.take().then_some(it)).collect();
+        let Some(character) = self.character.clone().filter(|_| self.is_on) else { return };
         let node = self.base().clone();
         if self.view.refresh(&node, self.chosen_camera.get()) {
             self.heading.hold();
@@ -172,12 +225,9 @@ impl JumpInput {
             false => self.down_action.is_pressed(),
         };
         self.write(Held { steer: steer(stick, azimuth), jump: self.jump_button.latch.is_held(), down });
-        self.has_asked |= jump || dash;
-        if jump {
-            character.bind_mut().jump();
-        }
-        if dash {
-            character.bind_mut().dash();
+        self.has_asked |= !presses.is_empty();
+        for action in presses {
+            checked::report::<Self, _>(character.bind().write(|character| character.input.press(action)));
         }
     }
 
@@ -185,19 +235,32 @@ impl JumpInput {
     fn write(&mut self, held: Held) {
         let before = std::mem::replace(&mut self.handed_over, held);
         let Some(character) = &mut self.character else { return };
-        if held.steer != DVec2::ZERO || before.steer != DVec2::ZERO {
+        // A loaded state holds what was held when it was saved.
+        let (loads, saved) = character.bind().read(|character| (character.load_count(), character.saved_input));
+        let is_loaded = std::mem::replace(&mut self.loads, loads) != loads && self.is_on;
+        let is_all_loaded = is_loaded && saved == SavedInput::All;
+        if held.steer != DVec2::ZERO || before.steer != DVec2::ZERO || is_all_loaded {
             character.bind_mut().set_steer(held.steer.to_engine());
         }
-        if held.jump || before.jump {
-            character.bind_mut().set_jump_held(held.jump);
-        }
-        if held.down || before.down {
-            character.bind_mut().set_down_held(held.down);
-        }
+        character.bind().write(|character| {
+            if held.jump || before.jump || is_loaded {
+                character.input.jump_held = held.jump;
+            }
+            if held.down || before.down || is_all_loaded {
+                character.input.down = held.down;
+            }
+            for (action, button, was_held) in &mut self.named_buttons {
+                let is_held = button.latch.is_held();
+                if std::mem::replace(was_held, is_held) || is_held || is_loaded {
+                    // A press that finds no room says so.
+                    let _has_room = character.input.set_held(*action, is_held);
+                }
+            }
+        });
     }
 
     fn let_go(&mut self) {
-        self.buttons().into_iter().for_each(Button::let_go);
+        self.buttons().for_each(Button::let_go);
         self.heading = HeadingLatch::default();
         self.write(Held::default());
     }
@@ -209,6 +272,7 @@ impl JumpInput {
 
     fn enter(&mut self) {
         self.character = self.base().get_parent().and_then(|parent| parent.try_cast().ok());
+        self.listed_for = None;
         self.switch();
         if Engine::singleton().is_editor_hint() {
             return;
@@ -220,6 +284,7 @@ impl JumpInput {
         {
             action.ensure();
         }
+        self.list_named_buttons();
         let this = self.to_gd();
         let wants = Wants { frames: None, ticks: true, events: true };
         relay::attach(&mut self.base_mut(), wants, move |heard| this.clone().bind_mut().hear(heard));

@@ -165,7 +165,7 @@ impl PlatformerReach {
     /// A loaded state may hold routes on this bake.
     fn offer_map(&self) {
         if let Some((map, simulation)) = self.map().zip(Simulation::of(&self.to_gd().upcast())) {
-            simulation.followers.borrow_mut().offer_map(&simulation.world(), &map);
+            simulation.with(|parts, world| parts.followers.offer_map(world, &map));
         }
     }
 

@@ -109,7 +109,8 @@ impl PlatformerCharacter {
         let place = self.simulation().ok_or("follow_route() needs the character to be in a running game's tree");
         let route = route.ok_or("follow_route() was given null, which is what get_route() returns if there is no way");
         if let Some(((simulation, id), route)) = checked::report::<Self, _>(place.and_then(|it| Ok((it, route?)))) {
-            simulation.followers.borrow_mut().follow_route(&mut simulation.world_mut(), id, &route.bind().route);
+            let route = route.bind();
+            simulation.with(|parts, world| parts.followers.follow_route(world, id, &route.route));
         }
     }
 

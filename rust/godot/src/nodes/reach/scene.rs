@@ -14,8 +14,9 @@ use crate::bindings::convert::ToSim;
 use crate::mirror::Mirror;
 use crate::nodes::character::PlatformerCharacter;
 use crate::nodes::path_platform::PathPlatform;
-use crate::nodes::world::{PlatformerWorld, project_rules};
+use crate::nodes::world::PlatformerWorld;
 use crate::runtime::Simulation;
+use crate::runtime::project_rules;
 
 /// The radius, in metres, that a node with no shape is touched within.
 const POINT_RADIUS: f64 = 0.25;

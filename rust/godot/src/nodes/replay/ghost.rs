@@ -13,6 +13,7 @@ use super::resource::PlatformerReplay;
 use crate::bindings::checked;
 use crate::bindings::convert::ToEngine;
 use crate::bindings::node_class::node_class;
+use crate::bindings::threads::MainThread;
 use crate::nodes::character::PlatformerCharacter;
 use crate::nodes::stand_in;
 use crate::runtime::{Simulation, StepObserver};
@@ -27,7 +28,7 @@ node_class! {
         chosen: Option<Gd<PlatformerReplay>>,
         #[init(val = true)]
         starts_itself: bool,
-        playback: Option<Rc<GhostPlayback>>,
+        playback: MainThread<Rc<GhostPlayback>>,
         /// The world's time at the replay's start, while it plays.
         began: Option<f64>,
         shown: Option<(u32, Footprint)>,
@@ -127,13 +128,13 @@ impl INode3D for ReplayGhost {
             _ if Engine::singleton().is_editor_hint() => {}
             Node3DNotification::ENTER_WORLD => {
                 let ghost = self.to_gd();
-                self.playback = Simulation::of(&ghost.clone().upcast())
+                *self.playback = Simulation::of(&ghost.clone().upcast())
                     .map(|simulation| Rc::new(GhostPlayback { ghost, simulation }));
                 self.playback
                     .iter()
                     .for_each(|playback| playback.simulation.observe(Rc::<GhostPlayback>::downgrade(playback)));
             }
-            Node3DNotification::EXIT_WORLD => self.playback = None,
+            Node3DNotification::EXIT_WORLD => *self.playback = None,
             Node3DNotification::READY => {
                 self.disarm();
                 self.reset();

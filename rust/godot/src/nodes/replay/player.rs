@@ -13,6 +13,7 @@ use super::NEEDS_TREE;
 use super::resource::PlatformerReplay;
 use crate::bindings::checked;
 use crate::bindings::node_class::node_class;
+use crate::bindings::threads::MainThread;
 use crate::runtime::{Director, Simulation};
 
 /// The most steps that one physics tick plays, however short they are.
@@ -29,7 +30,7 @@ node_class! {
         rate: f64,
         holds: bool,
         rewinds: bool,
-        show: Option<Rc<ActivePlayback>>,
+        active: MainThread<Rc<ActivePlayback>>,
         /// The tick that it has reached, from 0 to [member PlatformerReplay.tick_count].
         #[var(get, no_set)]
         tick: PhantomVar<i64>,
@@ -73,37 +74,37 @@ node_class! {
         /// Gives the world back to the game where it is, with no button held.
         #[func]
         fn stop(&mut self) {
-            self.show.iter().for_each(|show| show.end());
+            self.active.iter().for_each(|active| active.end());
         }
 
         /// Goes to `tick` at once, with no character signals on the way, and plays on from there unless it is
         /// [member paused]. Not for use inside a step or a character's signal.
         #[func(gd_self)]
         fn seek(this: Gd<Self>, tick: i64) -> Error {
-            let show = match Self::resume(this) {
-                Ok(show) => show,
+            let active = match Self::resume(this) {
+                Ok(active) => active,
                 Err(error) => return error,
             };
-            if show.simulation.is_stepping() || show.playback.try_borrow_mut().is_err() {
+            if active.simulation.is_stepping() || active.playback.try_borrow_mut().is_err() {
                 return Self::refuse(Error::ERR_BUSY, "seek() was called from inside a step; defer it");
             }
-            show.run(|playback, mut stepper| playback.seek(&mut stepper, tick.clamp(0, u32::MAX.into()) as u32))
+            active.run(|playback, mut stepper| playback.seek(&mut stepper, tick.clamp(0, u32::MAX.into()) as u32))
         }
 
         /// Whether it is in charge of the world, paused or not.
         #[func]
         fn is_playing(&self) -> bool {
-            self.show.as_ref().is_some_and(|show| show.is_on.get())
+            self.active.as_ref().is_some_and(|active| active.is_on.get())
         }
 
         #[func]
         fn get_tick(&self) -> i64 {
-            self.show.as_ref().map_or(0, |show| show.tick.get().into())
+            self.active.as_ref().map_or(0, |active| active.tick.get().into())
         }
 
         #[func]
         fn get_first_difference(&self) -> i64 {
-            self.show.as_ref().and_then(|show| show.difference.get()).map_or(-1, i64::from)
+            self.active.as_ref().and_then(|active| active.difference.get()).map_or(-1, i64::from)
         }
     }
 }
@@ -120,7 +121,7 @@ impl INode for ReplayPlayer {
 impl ReplayPlayer {
     fn forget(&mut self) {
         self.stop();
-        self.show = None;
+        *self.active = None;
     }
 
     fn refuse(error: Error, why: impl std::fmt::Display) -> Error {
@@ -130,14 +131,14 @@ impl ReplayPlayer {
 
     /// The playback under way, or else a new one.
     fn resume(mut this: Gd<Self>) -> Result<Rc<ActivePlayback>, Error> {
-        if let Some(show) = this.bind().show.clone().filter(|show| show.is_on.get()) {
-            return Ok(show);
+        if let Some(active) = this.bind().active.clone().filter(|active| active.is_on.get()) {
+            return Ok(active);
         }
         let unset = |why| Self::refuse(Error::ERR_UNCONFIGURED, why);
         let replay = this.bind().chosen.as_ref().ok_or("replay is not set").and_then(|it| it.bind().recorded());
         let replay = replay.map_err(unset)?;
         let simulation = Simulation::of_any(&this.clone().upcast()).ok_or(NEEDS_TREE).map_err(unset)?;
-        let show = Rc::new(ActivePlayback {
+        let active = Rc::new(ActivePlayback {
             node: this.clone(),
             simulation,
             playback: RefCell::default(),
@@ -146,13 +147,14 @@ impl ReplayPlayer {
             difference: Cell::new(None),
             owed: Cell::new(0.0),
         });
-        show.simulation
-            .appoint(Rc::<ActivePlayback>::downgrade(&show))
+        active
+            .simulation
+            .appoint(Rc::<ActivePlayback>::downgrade(&active))
             .map_err(|why| Self::refuse(Error::ERR_BUSY, why))?;
-        this.bind_mut().show = Some(show.clone());
-        let started = Playback::start(replay, &mut &*show.simulation).inspect_err(|_| show.end());
-        show.playback.replace(Some(started.map_err(|error| Self::refuse(Error::ERR_INVALID_DATA, error))?));
-        Ok(show)
+        *this.bind_mut().active = Some(active.clone());
+        let started = Playback::start(replay, &mut &*active.simulation).inspect_err(|_| active.end());
+        active.playback.replace(Some(started.map_err(|error| Self::refuse(Error::ERR_INVALID_DATA, error))?));
+        Ok(active)
     }
 }
 

@@ -15,6 +15,7 @@ use super::resource::PlatformerReplay;
 use crate::bindings::checked;
 use crate::bindings::files::scene_of;
 use crate::bindings::node_class::{Weak, node_class};
+use crate::bindings::threads::MainThread;
 use crate::nodes::character::PlatformerCharacter;
 use crate::nodes::players;
 use crate::runtime::{Simulation, StepObserver};
@@ -29,7 +30,7 @@ node_class! {
         starts_itself: bool,
         #[init(val = 1)]
         interval: i64,
-        take: Option<Rc<Recording>>,
+        recording: MainThread<Rc<Recording>>,
     }
     properties {
         /// The character that a [ReplayGhost] shows. Empty is the one that has a [JumpInput].
@@ -55,27 +56,27 @@ node_class! {
             let interval = NonZeroU32::new(self.interval as u32).unwrap_or(NonZeroU32::MIN);
             let recorder = RefCell::new(Recorder::new(&simulation.world(), None, interval));
             let (subject, scene, is_over) = (self.subject.clone(), scene_of(&node), Cell::new(false));
-            let take = Rc::new(Recording { simulation, recorder, subject, interval, scene, is_over });
-            take.simulation.observe(Rc::<Recording>::downgrade(&take));
-            self.take = Some(take);
+            let recording = Rc::new(Recording { simulation, recorder, subject, interval, scene, is_over });
+            recording.simulation.observe(Rc::<Recording>::downgrade(&recording));
+            *self.recording = Some(recording);
         }
 
         /// Ends the recording and returns it; null if there is none. Called in [signal PlatformerWorld.step_ended],
         /// it includes that step, as the state then is.
         #[func]
         fn stop(&mut self) -> Option<Gd<PlatformerReplay>> {
-            let take = self.take.take()?;
-            take.after_step(&take.simulation);
-            take.is_over.set(true);
-            let mut replay = take.recorder.borrow().clone().finish();
-            checked::report::<Self, _>(replay.set_scene(&take.scene));
+            let recording = self.recording.take()?;
+            recording.after_step(&recording.simulation);
+            recording.is_over.set(true);
+            let mut replay = recording.recorder.borrow().clone().finish();
+            checked::report::<Self, _>(replay.set_scene(&recording.scene));
             Some(PlatformerReplay::of(replay))
         }
 
         /// Whether it has started and not stopped.
         #[func]
         fn is_recording(&self) -> bool {
-            self.take.as_ref().is_some_and(|take| !take.is_over.get())
+            self.recording.as_ref().is_some_and(|recording| !recording.is_over.get())
         }
     }
 }
@@ -109,9 +110,9 @@ struct Recording {
 
 impl Recording {
     fn subject_id(&self) -> Option<CharacterId> {
-        let actors = self.simulation.actors();
-        let subject = self.subject.get().or_else(|| players::nearest(&actors.first()?.node, None));
-        actors.iter().find(|actor| Some(&actor.node) == subject.as_ref()).map(|actor| actor.id)
+        let first = || self.simulation.character_node(self.simulation.world().characters().next()?.0);
+        let subject = self.subject.get().or_else(|| players::nearest(&*first()?, None))?;
+        subject.bind().simulation().filter(|(simulation, _)| Rc::ptr_eq(simulation, &self.simulation)).map(|(_, id)| id)
     }
 }
 

@@ -14,6 +14,7 @@ use godot::prelude::*;
 
 use crate::bindings::checked;
 use crate::bindings::node_class::node_class;
+use crate::bindings::threads::MainThread;
 use crate::nodes::character::PlatformerCharacter;
 use crate::runtime::Simulation;
 use link::Link;
@@ -35,7 +36,7 @@ node_class! {
         seat_count: i64,
         #[init(val = true)]
         seats_host: bool,
-        session: Option<Rc<Session>>,
+        session: MainThread<Rc<Session>>,
         /// The game's peer that it last opened on, or could not.
         tried: Option<InstanceId>,
         on_physics_frame: Option<Callable>,
@@ -159,7 +160,7 @@ node_class! {
         /// What rooms call on each other. Games have no use for it.
         #[func]
         fn _room_message(&self, message: Variant) {
-            if let Some(session) = &self.session {
+            if let Some(session) = &*self.session {
                 let bytes = message.try_to::<PackedByteArray>().ok().filter(|bytes| bytes.len() <= MAX_MESSAGE_BYTES);
                 session.receive(bytes.unwrap_or_default().as_slice());
             }
@@ -233,7 +234,7 @@ impl PlatformerRoom {
 
     fn open(mut this: Gd<Self>, simulation: Rc<Simulation>, link: Link) -> Result<(), (Error, String)> {
         let session = Session::begin(this.clone(), simulation, link).map_err(|why| (Error::ERR_BUSY, why.into()))?;
-        this.bind_mut().session = Some(session);
+        this.bind_mut().session.replace(session);
         Ok(())
     }
 

@@ -14,7 +14,7 @@ use super::seats::Seats;
 use crate::bindings::checked;
 use crate::bindings::files::scene_of;
 use crate::nodes::character::announce;
-use crate::runtime::{Director, Simulation};
+use crate::runtime::{Director, Notice, Simulation};
 
 enum Role {
     Server(Server),
@@ -181,14 +181,14 @@ impl Session {
         self.send(vec![(SERVER, client.message())]);
         let (round_trip, corrections) = (client.round_trip_ticks() as f64 * seconds, client.corrections());
         self.tally.update(|tally| Tally { round_trip, corrections, ..tally });
-        if let Some(own) = own.map(PeerId::character).filter(|&own| self.simulation.world().character(own).is_some()) {
+        if let Some(own) = own.map(PeerId::character) {
             self.simulation.with_actor(own, |actor, _| actor.glide = client.glide());
         }
-        self.simulation.show();
+        self.simulation.show_loaded();
         newcomers.into_iter().for_each(|peer| self.seats.introduce(peer));
         for (id, event) in events {
-            let node = self.simulation.actors().iter().find(|actor| actor.id == id).map(|actor| actor.node.clone());
-            node.inspect(|node| announce(&self.simulation, node, event));
+            let node = self.simulation.character_node(id);
+            node.inspect(|node| announce(&self.simulation, node.instance_id(), Notice::Event(event)));
         }
         Ok(())
     }
@@ -232,7 +232,7 @@ impl Director for Session {
         if reason == super::NEEDS_SCENE {
             checked::report::<PlatformerRoom, ()>(Err(&reason));
         }
-        self.room.clone().bind_mut().session = None;
+        self.room.clone().bind_mut().session.take();
         self.release_link();
         self.end();
         if self.room.is_instance_valid() {

@@ -10,13 +10,14 @@ mod witnesses;
 
 use foothold_sim::level::BodyKind;
 use foothold_sim::rigid::{CONTACT_GAP, Proxy};
-use foothold_sim::{Character, Event, GroundKind, World};
+use foothold_sim::{Character, CharacterId, Event, GroundKind, IdMap, World};
 
 pub use capsule::{current_size, fit_capsule};
 pub(super) use server_body::{Mode, ServerBody};
-pub(super) use witnesses::Witnesses;
+use witnesses::Witnesses;
 
-use super::{Activity, Actor, Simulation};
+use super::{Activity, Actor};
+use crate::mirror::Mirror;
 use dynamic::Server;
 
 /// How near a rigid body or a `CharacterBody3D` comes, in metres, before a character's body is made ready for it.
@@ -25,41 +26,42 @@ const READY_GAP: f64 = CONTACT_GAP * 2.0;
 /// serves joints that are made on the server, of which Godot tells nobody.
 const FEW_CHARACTERS: usize = 4;
 
-impl Simulation {
+type Actors = IdMap<CharacterId, Actor>;
+
+#[derive(Default)]
+pub(super) struct RigidBodies {
+    witnesses: Witnesses,
+    /// Whether any character's body was dynamic as the last tick ended.
+    has_dynamic: bool,
+}
+
+impl RigidBodies {
     /// Call as a physics tick begins, before the game's scripts.
-    pub(super) fn read_server_bodies(&self) {
-        let world = self.world();
-        for (actor, (_, character)) in self.actors.borrow_mut().iter_mut().zip(world.characters()) {
-            if let Some(dynamic) = &mut actor.server_body.dynamic {
+    pub fn read(&self, actors: &mut Actors, world: &World) {
+        for (id, actor) in actors.iter_mut().take_while(|_| self.has_dynamic) {
+            if let Some((dynamic, character)) = actor.server_body.dynamic.as_mut().zip(world.character(id)) {
                 dynamic.read(character, &mut Server::new());
             }
         }
     }
 
-    /// Call just before the world's step.
-    pub(super) fn meet_rigid_bodies(&self) {
-        if self.is_resimulating() || !self.world().level.has_free_bodies() {
-            return;
-        }
-        for actor in self.actors.borrow_mut().iter_mut() {
+    /// Call just before the world's step, unless that repeats a tick.
+    pub fn knock(&self, actors: &mut Actors, world: &mut World) {
+        for (id, actor) in actors.iter_mut().take_while(|_| self.has_dynamic) {
             if let Some(knock) = actor.server_body.dynamic.as_mut().and_then(|dynamic| dynamic.knock.take())
-                && let Some(character) = self.world_mut().character_mut(actor.id)
+                && let Some(character) = world.character_mut(id)
             {
                 character.take_knock(knock);
             }
         }
     }
 
-    /// Call just after the world's step, before its events are taken.
-    pub(super) fn note_efforts(&self) {
-        let world = self.world();
-        if self.is_resimulating() || !world.level.has_free_bodies() {
-            return;
-        }
-        for (actor, (_, character)) in self.actors.borrow_mut().iter_mut().zip(world.characters()) {
+    /// Call just after that step, before its events are taken.
+    pub fn note_efforts(&self, actors: &mut Actors, world: &World) {
+        for (id, actor) in actors.iter_mut().take_while(|_| world.level.has_free_bodies()) {
             let effort = &mut actor.server_body.effort;
             effort.has_stepped = true;
-            for event in character.events() {
+            for event in world.character(id).map_or(&[][..], Character::events) {
                 if let Event::Landed { impact_speed } = *event {
                     effort.impact_speed = Some(impact_speed);
                 }
@@ -67,55 +69,55 @@ impl Simulation {
         }
     }
 
-    /// Call as a physics tick ends, once the nodes are written.
-    pub(super) fn prepare_server_bodies(&self) {
-        let (world, actors) = (&*self.world(), &mut *self.actors.borrow_mut());
-        let (mirror, witnesses) = (self.mirror.borrow(), &mut *self.witnesses.borrow_mut());
-        witnesses.update(&mirror);
+    /// Call as a physics tick of `seconds` ends, once the nodes are written.
+    pub fn prepare(&mut self, actors: &mut Actors, world: &World, mirror: &Mirror, seconds: f64) {
+        self.witnesses.update(mirror);
+        self.has_dynamic = false;
         // Godot Physics hides static bodies from some areas, and is no slower with kinematic ones.
         let may_be_static = mirror.is_jolt() && !(actors.len() <= FEW_CHARACTERS && world.level.has_free_bodies());
         let mut riders = Vec::new();
-        for (index, (_, character)) in world.characters().enumerate() {
-            let actor = &mut actors[index];
-            let mode = match needed_mode(world, actor, character, witnesses) {
+        for (id, actor) in actors.iter_mut() {
+            let Some(character) = world.character(id) else { continue };
+            let mode = match needed_mode(world, actor, character, &self.witnesses) {
                 Mode::Static if !may_be_static => Mode::Kinematic,
                 mode => mode,
             };
             match character.state().ground().map(|ground| ground.kind) {
                 Some(GroundKind::Character(under)) if world.level.has_free_bodies() => {
-                    riders.push((index, character, mode, world.index_of(under)));
+                    riders.push((id, character, mode, under));
                 }
-                _ => self.prepare_server_body(world, actor, character, mode, None),
+                _ => self.prepare_one(world, actor, character, (mode, None), seconds),
             }
         }
         // Weight is passed down a stack of characters, and a static one on top would pin it.
         riders.sort_by(|a, b| a.1.state().position().y.total_cmp(&b.1.state().position().y));
-        for (index, character, mode, under) in riders {
-            let under = under.and_then(|under| actors[under].server_body.dynamic.as_ref());
+        for (id, character, mode, under) in riders {
+            let under = actors.get(under).and_then(|under| under.server_body.dynamic.as_ref());
             let under = under.map(|under| under.proxy.clone()).filter(|under| under.is_load());
-            let mode =
-                if under.is_some() && actors[index].activity == Activity::Running { Mode::Dynamic } else { mode };
-            self.prepare_server_body(world, &mut actors[index], character, mode, under.as_ref());
+            let Some(actor) = actors.get_mut(id) else { continue };
+            let mode = if under.is_some() && actor.activity == Activity::Running { Mode::Dynamic } else { mode };
+            self.prepare_one(world, actor, character, (mode, under.as_ref()), seconds);
         }
     }
 
     #[inline(always)]
-    fn prepare_server_body(
-        &self,
+    fn prepare_one(
+        &mut self,
         world: &World,
         actor: &mut Actor,
         character: &Character,
-        mode: Mode,
-        under: Option<&Proxy>,
+        (mode, under): (Mode, Option<&Proxy>),
+        seconds: f64,
     ) {
         let body = &mut actor.server_body;
         body.capsule.follow(character, || actor.node.clone().upcast());
         let effort = std::mem::take(&mut body.effort);
         body.ask_for(mode, actor.activity, actor.handle.rid, character);
         if let Some(dynamic) = &mut body.dynamic {
-            let (server, seconds) = (&mut Server::new(), self.clock.scaled_seconds());
+            let server = &mut Server::new();
             dynamic.proxy.plan(character, &world.level, server, effort, under, seconds);
             dynamic.write(character, seconds, server);
+            self.has_dynamic = true;
         }
     }
 }

@@ -1,34 +1,64 @@
 //! Keeps a character's node and its simulated self the same.
 
-use std::rc::Rc;
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::{Arc, Mutex};
 
 use foothold_sim::glam::DVec3;
-use foothold_sim::{CapsuleSettings, Character, CharacterId, Pose};
+use foothold_sim::level::is_usable_pose;
+use foothold_sim::{CapsuleSettings, Character, CharacterId, Movement, SavedInput};
+use godot::classes::{AnimatableBody3D, PhysicsBody3D};
 use godot::prelude::*;
 
+use super::Voice;
 use super::bodies::{Bodies, Handle, Placement};
 use super::driven::{Activity, parent_transform};
+use super::moves::Names;
+use super::notices::Told;
 use super::rigid::ServerBody;
-use crate::bindings::checked;
 use crate::bindings::convert::{ToEngine, ToSim, is_same};
-use crate::nodes::character::PlatformerCharacter;
-use crate::nodes::movement::SharedMovement;
+use crate::bindings::threads::lock;
+
+/// A movement resource's settings, which any thread may use and the step reads without calling into Godot.
+#[derive(Default)]
+pub struct SharedMovement {
+    /// Counts changes.
+    revision: AtomicU64,
+    settings: Mutex<Movement>,
+}
+
+impl SharedMovement {
+    pub fn get(&self) -> Movement {
+        *lock(&self.settings)
+    }
+
+    pub fn set(&self, movement: Movement) {
+        *lock(&self.settings) = movement;
+        self.revision.fetch_add(1, Ordering::Release);
+    }
+}
+
+/// What a character's node gives its actor, and takes back when it leaves the tree.
+pub struct Belongings {
+    pub voice: Voice,
+    pub movement: Arc<SharedMovement>,
+    /// The id that it last had.
+    pub id: Option<CharacterId>,
+    /// The node that its respawn position moves with, and where that was.
+    pub root: Option<(InstanceId, Transform3D)>,
+}
 
 pub struct Actor {
-    pub node: Gd<PlatformerCharacter>,
-    pub id: CharacterId,
+    pub node: Gd<AnimatableBody3D>,
     pub activity: Activity,
-    pub has_respawn: bool,
     /// Added to where it is drawn, while a room's correction is smoothed over.
     pub glide: DVec3,
     pub(super) handle: Handle,
     pub(super) server_body: ServerBody,
-    /// The pose that `pose_changed` last told of.
-    pub(super) announced: Pose,
+    pub(super) belongings: Belongings,
+    pub(super) told: Told,
     pub(super) exceptions_read: bool,
     /// The node's global transform when it was last read or written. Any other was set by the game.
     pub(super) seen: Transform3D,
-    movement: Rc<SharedMovement>,
     movement_revision: Option<u64>,
     /// The feet and yaw that the node shows, unless it needs writing whatever they are.
     shown: Option<(DVec3, f64)>,
@@ -44,24 +74,23 @@ pub struct Actor {
 
 impl Actor {
     pub(super) fn new(
-        node: Gd<PlatformerCharacter>,
-        id: CharacterId,
+        node: Gd<AnimatableBody3D>,
         character: &mut Character,
-        movement: Rc<SharedMovement>,
+        mut belongings: Belongings,
         bodies: &Bodies,
     ) -> Self {
+        let root = level_root(&node).map(|root| (root.instance_id(), root.get_global_transform()));
+        belongings.root = belongings.root.filter(|old| Some(old.0) == root.map(|root| root.0)).or(root);
         let state = character.state();
         let upright = Basis::from_axis_angle(Vector3::UP, state.facing() as f32);
         let mut actor = Self {
-            id,
-            activity: Activity::of(&node.clone().upcast()),
-            has_respawn: false,
+            activity: Activity::of(&node),
             glide: DVec3::ZERO,
             handle: Handle::of(&node.clone().upcast()),
-            announced: state.pose(),
+            told: Told::of(character),
             exceptions_read: false,
             seen: Transform3D::new(upright, state.position().to_engine()),
-            movement,
+            belongings,
             movement_revision: None,
             shown: None,
             upright: (state.facing(), upright),
@@ -74,11 +103,12 @@ impl Actor {
         };
         character.body = actor.handle.rid.to_sim();
         actor.read(character, bodies);
+        actor.follow_root(character);
         actor
     }
 
-    pub fn follow(&mut self, movement: Rc<SharedMovement>) {
-        (self.movement, self.movement_revision) = (movement, None);
+    pub fn follow(&mut self, movement: Arc<SharedMovement>) {
+        (self.belongings.movement, self.movement_revision) = (movement, None);
     }
 
     /// Takes what the game has changed on the node.
@@ -92,10 +122,10 @@ impl Actor {
         if (layers, mask) != (character.capsule().layers, character.capsule().mask) {
             report(character.set_capsule(CapsuleSettings { layers, mask, ..*character.capsule() }));
         }
-        let revision = Some(self.movement.revision.get());
+        let revision = Some(self.belongings.movement.revision.load(Ordering::Acquire));
         if revision != self.movement_revision {
             self.movement_revision = revision;
-            report(character.set_movement(self.movement.settings.get()));
+            report(character.set_movement(self.belongings.movement.get()));
         }
     }
 
@@ -103,14 +133,6 @@ impl Actor {
         // Godot may set the body's mode along with this.
         self.server_body.forget_mode();
         self.activity = activity;
-    }
-
-    /// Its first step fixes where it respawns, so that a game may place it after adding it.
-    #[inline(always)]
-    pub(super) fn start(&mut self, character: &mut Character) {
-        if !std::mem::replace(&mut self.has_respawn, true) {
-            report(character.set_respawn_position(character.state().position()));
-        }
     }
 
     fn read_transform(&mut self, now: Transform3D, character: &mut Character) {
@@ -125,6 +147,27 @@ impl Actor {
             report(character.face_along(-now.basis.col_c().to_sim()));
         }
         (self.seen, self.shown, self.has_plain_parent) = (now, None, has_plain_parent(&self.node));
+        self.follow_root(character);
+    }
+
+    /// When the level is moved, the respawn position goes with it.
+    fn follow_root(&mut self, character: &mut Character) {
+        let Some((root, before)) = &mut self.belongings.root else { return };
+        let Ok(now) = Gd::<Node3D>::try_from_instance_id(*root).map(|root| root.get_global_transform()) else { return };
+        if !is_same(&now, before) && is_usable_pose(&now.to_sim()) {
+            let change = now.to_sim() * std::mem::replace(before, now).to_sim().inverse();
+            if character.has_respawn && change.is_finite() {
+                report(character.set_respawn_position(change.transform_point3(character.state().respawn_position())));
+            }
+        }
+    }
+
+    /// Godot does not tell when a signal is connected.
+    #[inline(always)]
+    pub(super) fn read_connections(&self, character: &mut Character, bodies: &Bodies, names: &Names) {
+        let has_mind = bodies.is_connected(&self.handle, &names.step_started);
+        character.saved_input = if has_mind { SavedInput::All } else { SavedInput::Actions };
+        character.reports_bumps = bodies.is_connected(&self.handle, &names.bumped);
     }
 
     /// What to write to the node, if it does not show the character's state.
@@ -152,10 +195,27 @@ impl Actor {
     }
 }
 
-fn has_plain_parent(node: &Gd<PlatformerCharacter>) -> bool {
+/// The node that places the level round `node`: its parent, or that of the outermost body that it is part of.
+fn level_root(node: &Gd<AnimatableBody3D>) -> Option<Gd<Node3D>> {
+    let parent_of = |node: &Gd<Node3D>| node.get_parent_node_3d().filter(|_| !node.is_set_as_top_level());
+    let line = std::iter::successors(Some(node.clone().upcast()), parent_of);
+    parent_of(&line.filter(|node| node.clone().try_cast::<PhysicsBody3D>().is_ok()).last()?)
+}
+
+fn has_plain_parent(node: &Gd<AnimatableBody3D>) -> bool {
     parent_transform(&node.clone().upcast()) == Transform3D::IDENTITY && !node.is_scale_disabled()
 }
 
 fn report(result: Result<(), impl std::fmt::Display>) {
-    checked::report::<PlatformerCharacter, _>(result);
+    if let Err(error) = result {
+        godot_error!("PlatformerCharacter: {error}");
+    }
+}
+
+/// Its first step fixes where it respawns, so that a game may place it after adding it.
+#[inline(always)]
+pub(super) fn fix_respawn(character: &mut Character) {
+    if !character.has_respawn {
+        report(character.set_respawn_position(character.state().position()));
+    }
 }

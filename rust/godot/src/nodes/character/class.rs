@@ -1,0 +1,313 @@
+//! A character's properties, constants and signals, which gdext wants in one block.
+
+use std::cell::Cell;
+use std::rc::Rc;
+use std::sync::Mutex;
+
+use foothold_sim::{Character, CharacterId, CharacterState, Plane, Scale, capsule_settings, check_vector};
+use godot::classes::{AnimatableBody3D, ClassDb, Engine};
+use godot::prelude::*;
+
+use super::PlatformerContact;
+use crate::bindings::checked;
+use crate::bindings::convert::{ToEngine, ToSim};
+use crate::bindings::node_class::node_class;
+use crate::bindings::threads::{MainThread, is_main_thread, lock};
+use crate::nodes::movement::PlatformerMovement;
+use crate::runtime::{Belongings, Simulation};
+
+thread_local! {
+    static READING_DEFAULTS: Cell<bool> = const { Cell::new(false) };
+}
+
+/// Has Godot note, once and for all, that `movement` has no default. It would otherwise find a character's own
+/// resource there, and warn of it each time that a game packs a scene.
+pub fn record_defaults() {
+    READING_DEFAULTS.set(true);
+    ClassDb::singleton()
+        .class_get_property_default_value(&PlatformerCharacter::class_id().to_string_name(), "movement");
+    READING_DEFAULTS.set(false);
+}
+
+capsule_settings!(node_class! {
+    /// A character that runs and jumps through any level with colliders.
+    ///
+    /// Give it a mesh and a [JumpInput] and it is the player; without one it is an NPC that a script steers. It makes its
+    /// own capsule. Its origin is its feet and it faces -Z. It is stepped once a physics tick, after every
+    /// `_physics_process`, and its signals fire after that step.
+    PlatformerCharacter: AnimatableBody3D {
+        /// How it runs and jumps. Each character has its own until one is assigned; assign the same one to share it.
+        #[export]
+        #[var(get, set, usage_flags = [DEFAULT, EDITOR_INSTANTIATE_OBJECT])]
+        movement: PhantomVar<Option<Gd<PlatformerMovement>>>,
+
+        /// Where it is steered, as world x and z, of length up to 1. It stays until changed; zero stops.
+        #[var(get, set)]
+        steer: PhantomVar<Vector2>,
+        /// Whether the jump button is down, for [member PlatformerMovement.release_gravity_scale].
+        #[var(get, set)]
+        jump_held: PhantomVar<bool>,
+        /// Whether down is held, for dropping through a [OneWayShape3D].
+        #[var(get, set)]
+        down_held: PhantomVar<bool>,
+        /// Sixteen buttons of the game's own, as bits. The step ignores them; replays and rooms carry them.
+        #[var(get, set)]
+        buttons: PhantomVar<i64>,
+        /// In m/s. On a floor it is level and leaves out the floor's own motion. Write it to launch the character.
+        #[var(get, set)]
+        velocity: PhantomVar<Vector3>,
+        /// Seconds since it left the floor; 0 on it.
+        #[var(get, no_set)]
+        air_time: PhantomVar<f64>,
+        /// The global position that [signal fell_out] returns it to. Until set, where it was at its first step.
+        /// It moves with the level: with the parent of the character.
+        #[var(get, set)]
+        respawn_position: PhantomVar<Vector3>,
+        /// Multiplies its running speed, from 0 to 100. 1 turns it off. It is saved with its state, and one that a move
+        /// sets goes back when the move stops.
+        #[var(get, set)]
+        speed_scale: PhantomVar<f64>,
+        /// The same for gravity. A jump keeps its height; 0 floats.
+        #[var(get, set)]
+        gravity_scale: PhantomVar<f64>,
+        /// The same for its acceleration and deceleration on the floor. Ice is 0.1.
+        #[var(get, set)]
+        traction: PhantomVar<f64>,
+        /// How many air jumps it has left, up to [member PlatformerMovement.air_jumps].
+        #[var(get, set)]
+        air_jumps_left: PhantomVar<i64>,
+
+        pub(super) place: MainThread<(Rc<Simulation>, CharacterId)>,
+        /// The simulated character, while no simulation has it.
+        pub(super) outside: Mutex<Option<Box<Character>>>,
+        pub(super) belongings: Option<Belongings>,
+        #[init(val = -1)]
+        pub(super) wanted_id: i64,
+        /// Made when first needed, so that the editor sees no default value.
+        movement_resource: Mutex<Option<Gd<PlatformerMovement>>>,
+        /// The last value given, which the input holds only roughly.
+        steer_given: Vector2,
+        /// Counts changes to its children, and to the actions that they use.
+        pub children_revision: u32,
+    }
+    properties {
+        /// The number by which saved states know it, unique in its world. -1 turns that off, and takes a new number on
+        /// entering the tree. Set it where characters may enter in another order than when a state was saved.
+        #[export_group(name = "Saved States")]
+        #[export(range = (-1.0, 1000.0, 1.0, or_greater))]
+        state_id: i64 = wanted_id, then rejoin;
+    }
+    api {
+        /// It moves in all three dimensions.
+        #[constant]
+        const PLANE_FREE: i64 = Plane::Free as i64;
+        /// It moves along x and y, and its z never changes.
+        #[constant]
+        const PLANE_SIDE: i64 = Plane::Side as i64;
+
+        /// It jumped, from a floor, a wall or the air. `duration` is the seconds that it would take on level ground.
+        #[signal]
+        pub fn jumped(height: f64, duration: f64);
+        /// The jump just reported was an air jump, and `left` more remain.
+        #[signal]
+        pub fn air_jumped(left: i64);
+        /// The jump just reported was from a wall with this normal.
+        #[signal]
+        pub fn wall_jumped(normal: Vector3);
+        /// The button was let go on the way up, and the jump will be a short hop.
+        #[signal]
+        pub fn jump_cut();
+        /// A jump turned from rising to falling.
+        #[signal]
+        pub fn reached_apex();
+        /// It reached [member PlatformerMovement.max_fall_speed].
+        #[signal]
+        pub fn reached_max_fall_speed();
+        /// It began to slide down a wall with this normal.
+        #[signal]
+        pub fn wall_slide_started(normal: Vector3);
+        /// It stopped sliding down a wall.
+        #[signal]
+        pub fn wall_slide_ended();
+        /// It began a dash.
+        #[signal]
+        pub fn dashed(direction: Vector3);
+        /// It was helped round a ceiling's edge or onto a ledge, by `offset`.
+        #[signal]
+        pub fn corner_corrected(offset: Vector3);
+        /// It dropped through a one-way platform.
+        #[signal]
+        pub fn dropped_through();
+        /// It touched down, falling at `impact_speed` m/s.
+        #[signal]
+        pub fn landed(impact_speed: f64);
+        /// Its head stopped against `body`, which is null if that has no node.
+        #[signal]
+        pub fn hit_ceiling(body: Option<Gd<Node3D>>);
+        /// Something that moves has squeezed it with no way out. It fires once for each squeeze.
+        #[signal]
+        pub fn crushed();
+        /// It fell below [member PlatformerWorld.kill_below_height], and is back at [member respawn_position].
+        #[signal]
+        pub fn fell_out();
+        /// It has come to rest at the end of the route given to [method follow_route].
+        #[signal]
+        pub fn route_finished();
+        /// It has found no way to the end of its route from where it is now, and has stopped.
+        #[signal]
+        pub fn route_failed();
+        /// [method get_pose] has changed.
+        #[signal]
+        pub fn pose_changed(pose: StringName);
+        /// It has a new side contact: it ran into a wall or another character, or one ran into it.
+        #[signal]
+        pub fn bumped(contact: Gd<PlatformerContact>);
+        /// Fires inside each step that simulates it, before its moves, on re-simulated ticks too: the place for an
+        /// enemy's mind. While it is connected, [member steer] and the rest of its input are saved with its state.
+        #[signal]
+        fn step_started(delta: f64);
+
+        #[func]
+        pub fn get_movement(&self) -> Option<Gd<PlatformerMovement>> {
+            let mut resource = lock(&self.movement_resource);
+            if resource.is_none() && !Engine::singleton().is_editor_hint() && !READING_DEFAULTS.get() {
+                *resource = Some(PlatformerMovement::new_gd());
+            }
+            resource.clone()
+        }
+
+        #[func]
+        pub fn set_movement(&mut self, movement: Option<Gd<PlatformerMovement>>) {
+            *lock(&self.movement_resource) = movement;
+            if let (Some((simulation, id)), Some(movement)) = (self.simulation(), self.get_movement()) {
+                simulation.with_actor(id, |actor, _| actor.follow(movement.bind().shared()));
+            }
+            self.base_mut().update_gizmos();
+        }
+
+        #[func]
+        pub fn get_steer(&self) -> Vector2 {
+            let input = self.read(|character| character.input);
+            let unchanged = input.steer == foothold_sim::StepInput::toward(self.steer_given.to_sim()).steer;
+            if unchanged { self.steer_given } else { input.steering().to_engine() }
+        }
+
+        #[func]
+        pub fn set_steer(&mut self, steer: Vector2) {
+            if checked::report::<Self, _>(check_vector("steer", steer.to_sim().extend(0.0), 1e18)).is_some() {
+                self.steer_given = if steer.length_squared() > 1.0 + 1e-5 { steer.normalized() } else { steer };
+                self.write(|character| character.input.set_steering(self.steer_given.to_sim()));
+            }
+        }
+
+        #[func]
+        pub fn get_jump_held(&self) -> bool {
+            self.read(|character| character.input.jump_held)
+        }
+
+        #[func]
+        pub fn set_jump_held(&mut self, held: bool) {
+            self.write(|character| character.input.jump_held = held);
+        }
+
+        #[func]
+        pub fn get_down_held(&self) -> bool {
+            self.read(|character| character.input.down)
+        }
+
+        #[func]
+        pub fn set_down_held(&mut self, held: bool) {
+            self.write(|character| character.input.down = held);
+        }
+
+        #[func]
+        pub fn get_buttons(&self) -> i64 {
+            self.read(|character| character.input.buttons.into())
+        }
+
+        #[func]
+        pub fn set_buttons(&mut self, value: i64) {
+            let buttons = u16::try_from(value).map_err(|_| format!("buttons must be from 0 to 65535, not {value}"));
+            if let Some(buttons) = checked::report::<Self, _>(buttons) {
+                self.write(|character| character.input.buttons = buttons);
+            }
+        }
+
+        #[func]
+        pub fn get_velocity(&self) -> Vector3 {
+            self.state(CharacterState::velocity).to_engine()
+        }
+
+        #[func]
+        pub fn set_velocity(&mut self, velocity: Vector3) {
+            checked::report::<Self, _>(self.write(|character| character.set_velocity(velocity.to_sim())));
+        }
+
+        #[func]
+        pub fn get_air_time(&self) -> f64 {
+            self.state(CharacterState::air_time)
+        }
+
+        #[func]
+        pub fn get_respawn_position(&self) -> Vector3 {
+            if is_main_thread() {
+                self.read_node();
+            }
+            match self.read(|character| character.has_respawn.then(|| character.state().respawn_position())) {
+                Some(position) => position.to_engine(),
+                None if !is_main_thread() => self.state(CharacterState::position).to_engine(),
+                None if self.base().is_inside_tree() => self.base().get_global_position(),
+                None => self.base().get_position(),
+            }
+        }
+
+        #[func]
+        pub fn set_respawn_position(&mut self, position: Vector3) {
+            if is_main_thread() {
+                self.read_node();
+            }
+            checked::report::<Self, _>(self.write(|character| character.set_respawn_position(position.to_sim())));
+        }
+
+        #[func]
+        fn get_air_jumps_left(&self) -> i64 {
+            self.read(Character::air_jumps_left).into()
+        }
+
+        #[func]
+        fn set_air_jumps_left(&mut self, count: i64) {
+            self.write(|character| character.set_air_jumps_left(count.clamp(0, u32::MAX.into()) as u32));
+        }
+
+        #[func]
+        fn get_speed_scale(&self) -> f64 {
+            self.read(|character| character.scale(Scale::Speed))
+        }
+
+        #[func]
+        fn set_speed_scale(&self, value: f64) {
+            checked::report::<Self, _>(self.write(|character| character.set_scale(Scale::Speed, value)));
+        }
+
+        #[func]
+        fn get_gravity_scale(&self) -> f64 {
+            self.read(|character| character.scale(Scale::Gravity))
+        }
+
+        #[func]
+        fn set_gravity_scale(&self, value: f64) {
+            checked::report::<Self, _>(self.write(|character| character.set_scale(Scale::Gravity, value)));
+        }
+
+        #[func]
+        fn get_traction(&self) -> f64 {
+            self.read(|character| character.scale(Scale::Traction))
+        }
+
+        #[func]
+        fn set_traction(&self, value: f64) {
+            checked::report::<Self, _>(self.write(|character| character.set_scale(Scale::Traction, value)));
+        }
+    }
+    settings(capsule, edit_capsule)
+});

@@ -1,0 +1,94 @@
+//! What characters' signals have yet to tell, so that a tick which is simulated again tells nothing twice.
+
+use foothold_sim::{Character, CharacterId, Contact, Event, EventDeduplicator, IdMap, MoveKey, Subject, World};
+use godot::prelude::*;
+
+use super::{Actor, Simulation};
+
+/// A character's node, and what fires its signals.
+#[derive(Clone, Copy)]
+pub struct Voice {
+    pub node: InstanceId,
+    pub announce: fn(&Simulation, InstanceId, Notice),
+}
+
+pub enum Notice {
+    Event(Event),
+    Pose(StringName),
+    Bumped(Contact),
+    /// The move with this handle has started, or else stopped.
+    Move(u64, bool),
+}
+
+/// What one character's signals last told. A rewind changes these outside any step, so they are compared.
+pub(super) struct Told {
+    pose: String,
+    active_move: Option<(MoveKey, u64)>,
+}
+
+impl Told {
+    pub fn of(character: &Character) -> Self {
+        let mut told = Self { pose: character.pose_name().into(), active_move: None };
+        told.change_move(character, character.active_move(), |_| {});
+        told
+    }
+
+    /// Each start is followed by one stop, whatever is rewound.
+    fn change_move(&mut self, character: &Character, key: Option<MoveKey>, mut tell: impl FnMut(Notice)) {
+        let now = key.and_then(|key| Some((key, character.moves.get(key)?.handle)));
+        if now != self.active_move {
+            std::mem::replace(&mut self.active_move, now).inspect(|before| tell(Notice::Move(before.1, false)));
+            now.inspect(|now| tell(Notice::Move(now.1, true)));
+        }
+    }
+}
+
+#[derive(Default)]
+pub struct Notices {
+    pub announced: EventDeduplicator,
+    pub(super) waiting: Vec<(Voice, Notice)>,
+}
+
+impl Notices {
+    /// Takes the events of the step just taken. `is_new` is false for one that repeats a tick.
+    pub(super) fn collect_events(&mut self, actors: &mut IdMap<CharacterId, Actor>, world: &mut World, is_new: bool) {
+        let tick = world.tick();
+        for (id, character) in world.characters_mut().filter(|(_, character)| !character.events().is_empty()) {
+            let Some(actor) = actors.get_mut(id) else { continue };
+            let mut tell = |notice| self.waiting.push((actor.belongings.voice, notice));
+            let mut has_new_bumps = false;
+            for &event in character.events() {
+                let mut is_news = || self.announced.insert(tick, Subject::Character(id), &event);
+                match event {
+                    Event::PoseChanged(_) | Event::Shoved { .. } => {}
+                    Event::MoveStarted(key) if is_new => actor.told.change_move(character, Some(key), &mut tell),
+                    Event::MoveStopped(_) if is_new => actor.told.change_move(character, None, &mut tell),
+                    Event::MoveStarted(_) | Event::MoveStopped(_) => {}
+                    Event::Bumped(index) => {
+                        has_new_bumps |= is_news();
+                        let bump = character.bumps().get(usize::from(index)).filter(|_| has_new_bumps);
+                        bump.inspect(|&&contact| tell(Notice::Bumped(contact)));
+                    }
+                    _ if is_news() => tell(Notice::Event(event)),
+                    _ => {}
+                }
+            }
+            character.take_events().for_each(drop);
+        }
+    }
+
+    /// Notes each pose and active move that is not the one last told of.
+    pub(super) fn collect_changes(&mut self, actors: &mut IdMap<CharacterId, Actor>, world: &World) {
+        for (id, actor) in actors.iter_mut() {
+            let Some(character) = world.character(id) else { continue };
+            let mut tell = |notice| self.waiting.push((actor.belongings.voice, notice));
+            if actor.told.active_move.map(|it| it.0) != character.active_move() {
+                actor.told.change_move(character, character.active_move(), &mut tell);
+            }
+            if actor.told.pose != character.pose_name() {
+                character.pose_name().clone_into(&mut actor.told.pose);
+                tell(Notice::Pose(character.pose_name().into()));
+            }
+        }
+    }
+}
