@@ -137,7 +137,7 @@ func test_a_jump_that_outlasts_its_clip_falls_and_an_air_jump_starts_it_again():
 		await frames(15)
 		check_eq(_state(), &"jump")
 		await frames(6)
-		check_eq([hero.get_pose(), _state()], [&"jump", &"fall"])
+		check_eq([hero.get_pose(), _state()], [&"air_jump" if jump else &"jump", &"fall"])
 
 
 func test_it_follows_a_loaded_state():

@@ -4,8 +4,10 @@ use glam::DVec2;
 
 /// The cosine of the 30 degrees that a stick may turn before its heading is read again.
 const SAME_PUSH: f64 = 0.866_025_403_784_438;
-/// How far down a stick is pushed to count as "down". A key diagonal (0.71) counts; a sloppy sideways push does not.
+/// How far down a stick is pushed to count as "down".
 const DOWN_PUSH: f64 = 0.5;
+/// It must also be about as far down as sideways. A key diagonal counts; a thumb that runs a little low does not.
+const DOWN_SLOPE: f64 = 0.97;
 
 /// Turns a button's ups and downs into one request for each press.
 #[derive(Clone, Copy, Debug, Default)]
@@ -78,7 +80,7 @@ pub fn side_steer(stick: DVec2, azimuth: f64) -> DVec2 {
 }
 
 pub fn is_down(stick: DVec2) -> bool {
-    stick.y > DOWN_PUSH
+    stick.y > DOWN_PUSH && stick.y > stick.x.abs() * DOWN_SLOPE
 }
 
 #[cfg(test)]
@@ -141,6 +143,15 @@ mod tests {
         assert_eq!(latch.read(stick(0.0), 3.0, false), 1.5);
         assert_eq!(latch.read(stick(45.0), 3.0, false), 3.0);
         assert_eq!(latch.read(stick(45.0), 3.1, false), 3.1);
+    }
+
+    #[test]
+    fn down_is_from_the_diagonal_on() {
+        for side in [-1.0, 1.0] {
+            let low = |degrees: f64| is_down(stick(side * (90.0 + degrees)));
+            assert_eq!([0.0, 38.0, 43.0, 45.0, 60.0, 90.0].map(low), [false, false, false, true, true, true]);
+        }
+        assert!(!is_down(DVec2::Y * 0.4));
     }
 
     #[test]

@@ -47,7 +47,7 @@ impl Pose {
 pub(crate) struct PoseInputs {
     pub on_floor: bool,
     pub steered: bool,
-    /// It had a running pace when the step began.
+    /// It was running when the step began.
     pub running: bool,
     /// In radians, to the left.
     pub turned: f64,

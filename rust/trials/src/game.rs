@@ -9,12 +9,13 @@ use foothold_sim::{
 use xxhash_rust::xxh3::xxh3_64;
 
 use crate::course::{self, STATIONS};
+use crate::wall_grab::{GRAB, WallGrab};
 
 /// The length of a step, in seconds.
 pub const STEP: f64 = 1.0 / 60.0;
 /// How long a character stays at a station.
 pub const VISIT_TICKS: u64 = 200;
-/// The button for the game's own move, a rocket.
+/// The button for a rocket, which the game works between steps.
 const ROCKET: u16 = 1;
 /// The character that the game moves with its own velocity while that button is down.
 const DRONE: CharacterId = CharacterId(5);
@@ -64,6 +65,7 @@ impl Game {
             let mut character = Character::at(DVec3::new(f64::from(index) * 1.5 - 4.0, 0.0, 0.0)).expect("a place");
             character.set_capsule(capsule).and(character.set_movement(movement)).expect("settings");
             character.body = BodyId(1000 + index as u64);
+            character.moves.add("grab", WallGrab { seconds: 0.5 }).expect("room for it");
             world.add(character);
         }
         world.add_scripted_jump(None, ScriptedJumpState::default());
@@ -77,7 +79,7 @@ impl Game {
             let roll = |ticks: u64, sides: u64| self.roll([id.0, tick / ticks, ticks]) % sides;
             let steer = DVec2::new(roll(23, 9) as f64 - 4.0, roll(31, 9) as f64 - 4.0) / 3.0;
             let lively = roll(70, 4) != 0;
-            StepInput {
+            let mut input = StepInput {
                 jump: lively && roll(1, 30) == 0,
                 jump_held: roll(17, 3) != 0,
                 down: roll(29, 5) == 0,
@@ -85,7 +87,9 @@ impl Game {
                 drop: roll(1, 150) == 2,
                 buttons: if lively && roll(5, 40) == 0 { ROCKET } else { 0 },
                 ..StepInput::toward(if lively { steer } else { DVec2::ZERO })
-            }
+            };
+            input.set_held(GRAB, roll(41, 3) == 0).expect("room for it");
+            input
         };
         self.world.characters().map(|(id, _)| (id, input(id))).collect()
     }
@@ -107,7 +111,7 @@ impl Game {
         xxh3_64([self.seed, keys[0], keys[1], keys[2]].map(u64::to_le_bytes).as_flattened())
     }
 
-    /// Sends characters round the stations, in pairs so that they meet, and works the game's own moves.
+    /// Sends characters round the stations, in pairs so that they meet, and works the rocket.
     pub fn begin_step(&mut self, seconds: f64) {
         let tick = self.world.tick();
         for id in self.world.characters().map(|(id, _)| id).collect::<Vec<_>>() {

@@ -4,6 +4,7 @@ pub mod course;
 pub mod fuzzing;
 mod game;
 pub mod recording;
+pub mod wall_grab;
 pub mod yard;
 
 pub use game::{Game, STEP, VISIT_TICKS};

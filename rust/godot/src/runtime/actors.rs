@@ -115,17 +115,17 @@ impl Actor {
     #[inline(always)]
     pub(super) fn read(&mut self, character: &mut Character, bodies: &Bodies) {
         let Some((now, layers, mask)) = bodies.read(&self.handle) else { return };
+        let revision = Some(self.belongings.movement.revision.load(Ordering::Acquire));
+        if revision != self.movement_revision {
+            self.movement_revision = revision;
+            report(character.set_movement(self.belongings.movement.get()));
+        }
         if !is_same(&now, &self.seen) {
             self.read_transform(now, character);
         }
         let layers = if self.activity == (Activity::Disabled { solid: false }) { 0 } else { layers };
         if (layers, mask) != (character.capsule().layers, character.capsule().mask) {
             report(character.set_capsule(CapsuleSettings { layers, mask, ..*character.capsule() }));
-        }
-        let revision = Some(self.belongings.movement.revision.load(Ordering::Acquire));
-        if revision != self.movement_revision {
-            self.movement_revision = revision;
-            report(character.set_movement(self.belongings.movement.get()));
         }
     }
 

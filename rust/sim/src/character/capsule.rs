@@ -27,7 +27,7 @@ impl Character {
             self.hold_to(held);
             self.nearby.forget();
             if locks {
-                self.state.moves.lock_to_side();
+                self.state.moves.lock_to_side(&self.movement);
             }
         }
         checked

@@ -142,8 +142,8 @@ impl Character {
     /// Puts the feet somewhere, keeping its velocity and its jump windows.
     pub fn set_position(&mut self, feet: DVec3) -> Result<(), BadVector> {
         let feet = check_vector("position", feet, MAX_DISTANCE)?;
-        let MoverState { stair_height, cramped, .. } = self.state.mover;
-        self.state.mover = MoverState { stair_height, cramped, ..MoverState::at(feet) };
+        let MoverState { stair_height, cramped, anchor, .. } = self.state.mover;
+        self.state.mover = MoverState { stair_height, cramped, anchor, ..MoverState::at(feet) };
         self.floor_body = None;
         self.nearby.recheck();
         Ok(())
@@ -152,11 +152,12 @@ impl Character {
     /// Puts the feet somewhere, at rest and with no jump pending. Its active move stops, unless that is what does it.
     pub fn teleport(&mut self, feet: DVec3) -> Result<(), BadVector> {
         self.set_position(feet)?;
+        self.state.mover.anchor = None;
         if self.state.moves.wall_sliding {
             self.events.push(Event::WallSlideEnded);
         }
-        let scales = self.state.moves.scales;
-        self.state.moves = MoveState { facing: Facing::at(self.state.facing()), scales, ..MoveState::default() };
+        let (facing, scales) = (Facing::at(self.state.facing()), self.state.moves.scales);
+        self.state.moves = MoveState { facing, scales, ..MoveState::default() };
         if let Some(active) = self.state.active_move.as_mut().filter(|_| !self.moves.is_running) {
             active.must_stop = true;
         }
@@ -178,22 +179,28 @@ impl Character {
 
     /// Turns toward `yaw` at its turn speed, until it is steered.
     pub fn face(&mut self, yaw: f64) -> Result<(), BadValue> {
-        self.allowed_yaw(yaw).map(|yaw| self.state.moves.facing.aim(yaw))
+        let yaw = self.checked_yaw(yaw)?;
+        self.state.moves.facing.aim(if self.shape.side_locked { Facing::sideways(yaw) } else { yaw });
+        Ok(())
     }
 
     /// Faces `yaw` at once.
     pub fn set_facing(&mut self, yaw: f64) -> Result<(), BadValue> {
-        self.allowed_yaw(yaw).map(|yaw| self.state.moves.facing = Facing::at(yaw))
+        self.state.moves.facing = Facing::at(self.checked_yaw(yaw)?);
+        if self.shape.side_locked {
+            self.state.moves.facing.lock_to_side(&self.movement);
+        }
+        Ok(())
     }
 
-    /// Faces the level part of `forward` at once.
+    /// Faces the horizontal part of `forward` at once.
     pub fn face_along(&mut self, forward: DVec3) -> Result<(), BadValue> {
         self.set_facing(libm::atan2(-forward.x, -forward.z))
     }
 
-    fn allowed_yaw(&self, mut yaw: f64) -> Result<f64, BadValue> {
+    fn checked_yaw(&self, mut yaw: f64) -> Result<f64, BadValue> {
         limit("yaw", &mut yaw, self.state.facing(), -1e12..=1e12)?;
-        Ok(if self.shape.side_locked { Facing::sideways(wrap_angle(yaw)) } else { wrap_angle(yaw) })
+        Ok(wrap_angle(yaw))
     }
 
     /// What the last step left it standing on. After a restore only [`World::floor_body`](crate::World::floor_body) knows.

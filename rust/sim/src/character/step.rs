@@ -145,9 +145,9 @@ impl Character {
         self.floor_body = ground.and_then(|ground| mover.body_at(&ground));
     }
 
-    /// How far its floor will take it in the next step. A character under it is expected to keep its pace.
+    /// How far its floor will take it in the next step. A character under it is expected to keep its speed.
     pub(crate) fn coming_carry(&self, level: &Level, seconds: f64) -> DVec3 {
-        if self.stands_on().is_some() {
+        if self.carrier().is_some() {
             return self.state.floor_velocity() * seconds;
         }
         let filter = Filter { mask: self.capsule.mask, exceptions: &self.exceptions };
@@ -163,13 +163,19 @@ impl Character {
         }
     }
 
+    /// The character that it rides or stands on, which must step first.
+    #[inline]
+    pub(crate) fn carrier(&self) -> Option<CharacterId> {
+        self.state.mover.anchor.map_or_else(|| self.stands_on(), |anchor| anchor.character)
+    }
+
     #[inline]
     pub(crate) fn as_member(&self, id: CharacterId, shift: DVec3) -> Member {
         let (radius, height) = (self.shape.radius, self.shape.height);
         let (body, layers, feet) = (self.body, self.capsule.layers, self.state.position());
         let floor_velocity = if self.state.is_on_floor() { self.state.floor_velocity() } else { DVec3::ZERO };
         let velocity = self.state.velocity() + floor_velocity;
-        Member { id, body, layers, feet, radius, height, shift, stands_on: self.stands_on(), velocity }
+        Member { id, body, layers, feet, radius, height, shift, stands_on: self.carrier(), velocity }
     }
 
     pub(crate) fn shape(&self) -> &crate::mover::CapsuleShape {
@@ -183,6 +189,8 @@ impl Character {
     /// Forgets the pieces of any other level that it has been stepped in.
     pub fn enter_level(&mut self) {
         self.nearby.forget();
+        // Its last level may have lost it in the middle of a move's turn.
+        self.moves.is_running = false;
     }
 
     /// Sends it back to its respawn position.

@@ -40,7 +40,7 @@ sections! {
         10 wall_jump, 11 wall_sliding, 12 dash, 13 scales, 14 launch,
     }
     Facing { 1 yaw, 2 goal, 3 steer }
-    JumpState { 1 coyote, 2 buffer, 3 jumping, 4 released, 5 air_jumps_used, 6 from_air }
+    JumpState { 1 coyote, 2 buffer, 3 jumping, 4 released, 5 air_jumps_used, 6 from_air, 7 is_full }
     Launch { 1 is_kept, 2 lock, 3 bounce }
     Anchor { 1 point, 2 character }
     TimedJump { 1 elapsed, 2 lift }

@@ -1,6 +1,6 @@
 //! What a move asks of the level. The answers come from the step's own level, so they rewind with it.
 
-use glam::{DVec3, Vec3Swizzles};
+use glam::{DVec2, DVec3, Vec3Swizzles};
 
 use super::MoveContext;
 use crate::level::order::rank_vectors;
@@ -37,7 +37,22 @@ impl Character {
     /// Has the body at `contact` carry it as a floor would, until this is called with none or its move stops.
     pub fn ride(&mut self, contact: Option<&Contact>) {
         let anchor = |it: &Contact| Anchor { point: it.point + it.normal * SKIN * 0.5, character: it.character };
-        self.state.mover.anchor = contact.map(anchor).filter(|anchor| anchor.point.abs().max_element() < 1e9);
+        let anchor = contact.map(anchor).filter(|anchor| anchor.point.abs().max_element() < 1e9);
+        let (before, moves) = (std::mem::replace(&mut self.state.mover.anchor, anchor), &mut self.state.moves);
+        if self.state.mover.ground.is_none() {
+            match (before, contact.filter(|_| anchor.is_some())) {
+                // From now on its velocity is relative to that body.
+                (None, Some(contact)) => {
+                    moves.end_launch();
+                    (moves.inherited, moves.floor_velocity) = (DVec2::ZERO, contact.velocity);
+                }
+                (Some(_), None) => {
+                    moves.inherit_floor_velocity();
+                    moves.air_time = 0.0;
+                }
+                _ => {}
+            }
+        }
     }
 
     /// All that [`MoveContext::is_at_ledge`] may look at.
@@ -66,13 +81,19 @@ impl MoveContext<'_> {
         let radius = self.current_radius();
         let segment = Segment { bottom: feet + DVec3::Y * radius, length: (height - radius * 2.0).max(0.0) };
         let (within, mut is_clear) = (radius - SKIN.min(radius * 0.1), true);
+        let (sole, crown) = (segment.bottom - DVec3::Y * within, segment.top() + DVec3::Y * within);
         self.each_piece(&Aabb::around([segment.bottom, segment.top()]).grown(radius), &mut |piece| {
             is_clear &= piece.one_way.is_some()
                 || match (piece.primitive, piece.owner) {
                     (Primitive::Interior(_), Owner::Collider { leaf, .. }) => {
                         self.surroundings.level.buried(leaf, &segment, within).is_none()
                     }
-                    (primitive, _) => primitive.distance_to(&segment, within).is_none(),
+                    // A mesh's face has no distance to a capsule whose middle is behind it.
+                    (primitive, _) => {
+                        primitive.distance_to(&segment, within).is_none()
+                            && !primitive.is_entered(sole, crown)
+                            && !primitive.is_entered(crown, sole)
+                    }
                 };
         });
         is_clear

@@ -138,7 +138,7 @@ impl Character {
         for (scale, before) in self.state.moves.scales.0.iter_mut().zip(active.scales_before) {
             *scale = before.unwrap_or(*scale);
         }
-        self.state.mover.anchor = None;
+        self.ride(None);
         self.report(Event::MoveStopped(active.key));
         Some(active.key)
     }

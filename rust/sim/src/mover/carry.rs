@@ -5,7 +5,10 @@ use glam::DVec3;
 use super::{CapsuleShape, GroundKind, HEIGHT_SLACK, Mover, MoverState, Obstacles};
 use crate::Aabb;
 use crate::level::order::rank_vectors;
-use crate::level::{Motion, Owner, Piece};
+use crate::level::{Motion, Owner, Piece, Segment};
+
+/// A surface this near to an anchor, in metres, holds it. Games pass contacts on in single precision.
+const ANCHOR_REACH: f64 = 5e-3;
 
 /// A point that carries a character as a floor would. Like a floor, it names no body.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -16,18 +19,26 @@ pub(crate) struct Anchor {
 }
 
 impl Obstacles<'_> {
-    /// The motion of the one of `movers` that the feet stood on. It is found by where they touched it, so a state names
+    /// The motion of the one of `movers` that the feet stood on, or of what it rides. That is found by where they touched it, so a state names
     /// no body.
-    pub(super) fn carry(&self, shape: &CapsuleShape, state: &MoverState, movers: &[Piece]) -> Motion {
+    pub(super) fn carry(&self, shape: &CapsuleShape, state: &mut MoverState, movers: &[Piece]) -> Motion {
         let mut carriers = Carriers::default();
-        movers.iter().for_each(|piece| carriers.consider(self, state, piece));
+        if let Some(anchor) = &mut state.anchor {
+            if let Some((motion, point)) = self.carry_from(*anchor, state.feet) {
+                (carriers.best, anchor.point) = (Some(motion), point);
+            }
+        } else {
+            movers.iter().for_each(|piece| carriers.consider(self, state, piece));
+        }
         carriers.motion(shape)
     }
 
     /// How far the level will carry the feet in this step, worked out ahead of it.
     pub fn coming_carry(&self, shape: &CapsuleShape, state: &MoverState) -> DVec3 {
         let mut carriers = Carriers::default();
-        if let Some(ground) = state.ground.filter(|_| self.level.has_movers()) {
+        if let Some(anchor) = state.anchor {
+            carriers.best = self.carry_from(anchor, state.feet).map(|(motion, _)| motion);
+        } else if let Some(ground) = state.ground.filter(|_| self.level.has_movers()) {
             // A turn moves the feet and the point under them by different amounts.
             let region = Aabb::around([ground.point]).grown(shape.radius + HEIGHT_SLACK);
             let consider = |piece, _| carriers.consider(self, state, &piece);
@@ -35,6 +46,23 @@ impl Obstacles<'_> {
         }
         let motion = carriers.motion(shape);
         motion.shift + motion.conveyed
+    }
+
+    /// The motion of the body at `anchor`, and where that takes the anchor.
+    fn carry_from(&self, anchor: Anchor, feet: DVec3) -> Option<(Motion, DVec3)> {
+        let seconds = self.seconds?;
+        if let Some(id) = anchor.character {
+            let shift = self.crowd?.0.member(id)?.shift;
+            return Some((Motion { shift, even_shift: shift, ..Motion::default() }, anchor.point + shift));
+        }
+        let (region, mut best) = (Aabb::around([anchor.point]).grown(ANCHOR_REACH), None);
+        self.level.moving_pieces(&region, self.filter, anchor.point, self.seconds, |piece, _| {
+            let Owner::Collider { leaf, .. } = piece.owner else { return };
+            let holds = |point| piece.primitive.distance_to(&Segment::point(point), ANCHOR_REACH).is_some();
+            let found = self.level.motion(leaf, feet, anchor.point, seconds).filter(|&(_, point)| holds(point));
+            best = best.into_iter().chain(found).max_by(|a: &(Motion, DVec3), b| rank_motions(&a.0, &b.0));
+        });
+        best.map(|(motion, point)| (motion, point + motion.conveyed))
     }
 }
 
@@ -44,6 +72,12 @@ impl Mover<'_> {
         let level = self.obstacles.level;
         level.has_free_bodies() && self.contacts.floor.is_some_and(|body| level.bulk(body).is_some())
     }
+}
+
+fn rank_motions(a: &Motion, b: &Motion) -> std::cmp::Ordering {
+    (rank_vectors(a.shift, b.shift).then(rank_vectors(a.conveyed, b.conveyed)))
+        .then(a.turn.total_cmp(&b.turn))
+        .then(rank_vectors(a.even_shift, b.even_shift))
 }
 
 /// Picks one of the pieces under the feet, whatever order they come in.
@@ -57,11 +91,7 @@ struct Carriers {
 impl Carriers {
     fn consider(&mut self, obstacles: &Obstacles, state: &MoverState, piece: &Piece) {
         let motions = self.best.into_iter().chain(self.motion_of(obstacles, state, piece));
-        self.best = motions.max_by(|a, b| {
-            (rank_vectors(a.shift, b.shift).then(rank_vectors(a.conveyed, b.conveyed)))
-                .then(a.turn.total_cmp(&b.turn))
-                .then(rank_vectors(a.even_shift, b.even_shift))
-        });
+        self.best = motions.max_by(rank_motions);
     }
 
     fn motion_of(&mut self, obstacles: &Obstacles, state: &MoverState, piece: &Piece) -> Option<Motion> {

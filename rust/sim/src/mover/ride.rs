@@ -51,7 +51,7 @@ impl Mover<'_> {
     /// to be walked. `floor_velocity` is what the last step carried it at.
     #[inline]
     pub fn ride(&mut self, floor_velocity: DVec3, seconds: f64) -> Motion {
-        if self.nearby.needs_room() || self.state.stuck {
+        if self.nearby.needs_room() || self.state.stuck || self.state.anchor.is_some() {
             self.ride_among_movers(floor_velocity, seconds)
         } else {
             Motion::default()

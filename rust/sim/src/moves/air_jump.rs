@@ -8,7 +8,7 @@ pub(super) fn attempt(step: &mut Step) -> bool {
         return false;
     };
     step.state.jump.air_jumps_used += 1;
-    jump::launch(step, 0.0);
+    jump::launch_in_air(step);
     step.state.jump.from_air = true;
     step.events.push(Event::AirJumped { left });
     true

@@ -5,6 +5,7 @@ use std::f64::consts::{FRAC_PI_2, PI, TAU};
 use glam::DVec2;
 
 use super::Step;
+use crate::Movement;
 
 /// Yaws in radians about +Y; zero faces -Z.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -33,6 +34,14 @@ impl Facing {
     /// Left or right, whichever `yaw` is nearer to; right on a tie.
     pub fn sideways(yaw: f64) -> f64 {
         if yaw > 0.0 && yaw < PI { FRAC_PI_2 } else { -FRAC_PI_2 }
+    }
+
+    /// Faces left or right at once. One that never turns keeps its yaw, which is the game's to set.
+    pub fn lock_to_side(&mut self, movement: &Movement) {
+        self.aim(Self::sideways(self.yaw));
+        if movement.turn_speed_degrees > 0.0 {
+            self.yaw = self.goal;
+        }
     }
 
     pub(super) fn forward(&self) -> DVec2 {

@@ -94,7 +94,7 @@ impl<'a> Pull<'a> {
 pub(super) fn rise(step: &mut Step, seconds: f64) -> f64 {
     let before = step.state.velocity.y;
     let jump = &mut step.state.jump;
-    if jump.jumping && !jump.released && !step.input.jump_held && before > 0.0 {
+    if jump.jumping && !jump.released && !jump.is_full && !step.input.jump_held && before > 0.0 {
         jump.released = true;
         if step.movement.release_gravity_scale != 1.0 {
             step.events.push(Event::JumpCut);

@@ -17,6 +17,8 @@ pub(crate) struct JumpState {
     pub air_jumps_used: u32,
     /// The jump is an air jump.
     pub from_air: bool,
+    /// Letting go does not cut it, since that would leave it lower than the rise that it took over.
+    pub is_full: bool,
 }
 
 impl JumpState {
@@ -67,8 +69,27 @@ pub(super) fn buffer(step: &mut Step) {
 }
 
 /// Starts the character's own jump, on top of the upward speed `lift`.
-pub(super) fn launch(step: &mut Step, lift: f64) {
+fn launch(step: &mut Step, lift: f64) {
     begin(step, step.movement.jump_style, step.movement.jump_height, lift);
+}
+
+/// Starts the character's own jump in mid-air, where it never slows a rise.
+pub(super) fn launch_in_air(step: &mut Step) {
+    let (rise, thrown) = (step.state.velocity.y.max(0.0), speed(step, JumpStyle::Ballistic));
+    // A timed arc would end a spring's rise early.
+    let is_sprung = rise > thrown && step.state.timed.is_none();
+    let style = if is_sprung { JumpStyle::Ballistic } else { step.movement.jump_style };
+    let is_full = !step.state.jump.released && rise * rise * step.movement.release_gravity_scale > thrown * thrown;
+    begin(step, style, step.movement.jump_height, (rise - speed(step, style)).max(0.0));
+    step.state.jump.is_full = is_full;
+}
+
+/// The upward speed that the character's own jump starts with.
+pub(super) fn speed(step: &Step, style: JumpStyle) -> f64 {
+    match style {
+        JumpStyle::Timed => timed_jump::arc(step).speed_at(0.0),
+        JumpStyle::Ballistic => Pull::on_held_jump(step.gravity, step.movement).launch_speed(step.movement.jump_height),
+    }
 }
 
 /// Starts a jump of any kind. Only a ballistic one can have a height of its own.

@@ -32,7 +32,9 @@ use crate::pose::PoseInputs;
 use crate::{Event, Movement, StepInput, TIME_SLACK};
 
 /// Above this share of its top speed, a character is running.
-const RUNNING_PACE: f64 = 0.1;
+const RUNNING_SHARE: f64 = 0.1;
+/// A game that moves a character slower than this, in m/s, is holding it still.
+const MIN_WALK_SPEED: f64 = 0.05;
 
 /// A stretch of time that counts down to nothing.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -116,10 +118,19 @@ impl MoveState {
     }
 
     /// Drops all that leads off the side plane.
-    pub fn lock_to_side(&mut self) {
+    pub fn lock_to_side(&mut self, movement: &Movement) {
         (self.velocity.z, self.inherited.y, self.floor_velocity.z) = (0.0, 0.0, 0.0);
         (self.dash.way.y, self.wall_jump, self.wall) = (0.0, Default::default(), None);
-        self.facing = Facing::at(Facing::sideways(self.facing.yaw));
+        self.facing.lock_to_side(movement);
+    }
+
+    /// Keeps the horizontal and upward velocity of what carried it.
+    pub fn inherit_floor_velocity(&mut self) {
+        match self.launch.is_kept {
+            true => self.keep(self.floor_velocity.xz()),
+            false => self.inherited = self.floor_velocity.xz(),
+        }
+        self.velocity.y += self.floor_velocity.y.max(0.0);
     }
 
     /// Ends whatever was setting the velocity, now that something else has.
@@ -151,7 +162,7 @@ impl Step<'_> {
     #[inline]
     pub fn run(&mut self) {
         let steer = walk::steering(self);
-        self.note_pace(steer);
+        self.note_speed(steer != DVec2::ZERO);
         self.take_off_if_launched();
         launch::consider(self);
         drop::consider(self);
@@ -193,13 +204,15 @@ impl Step<'_> {
             jump::buffer(self);
         }
         let steer = walk::steering(self);
-        self.note_pace(steer);
+        self.note_real_motion();
         self.pose_inputs.turned = facing::turn(self, steer);
         if self.is_on_floor() {
             self.mover.walk(self.carry.conveyed.xz());
             if !self.is_on_floor() {
                 self.leave_floor();
             }
+        } else if self.is_anchored() && self.carry.conveyed != DVec3::ZERO {
+            self.mover.fly(self.carry.conveyed);
         }
         self.pass_time();
     }
@@ -215,11 +228,26 @@ impl Step<'_> {
         self.mover.state.ground.is_some()
     }
 
+    /// Whether a move has it [ride](crate::Character::ride) something.
     #[inline]
-    fn note_pace(&mut self, steer: DVec2) {
-        let pace = self.speed() * RUNNING_PACE;
-        self.pose_inputs.steered = steer != DVec2::ZERO;
-        self.pose_inputs.running = self.state.velocity.xz().length_squared() > pace * pace;
+    fn is_anchored(&self) -> bool {
+        self.mover.state.anchor.is_some()
+    }
+
+    #[inline]
+    fn note_speed(&mut self, is_steered: bool) {
+        let running = self.speed() * RUNNING_SHARE;
+        self.pose_inputs.steered = is_steered;
+        self.pose_inputs.running = self.state.velocity.xz().length_squared() > running * running;
+    }
+
+    /// Takes the pose from how the game has moved it, whatever the stick says.
+    fn note_real_motion(&mut self) {
+        self.note_speed(self.state.velocity.xz().length_squared() > MIN_WALK_SPEED * MIN_WALK_SPEED);
+        let has_just_left = self.state.air_time == 0.0 || self.state.jump.coyote.is_open();
+        let rises = self.state.velocity.y > self.state.floor_velocity.y.max(0.0);
+        self.pose_inputs.jumped = !self.is_on_floor() && (rises && has_just_left || self.state.jump.jumping);
+        self.pose_inputs.took_off = self.pose_inputs.jumped && self.state.air_time == 0.0;
     }
 
     #[inline]

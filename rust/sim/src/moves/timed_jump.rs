@@ -10,7 +10,7 @@ pub(crate) struct TimedJump {
     pub lift: f64,
 }
 
-fn arc(step: &Step) -> JumpArc {
+pub(super) fn arc(step: &Step) -> JumpArc {
     JumpArc { height: step.movement.jump_height, duration: step.movement.jump_duration, hang: step.movement.jump_hang }
 }
 

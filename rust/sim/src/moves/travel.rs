@@ -2,10 +2,9 @@
 
 use glam::{DVec2, DVec3, Vec3Swizzles};
 
-use super::{Step, Timer, corner, facing, gravity, wall_jump};
-use crate::arc::JumpArc;
+use super::{Step, Timer, corner, facing, gravity, jump, wall_jump};
 use crate::mover::{at_height, clip_velocity};
-use crate::{Event, JumpStyle, MAX_SPEED, Movement};
+use crate::{Event, MAX_SPEED};
 
 /// Up to this rate of climb, in m/s, a jump that leaves the slope keeps its height: a default run up 30 degrees.
 const PLAIN_JUMP_CLIMB: f64 = 2.9;
@@ -18,7 +17,7 @@ impl Step<'_> {
     pub fn ride(&mut self) {
         let was_placed = self.mover.state.is_just_placed();
         self.carry = self.mover.ride(self.state.floor_velocity, self.seconds);
-        if self.is_on_floor() && self.mover.is_in_step() {
+        if (self.is_on_floor() || self.is_anchored()) && self.mover.is_in_step() {
             let velocity = (self.carry.even_shift + self.carry.conveyed) * (1.0 / self.seconds);
             let has_stopped = velocity == DVec3::ZERO && self.state.floor_velocity != DVec3::ZERO;
             self.floor_has_gone = has_stopped && self.mover.has_lost_ground();
@@ -46,14 +45,12 @@ impl Step<'_> {
         }
     }
 
-    /// Keeps the floor's horizontal and upward velocity.
+    /// Keeps the floor's horizontal and upward velocity, unless something else goes on carrying it.
     pub(super) fn leave_floor(&mut self) {
         self.mover.state.ground = None;
-        match self.state.launch.is_kept {
-            true => self.state.keep(self.state.floor_velocity.xz()),
-            false => self.state.inherited = self.state.floor_velocity.xz(),
+        if !self.is_anchored() {
+            self.state.inherit_floor_velocity();
         }
-        self.state.velocity.y += self.state.floor_velocity.y.max(0.0);
     }
 
     fn touch_down(&mut self) {
@@ -84,7 +81,10 @@ impl Step<'_> {
             self.mover.walk(way + self.carry.conveyed.xz());
         } else {
             // On the step that it takes off in, the floor has already carried it.
-            let carried = self.carry.shift.with_y(self.carry.shift.y.max(0.0).min(rise.max(0.0)));
+            let carried = match self.is_anchored() {
+                true => -self.carry.conveyed,
+                false => self.carry.shift.with_y(self.carry.shift.y.max(0.0).min(rise.max(0.0))),
+            };
             let way = at_height(way + wall_jump::cling(self), rise) - carried;
             self.mover.fly(way);
             corner::correct(self, from, way);
@@ -153,11 +153,7 @@ impl Step<'_> {
 
     /// The upward speed to add to a jump from the floor, so that a run up a slope cannot overtake it.
     pub(super) fn uphill_lift(&self) -> f64 {
-        let Movement { jump_height: height, jump_duration: duration, jump_hang: hang, .. } = *self.movement;
-        let speed = match self.movement.jump_style {
-            JumpStyle::Ballistic => gravity::Pull::on_held_jump(self.gravity, self.movement).launch_speed(height),
-            JumpStyle::Timed => JumpArc { height, duration, hang }.speed_at(0.0),
-        };
+        let speed = jump::speed(self, self.movement.jump_style);
         let climb = self.mover.climb_rate(self.state.velocity.xz());
         if climb > PLAIN_JUMP_CLIMB.min(speed) { (climb - speed * (1.0 - UPHILL_LEAD)).max(0.0) } else { 0.0 }
     }

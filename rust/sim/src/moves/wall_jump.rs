@@ -24,7 +24,7 @@ pub(super) fn attempt(step: &mut Step) -> bool {
     if !reach.is_open() {
         return false;
     }
-    jump::launch(step, 0.0);
+    jump::launch_in_air(step);
     let state = &mut *step.state;
     let along = state.velocity.xz().reject_from_normalized(normal);
     state.velocity = at_height(along + normal * step.movement.wall_jump_speed, state.velocity.y);

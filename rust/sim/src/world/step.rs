@@ -34,7 +34,7 @@ impl World {
         let (meet, bumps) = self.gather_crowd(seconds);
         self.riders.clear();
         for index in 0..self.slots.len() {
-            match self.slots.at(index).1.character.stands_on() {
+            match self.slots.at(index).1.character.carrier() {
                 Some(_) if meet => self.riders.push(index),
                 _ => self.step_character(index, seconds, meet, bumps),
             }

@@ -3,6 +3,7 @@
 mod decoders;
 mod formats;
 mod network;
+mod own_move;
 mod pinned;
 mod replays;
 mod rooms;

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use foothold_net::room::{Client, MAX_MESSAGE_BYTES, PeerId, Server};
 use foothold_sim::glam::DVec3;
 use foothold_sim::{CapsuleSettings, Character, CharacterId, Event, Outcome, StepInput, StepOptions, Stepper, World};
+use foothold_trials::wall_grab::WallGrab;
 use foothold_trials::{STEP, course, setup};
 
 #[derive(Clone, Copy, Debug)]
@@ -76,6 +77,7 @@ pub struct Network {
 fn player(feet: DVec3, solid: bool) -> Character {
     let mut character = Character::at(feet).unwrap();
     character.set_capsule(CapsuleSettings { layers: if solid { 1 } else { 2 }, ..CapsuleSettings::default() }).unwrap();
+    character.moves.add("grab", WallGrab { seconds: 1.0 }).unwrap();
     character
 }
 

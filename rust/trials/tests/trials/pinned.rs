@@ -19,12 +19,12 @@ fn the_pinned_run_uses_every_move() {
         for (_, event) in game.play().events {
             seen.insert(match event {
                 Event::PoseChanged(pose) => pose.name().to_owned(),
-                _ => format!("{event:?}").split(' ').next().unwrap().to_owned(),
+                _ => format!("{event:?}").split([' ', '(']).next().unwrap().to_owned(),
             });
         }
     }
     let events = "Jumped AirJumped WallJumped JumpCut ReachedApex ReachedMaxFallSpeed WallSlideStarted WallSlideEnded \
-        Dashed CornerCorrected DroppedThrough Landed HitCeiling Crushed FellOut Shoved";
+        Dashed CornerCorrected DroppedThrough Landed HitCeiling Crushed FellOut Shoved MoveStarted MoveStopped";
     let missing: Vec<_> = events.split(' ').chain(Pose::ALL.map(Pose::name)).filter(|it| !seen.contains(*it)).collect();
     assert!(missing.is_empty(), "it never has {missing:?}");
 }

@@ -1,4 +1,4 @@
-use foothold_net::room::{Client, Dropped, MAX_LEAD, MAX_MESSAGE_BYTES, MAX_PLAYERS, PeerId};
+use foothold_net::room::{Client, Dropped, MAX_LEAD, MAX_MESSAGE_BYTES, MAX_PLAYERS, PeerId, Server, Setup};
 use foothold_sim::format::DecodeError;
 use foothold_sim::glam::{DVec2, DVec3, dvec3};
 use foothold_sim::{PlatformId, StepInput};
@@ -238,4 +238,28 @@ fn malformed_oversized_and_too_frequent_messages_are_dropped() {
     network.server.tick(&mut network.host, STEP).unwrap();
     network.run(120);
     assert_eq!(network.host.jumps(BOB), 1, "a flood from one peer silences no other");
+}
+
+#[test]
+fn a_peer_of_another_version_level_or_tick_rate_is_refused_and_both_are_told_which() {
+    let older = |mut bytes: Vec<u8>| {
+        bytes[4] = 1;
+        bytes.truncate(bytes.len() - 8);
+        bytes.extend(xxhash_rust::xxh3::xxh3_64(&bytes).to_le_bytes());
+        bytes
+    };
+    let cases = [
+        (setup(), older as fn(_) -> _, "different versions"),
+        (Setup::new("cave", STEP), |bytes| bytes, "different levels"),
+        (Setup::new("course", STEP * 2.0), |bytes| bytes, "60 ticks a second, and the client 30"),
+    ];
+    for (own, change, reason) in cases {
+        let (mut server, mut client) = (Server::new(setup(), 0), Client::new(ANN, own, 1));
+        let _dropped_if_unreadable = server.receive(ANN, &change(client.message()));
+        assert_eq!(server.take_newcomers(), []);
+        server.take_messages().into_iter().for_each(|(_, bytes)| _ = client.receive(&change(bytes)));
+        for refusal in [server.take_refusals()[0].1, client.refusal().unwrap()] {
+            assert!(refusal.to_string().contains(reason), "{refusal}");
+        }
+    }
 }

@@ -189,7 +189,9 @@ capsule_settings!(node_class! {
         pub fn get_steer(&self) -> Vector2 {
             let input = self.read(|character| character.input);
             let unchanged = input.steer == foothold_sim::StepInput::toward(self.steer_given.to_sim()).steer;
-            if unchanged { self.steer_given } else { input.steering().to_engine() }
+            // A step must read the rounded number that replays and other machines have.
+            let is_in_step = self.simulation().is_some_and(|(simulation, _)| simulation.is_stepping());
+            if unchanged && !is_in_step { self.steer_given } else { input.steering().to_engine() }
         }
 
         #[func]

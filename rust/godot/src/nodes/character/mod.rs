@@ -27,8 +27,8 @@ use crate::runtime::{Activity, Belongings, Simulation, Voice, current_size, fit_
 impl IAnimatableBody3D for PlatformerCharacter {
     fn on_notification(&mut self, what: Node3DNotification) {
         match what {
-            Node3DNotification::POSTINITIALIZE => self.base_mut().set_sync_to_physics(false),
             Node3DNotification::ENTER_WORLD => {
+                self.base_mut().set_sync_to_physics(false);
                 self.fit_capsule();
                 self.join();
             }
