@@ -77,7 +77,7 @@ func test_a_blow_does_not_follow_it_through_a_teleport():
 	var hero = character()
 	var block := rigid_box(Vector3(-2, 1.1, 0), Vector3(1, 2, 3), 500, FLOATING)
 	block.linear_velocity = Vector3.RIGHT * 10
-	await until(func(): return hero.velocity.x > 1)
+	await until(func(): return hero.position.x > 0)
 	await get_tree().physics_frame
 	hero.teleport(Vector3(0, 0, 20))
 	await ticks(20)
@@ -117,6 +117,18 @@ func test_it_pushes_with_its_push_force_and_no_more():
 		await until(hero.is_on_wall)
 		await seconds(1)
 		check_near(block.linear_velocity.x * mass, force, force * 0.07 + 5)
+
+
+func test_its_push_force_reaches_a_heavy_body_through_a_light_one():
+	for light in [0.5, 5.0]:
+		await start_over(light)
+		ground()
+		rigid_box(Vector3(1, 1.1, 0), Vector3(0.5, 2, 3), light, FLOATING)
+		var block := rigid_box(Vector3(1.75, 1.1, 0), Vector3(1, 2, 3), 500, FLOATING)
+		var hero = character(Vector3.ZERO, {steer = Vector2.RIGHT})
+		await until(hero.is_on_wall)
+		await seconds(1)
+		check_between(block.linear_velocity.x * 500, 400, 640)
 
 
 func test_a_body_whose_mask_leaves_it_out_is_neither_pushed_nor_weighed_on():

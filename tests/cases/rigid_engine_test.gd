@@ -120,6 +120,7 @@ func test_it_stays_put_when_it_leaves_or_stops_beside_a_crate():
 	await ticks(30)
 	hero.process_mode = PROCESS_MODE_DISABLED
 	await ticks(30)
+	await get_tree().physics_frame
 	var state := PhysicsServer3D.body_get_direct_state(hero.get_rid())
 	check_near(state.transform.origin, hero.position, 1e-4)
 	check_near(state.linear_velocity, Vector3.ZERO, 1e-4)
@@ -134,6 +135,7 @@ func test_its_capsule_has_its_current_size_and_stays_in_an_area_as_that_changes(
 	hero.height = 1.8
 	for top in [1.2, 1.8]:
 		await ticks(5)
+		await get_tree().physics_frame
 		var ray := PhysicsRayQueryParameters3D.create(Vector3.UP * 5, Vector3.ZERO, 1, [roof.get_rid()])
 		check_near(get_world_3d().direct_space_state.intersect_ray(ray).position.y, top, 0.02)
 		roof.position.y = 10

@@ -33,6 +33,18 @@ func test_a_lift_bears_its_mass_wherever_it_stands():
 		check_near(lift.linear_velocity.y - before, 2.0, 0.1, "the lift's acceleration")
 
 
+func test_a_lift_takes_it_up_through_a_one_way_platform():
+	var lift := rigid_box(Vector3(0, -0.25, 0), Vector3(1, 0.5, 1), 1000, FLOATING)
+	lift.constant_force = Vector3.UP * 3000
+	var shelf = add("StaticBody3D", {position = Vector3(0, 3, 0), collision_layer = 2})
+	add("OneWayShape3D", {shape = BoxShape3D.new()}, shelf)
+	var hero = character(Vector3.ZERO, {collision_mask = 3})
+	for i in 150:
+		await get_tree().physics_frame
+		check(hero.get_collision_exceptions().is_empty())
+	check_near(hero.position.y, (3000 - 686) / 1070.0 * 2.5 * 2.5 / 2, 0.2)
+
+
 func test_a_character_on_its_head_weighs_too():
 	var lift := rigid_box(Vector3(0, -0.25, 0), Vector3(4, 0.5, 4), 360, FLOATING)
 	lift.constant_force = Vector3.UP * (140 * GRAVITY + 500)

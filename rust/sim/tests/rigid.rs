@@ -79,7 +79,8 @@ fn it_pushes_with_its_strength_and_never_with_its_momentum() {
         let proxy = yard.plan(&Engine(DVec3::NEG_X * speed, 1), STEPPED);
         let wanted = DVec3::NEG_X * ((5.0 - speed) * mass).min(600.0 * TICK);
         assert!(proxy.pushes.len() == 1 && proxy.pushes[0].impulse.abs_diff_eq(wanted, 1e-9), "{proxy:?}");
-        assert!(proxy.velocity.abs_diff_eq(DVec3::NEG_X * speed, 1e-9), "{proxy:?}");
+        let lean = (10.0 - wanted.length()) / 70.0;
+        assert!(proxy.velocity.abs_diff_eq(DVec3::NEG_X * (speed + lean), 1e-9), "{proxy:?}");
     }
 }
 

@@ -10,22 +10,17 @@
 //! 4. Give what [`Proxy::knock`] returns to [`Character::take_knock`].
 
 mod floor;
+mod knock;
 mod touch;
 
 use glam::DVec3;
 
+use crate::Character;
 use crate::level::{BodyId, BodyKind, Level};
-use crate::{Character, MAX_SPEED};
 pub(crate) use floor::slip;
 use touch::Touch;
 pub use touch::{CONTACT_GAP, is_at_peace};
 
-/// A change of velocity under this, in m/s, is absorbed: it would end a dash and move nobody.
-const MIN_KNOCK: f64 = 0.2;
-/// For how many steps a character keeps ahead of a driven body before it tries again to stop.
-const DRIVEN_STEPS: u8 = 4;
-/// The share of its overlap with a driven body that it makes up in a step.
-const CATCH_UP: f64 = 0.25;
 /// How many times a velocity is clipped against every touching body before it is given up.
 const CLIP_PASSES: usize = 4;
 /// A velocity into a body of under this, in m/s, is rounding.
@@ -63,12 +58,16 @@ pub struct Proxy {
     /// In kg.
     pub mass: f64,
     pub pushes: Vec<Push>,
+    /// The bodies whose one-way shapes it is being carried through. The engine's capsule must not meet them.
+    pub passing: Vec<BodyId>,
     /// The rigid body that bears it, and the most mass that this can be given.
     load: Option<(BodyId, f64)>,
     /// From the character's feet to its own.
     offset: DVec3,
     /// The character's velocity in the world, less what it would run or fall into a body with.
     own_velocity: DVec3,
+    /// What gravity added to its velocity in the engine's last step.
+    fallen: DVec3,
     /// What the solver left it with, if a body was pressing on it.
     yielding: Option<DVec3>,
     /// A body that did more than its mass could, having a motor or something heavy behind it, and for how many more
@@ -92,7 +91,7 @@ impl Proxy {
         touch::gather(character, level, engine, floor.map(|(body, _)| body), &mut self.touches);
         let (rest, wanted) = velocities(character, effort);
         self.own_velocity = self.clipped(character, rest, wanted);
-        self.share_out_strength(character, wanted, seconds);
+        let lean = self.share_out_strength(character, wanted, seconds);
 
         let (mass, is_landing) = (character.capsule().mass, effort.impact_speed.is_some());
         let load = floor.map(|(body, bulk)| (body, floor::max_load(bulk, is_landing, seconds)));
@@ -106,6 +105,10 @@ impl Proxy {
                 self.velocity = rest.with_y(self.velocity.y.min(rest.y));
             }
         }
+        if lean != DVec3::ZERO && !self.is_load() {
+            // With its weight on the ground, friction would take all of that.
+            self.velocity += lean - if character.state().is_on_floor() { self.fallen } else { DVec3::ZERO };
+        }
         if let Some(speed) = effort.impact_speed.filter(|_| self.is_load()) {
             self.velocity.y = self.velocity.y.min(-speed);
         }
@@ -113,6 +116,14 @@ impl Proxy {
         self.offset = touch::contact_offset(character, level, floor.is_some(), &self.touches)
             + under.map_or(DVec3::ZERO, |under| under.offset);
         self.feet = character.state().position() + self.offset;
+        self.passing.clear();
+        if let Some((floor, _)) = self.load {
+            let ahead = character.bounds().grown(CONTACT_GAP).swept(self.velocity * seconds);
+            level.primitives_in(&ahead, character.capsule().mask, |body, one_way, _| {
+                let is_known = body == floor || character.exceptions().contains(&body) || self.passing.contains(&body);
+                self.passing.extend(one_way.filter(|_| !is_known).map(|_| body));
+            });
+        }
     }
 
     /// Whether it stands on a rigid body, or on a character that does.
@@ -124,47 +135,6 @@ impl Proxy {
     pub fn bodies(&self) -> impl Iterator<Item = BodyId> {
         let touches = self.touches.iter().filter(|touch| touch.feels && touch.is_close());
         touches.map(|touch| touch.body).chain(self.load.map(|(body, _)| body))
-    }
-
-    /// The change in the character's velocity, given the `velocity` that the solver left the proxy with.
-    /// `fallen` is what gravity has added to that.
-    pub fn knock(
-        &mut self,
-        character: &Character,
-        engine: &impl RigidBodies,
-        velocity: DVec3,
-        fallen: DVec3,
-        seconds: f64,
-    ) -> DVec3 {
-        let (mass, is_on_floor) = (character.capsule().mass, character.state().is_on_floor());
-        let after = if is_on_floor { velocity } else { velocity - fallen };
-        let mut knock = DVec3::ZERO;
-        self.driver = self.driver.and_then(|(body, steps)| Some((body, steps.checked_sub(1)?)));
-        for touch in self.touches.iter().rev() {
-            let own = (self.own_velocity + knock).dot(touch.normal);
-            let gained = after.dot(touch.normal) - own;
-            // The proxy meets walls and floors too, so a body is credited with no more than it could have done.
-            let shared = (touch.speed() - own) * touch.mass / (touch.mass + mass);
-            let most = if touch.feels { shared * 2.0 } else { shared }.max(0.0);
-            let mut change = gained.clamp(0.0, most);
-
-            let kept = || engine.velocity_at(touch.body, touch.point).dot(touch.normal);
-            let presses = touch.feels && touch.is_close();
-            if presses && gained > most + CLIP_SLACK && kept() - own.max(0.0) > most.max(MIN_KNOCK) {
-                self.driver = Some((touch.body, DRIVEN_STEPS));
-            }
-            if presses && self.driver.is_some_and(|(body, _)| body == touch.body) && kept() > MIN_KNOCK {
-                // A light body does not push by overlap, so the character must keep ahead in spite of its braking.
-                let catch_up = (-touch.gap / seconds * CATCH_UP).clamp(0.0, kept());
-                change = change.max(kept() + catch_up + character.movement().deceleration * seconds - own);
-            }
-            knock += touch.normal * change;
-        }
-        self.yielding = (knock != DVec3::ZERO).then_some(after);
-        if is_on_floor {
-            knock.y = 0.0;
-        }
-        if knock.length() < MIN_KNOCK { DVec3::ZERO } else { knock }
     }
 
     /// `wanted`, without what would carry the character's own momentum into a body: it has only its strength to push
@@ -185,8 +155,9 @@ impl Proxy {
         rest + rise
     }
 
-    /// Brings the bodies in its way up to its own speed, lightest first, as far as `push_force` goes.
-    fn share_out_strength(&mut self, character: &Character, wanted: DVec3, seconds: f64) {
+    /// Brings the bodies in its way up to its own speed, lightest first, as far as `push_force` goes. Returns the
+    /// velocity that the rest of its strength adds to the proxy, which then pushes whatever is behind them.
+    fn share_out_strength(&mut self, character: &Character, wanted: DVec3, seconds: f64) -> DVec3 {
         self.pushes.clear();
         let mut left = character.movement().push_force * seconds;
         for touch in self.touches.iter().filter(|touch| touch.is_in_the_way(character)) {
@@ -197,25 +168,8 @@ impl Proxy {
                 left -= impulse;
             }
         }
-    }
-
-    /// A character brakes far harder than its feet could grip. So while a body presses on it, the proxy keeps the
-    /// velocity that it was given, and the body meets only friction.
-    fn keep_yielding(&mut self) {
-        let Some(yielding) = self.yielding.take() else { return };
-        for touch in self.touches.iter().filter(|touch| touch.feels && touch.is_close()) {
-            if let Some((way, speed)) = touch.approach().filter(|&(_, speed)| speed > 0.0) {
-                self.velocity += way * (yielding.dot(way).min(speed) - self.velocity.dot(way)).max(0.0);
-            }
-        }
-    }
-}
-
-impl Character {
-    /// Adds a blow to its own velocity, which it then brakes or steers out of. The sum of many, kept as impulses are,
-    /// would throw a character that steers into a body in mid-air.
-    pub fn take_knock(&mut self, knock: DVec3) {
-        let _refused_if_not_finite = self.set_velocity((self.state().velocity() + knock).clamp_length_max(MAX_SPEED));
+        let way = self.pushes.iter().map(|push| push.impulse).sum::<DVec3>().normalize_or_zero();
+        way * (wanted - self.own_velocity).dot(way).clamp(0.0, left / character.capsule().mass)
     }
 }
 

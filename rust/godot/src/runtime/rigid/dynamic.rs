@@ -83,7 +83,8 @@ impl Dynamic {
         Self { proxy: Proxy::default(), knock: None, body, feet: None, mass: 0.0, may_sleep: true, seconds: None }
     }
 
-    pub fn stop(self, server: &mut PhysicsServer3D) {
+    pub fn stop(mut self, server: &mut PhysicsServer3D) {
+        self.remove_exceptions(server);
         // Godot Physics would keep the velocity, as a conveyor's.
         server.body_set_state(self.body, BodyState::LINEAR_VELOCITY, &Vector3::ZERO.to_variant());
         server.body_set_state(self.body, BodyState::CAN_SLEEP, &true.to_variant());
@@ -112,11 +113,14 @@ impl Dynamic {
         for push in &proxy.pushes {
             server.0.body_apply_central_impulse(push.body.to_engine(), push.impulse.to_engine());
         }
+        // These last only until the next tick begins, so the game's physics code never finds them.
+        proxy.passing.iter().for_each(|other| server.0.body_add_collision_exception(body, other.to_engine()));
         self.seconds = Some(seconds);
     }
 
     /// Takes what the engine's step did, and puts the body back where rays and riders expect the character.
     pub fn read(&mut self, character: &Character, server: &mut Server) {
+        self.remove_exceptions(&mut server.0);
         let (Some(seconds), Some(state)) = (self.seconds.take(), server.0.body_get_direct_state(self.body)) else {
             return;
         };
@@ -132,6 +136,13 @@ impl Dynamic {
             // Reading waits for a server on another thread to catch up.
             server.0.body_get_mode(self.body);
         }
+    }
+
+    fn remove_exceptions(&mut self, server: &mut PhysicsServer3D) {
+        self.proxy
+            .passing
+            .drain(..)
+            .for_each(|other| server.body_remove_collision_exception(self.body, other.to_engine()));
     }
 
     /// Returns whether the body had to be changed.
