@@ -1,7 +1,8 @@
 extends "../support/case.gd"
-## A server and two clients as real processes, over ENet on loopback, with 150 ms of delay each way and 5% loss.
+## Rooms of real processes, over ENet on loopback, through a relay that delays and loses packets.
 
-const Machine := preload("../net/machine.gd")
+const Jumps := preload("../net/jumps.gd")
+const Rolls := preload("../net/rolls.gd")
 const PATIENCE_MSEC := 100_000
 
 var _folder := DirAccess.create_temp("room")
@@ -10,7 +11,39 @@ var _processes := {}
 
 
 func test_three_processes_agree_over_a_bad_network():
-	var reports := _run()
+	var reports := _run("jumps", ["server", "rider", "runner"])
+	if not check_eq(reports.size(), 3, "reports"):
+		return
+	for part: String in reports:
+		context = part
+		var report: Dictionary = reports[part]
+		check_eq(reports.server.jumps, {"rider": Jumps.PRESSES, "runner": Jumps.PRESSES}, "jumps on the server")
+		check_gt(report.ridden_ticks, 60, "ticks watched on the ferry")
+		check_lt(report.slip, 0.02, "the rider's slip")
+		for player: String in report.feet:
+			check_near(report.feet[player], reports.server.feet[player], 1e-4, player)
+		if part != "server":
+			check_eq([report.prompt_jumps, report.jumps[part]], [Jumps.PRESSES, Jumps.PRESSES], "own jumps")
+			check(report.round_trip > 0.1 and report.lost > 0, "the network was bad")
+
+
+func test_two_processes_see_each_others_scripted_moves_and_are_not_corrected_for_them():
+	var reports := _run("rolls", ["server", "guest"])
+	if not check_eq(reports.size(), 2, "reports"):
+		return
+	check_gt(reports.guest.lost, 0)
+	for index in 2:
+		context = reports.keys()[index]
+		var report: Dictionary = reports[context]
+		check_eq(report.rolls, [Rolls.TAPS, Rolls.TAPS, Rolls.TAPS], "its own, the other's, and its signals")
+		check_gt(report.low_ticks, Rolls.TAPS * 10, "ticks on which the other was low and rolling")
+		check_eq(report.corrections, 0)
+		check_near(reports.server.feet[index], reports.guest.feet[1 - index], 1e-4)
+
+
+## Runs one of the scripts in tests/net once for each part. Returns each one's report, or none if one did not come.
+func _run(script: String, parts: Array) -> Dictionary:
+	var reports := _gather(script, parts)
 	FileAccess.open(_path("stop"), FileAccess.WRITE).store_8(1)
 	for part: String in _processes:
 		var process: Dictionary = _processes[part]
@@ -19,28 +52,15 @@ func test_three_processes_agree_over_a_bad_network():
 		if not check(not OS.is_process_running(process.pid), part + " has ended"):
 			OS.kill(process.pid)
 		check_eq(process.stderr.get_buffer(1 << 16).get_string_from_utf8(), "", part + "'s errors")
-	if not check_eq(reports.size(), 3, "reports"):
-		return
-	for part: String in reports:
-		context = part
-		var report: Dictionary = reports[part]
-		check_eq(reports.server.jumps, {"rider": Machine.PRESSES, "runner": Machine.PRESSES}, "jumps on the server")
-		check_gt(report.ridden_ticks, 60, "ticks watched on the ferry")
-		check_lt(report.slip, 0.02, "the rider's slip")
-		for player: String in report.feet:
-			check_near(report.feet[player], reports.server.feet[player], 1e-4, player)
-		if part != "server":
-			check_eq([report.prompt_jumps, report.jumps[part]], [Machine.PRESSES, Machine.PRESSES], "own jumps")
-			check(report.round_trip > 0.1 and report.lost > 0, "the network was bad")
+	return reports
 
 
-## Returns each part's report, or none if one did not come.
-func _run() -> Dictionary:
-	for part: Array in [["server", "port"], ["rider", "rider_joined"], ["runner", "runner_joined"]]:
+func _gather(script: String, parts: Array) -> Dictionary:
+	for part: String in parts:
 		var project := ProjectSettings.globalize_path("res://")
-		var arguments := ["--headless", "--quiet", "--path", project, "-s", "net/machine.gd", "--", part[0], _path("")]
-		_processes[part[0]] = OS.execute_with_pipe(OS.get_executable_path(), arguments, false)
-		if not _wait_for(part[1]):
+		var arguments := ["--headless", "--quiet", "--path", project, "-s", "net/%s.gd" % script, "--", part, _path("")]
+		_processes[part] = OS.execute_with_pipe(OS.get_executable_path(), arguments, false)
+		if not _wait_for(part + "_ready"):
 			return {}
 	var reports := {}
 	for part: String in _processes:

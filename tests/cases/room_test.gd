@@ -136,6 +136,25 @@ func test_a_client_is_told_why_the_room_closed():
 	check_eq(ann.get_parent().world.tick, tick + 5, "the world steps by itself again")
 
 
+func test_a_peer_in_another_level_is_refused_and_both_are_told():
+	server.host(0)
+	var ann := _machine()
+	ann.level_name = "cave"
+	var told := [record(ann.closed), record(server.peer_refused)]
+	ann.join(LOOPBACK, server.get_port())
+	await _soon(func(): return not ann.is_open())
+	check("different levels" in told[0][0][0] and "different levels" in told[1][0][1], str(told))
+	check_eq(server.get_players().size(), 1)
+
+
+func test_it_runs_on_at_a_time_scale_of_zero():
+	server.host(0)
+	var ann := await _client()
+	Engine.time_scale = 0.0
+	server.get_local_player().steer = Vector2.UP
+	await _soon(func(): return ann.get_player(1).position.z < -2.0)
+
+
 func test_joining_a_port_that_never_answers_gives_up():
 	var deaf := PacketPeerUDP.new()
 	deaf.bind(0, LOOPBACK)

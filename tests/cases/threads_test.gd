@@ -53,3 +53,31 @@ func test_threads_load_one_replay_at_once():
 	var replays := await _in_parallel(ResourceLoader.load.bind(_path("fhreplay"), "", ResourceLoader.CACHE_MODE_IGNORE))
 	DirAccess.remove_absolute(_path("fhreplay"))
 	check(replays.all(func(replay): return replay.get_tick_count() == 20))
+
+
+func test_workers_read_and_steer_characters_while_they_step():
+	ground()
+	var crowd := range(8).map(func(index): return character(Vector3(0, 0, index * 2)))
+	var world := PlatformerWorld.of(crowd[0])
+	var work := func():
+		var sum := 0.0
+		for turn in 20:
+			for one in crowd:
+				one.steer = Vector2.RIGHT
+				sum += one.velocity.x + int(one.is_on_floor()) + one.get_pose().length() + one.movement.speed + world.tick
+		return sum
+	check((await _in_parallel(work)).all(is_finite))
+	await ticks(30)
+	check(crowd.all(func(one): return is_equal_approx(one.velocity.x, 5.0)))
+
+
+func test_scripts_in_sub_thread_groups_drive_their_characters():
+	ground()
+	var source := "extends Node\nvar own\nfunc _physics_process(_delta):\n\town.steer = Vector2.RIGHT\n"
+	source += "\tif own.is_on_floor(): own.jump()"
+	var crowd := range(8).map(func(index): return character(Vector3(0, 0, index * 2)))
+	for one in crowd:
+		scripted(source, {own = one, process_thread_group = PROCESS_THREAD_GROUP_SUB_THREAD}, one)
+	var jumps := record(crowd[7].jumped)
+	await ticks(120)
+	check(crowd.all(func(one): return one.position.x > 8.0) and jumps.size() >= 2)

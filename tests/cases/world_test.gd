@@ -99,3 +99,31 @@ func test_the_rim_follows_the_node():
 	var hero = character(Vector3.ZERO, {steer = Vector2.RIGHT})
 	await ticks(90)
 	check_near(hero.position.x, 1 + 1.65 * sqrt(2), 1e-3)
+
+
+func test_a_game_that_kills_every_tween_loses_no_step():
+	var world := PlatformerWorld.of(character())
+	var kill := func(): get_tree().get_processed_tweens().map(func(tween): tween.kill())
+	var on_tick := func():
+		kill.call_deferred()
+		get_tree().create_timer(0.0, true, true).timeout.connect(kill)
+	get_tree().physics_frame.connect(on_tick)
+	await ticks(20)
+	get_tree().physics_frame.disconnect(on_tick)
+	check_eq(world.tick, 20)
+
+
+func test_reparenting_the_only_character_does_not_start_the_world_anew():
+	var hero = character()
+	await ticks(5)
+	hero.reparent(add("Node3D"))
+	check_eq(PlatformerWorld.of(hero).tick, 5)
+
+
+func test_the_respawn_position_goes_with_the_level():
+	var level = add("Node3D")
+	var hero = add("PlatformerCharacter", {position = Vector3(1, 0, 0)}, level)
+	await ticks(2)
+	level.transform = Transform3D(Basis(Vector3.UP, PI), Vector3(100, 0, 0))
+	await ticks(2)
+	check_near(hero.respawn_position, Vector3(99, 0, 0), 1e-4)

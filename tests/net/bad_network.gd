@@ -2,9 +2,10 @@ extends Node
 ## Passes one client's UDP packets to a server on this machine and back, late and with some lost.
 
 const LOOPBACK := "127.0.0.1"
-const DELAY_MSEC := 150
-const LOSS := 0.05
 
+## Each way.
+var delay_msec := 0
+var loss := 0.0
 var lost := 0
 
 var _socket := UDPServer.new()
@@ -38,7 +39,7 @@ func _process(_delta: float) -> void:
 func _hold(from: PacketPeerUDP, to: PacketPeerUDP) -> void:
 	while from.get_available_packet_count() > 0:
 		var bytes := from.get_packet()
-		if _rng.randf() < LOSS:
+		if _rng.randf() < loss:
 			lost += 1
 		else:
-			_held.append({"due": Time.get_ticks_msec() + DELAY_MSEC, "to": to, "bytes": bytes})
+			_held.append({"due": Time.get_ticks_msec() + delay_msec, "to": to, "bytes": bytes})

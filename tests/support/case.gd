@@ -100,6 +100,14 @@ func player(feet := Vector3.ZERO, properties := {}) -> Variant:
 	return body
 
 
+## Adds a node whose script is `source`, which starts with its `extends` line.
+func scripted(source: String, properties := {}, parent: Node = self) -> Variant:
+	var script := GDScript.new()
+	script.source_code = source
+	script.reload()
+	return add(script.new(), properties, parent)
+
+
 func _box_shape(size: Vector3) -> BoxShape3D:
 	var shape := BoxShape3D.new()
 	shape.size = size

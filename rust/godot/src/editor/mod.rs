@@ -6,6 +6,7 @@ mod drawing;
 mod gizmos;
 mod help;
 mod subject;
+mod templates;
 mod waypoints;
 
 use godot::classes::class_db::ApiType;
@@ -68,6 +69,7 @@ impl IEditorPlugin for FootholdEditor {
         self.refresh_in = self.refresh_in.map(|seconds| seconds - delta);
         // A node is told nothing when its mask, a parent's scale or the scene's player changes.
         if self.refresh_in.take_if(|seconds| *seconds <= 0.0).is_some() {
+            templates::offer();
             extension_nodes().for_each(|mut node| node.update_configuration_warnings());
         }
     }

@@ -41,7 +41,7 @@ impl Simulation {
     }
 
     pub fn remove_actor(self: &Rc<Self>, id: CharacterId) -> Option<(Belongings, Character)> {
-        self.hold();
+        self.hold(self.character_node(id)?.get_parent()?);
         self.with(|parts, world| {
             let (mut actor, character) = (parts.actors.remove(id)?, world.remove(id)?);
             parts.departures.note(&actor.node);

@@ -24,8 +24,8 @@ struct Entry {
     viewport: InstanceId,
     kept: Option<Rc<Kept>>,
     simulation: Weak<Simulation>,
-    /// It has just lost a character, and lasts until deferred calls are next made.
-    held: Option<Rc<Simulation>>,
+    /// It has just lost a character from under this node. It lasts until that goes too, or deferred calls are made.
+    held: Option<(Rc<Simulation>, Gd<Node>)>,
 }
 
 thread_local! {
@@ -51,6 +51,9 @@ impl Simulation {
 
     fn of_world(world: &Gd<World3D>, mut viewport: Gd<Viewport>) -> Option<Rc<Self>> {
         let (id, viewport_id) = (world.instance_id(), viewport.instance_id());
+        take_from_each(|entry| {
+            entry.held.take_if(|(_, parent)| !parent.is_instance_valid() || !parent.is_inside_tree())
+        });
         let known = ENTRIES.with_borrow(|all| all.iter().find(|it| it.world == id).map(|it| it.simulation.upgrade()));
         if let Some(Some(simulation)) = known {
             return Some(simulation);
@@ -82,11 +85,11 @@ impl Simulation {
     }
 
     /// Keeps it going to the end of the frame, so that reparenting its only character does not start it anew.
-    pub(super) fn hold(self: &Rc<Self>) {
+    pub(super) fn hold(self: &Rc<Self>, parent: Gd<Node>) {
         let is_new = ENTRIES.with_borrow_mut(|all| {
             let entry =
                 all.iter_mut().find(|entry| entry.kept.is_some() && entry.simulation.as_ptr() == Rc::as_ptr(self));
-            entry.is_some_and(|entry| entry.held.replace(self.clone()).is_none())
+            entry.is_some_and(|entry| entry.held.replace((self.clone(), parent)).is_none())
         });
         if is_new {
             Callable::from_fn("release_simulation", |_| take_from_each(|entry| entry.held.take())).call_deferred(&[]);

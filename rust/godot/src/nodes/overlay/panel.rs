@@ -1,7 +1,7 @@
 //! The overlay's text and timeline.
 
-use foothold_sim::GroundKind;
 use foothold_sim::glam::{DVec3, Vec3Swizzles};
+use foothold_sim::{Character, GroundKind, MoveSlot, Verdict};
 use godot::classes::canvas_item::TextureFilter;
 use godot::classes::control::MouseBehaviorRecursive;
 use godot::classes::image::Format;
@@ -12,6 +12,7 @@ use godot::prelude::*;
 
 use super::press;
 use super::recorder::{REMEMBERED_STEPS, Recorder, TRACKS};
+use crate::nodes::character::move_node;
 
 /// In pixels.
 const WIDTH: f32 = 340.0;
@@ -110,7 +111,7 @@ pub fn report(recorder: &Recorder) -> Option<String> {
     let node = recorder.node()?;
     let floor_body = recorder.floor_node().map_or("unnamed".into(), |body| body.get_name().to_string());
     recorder.read(|character, world| {
-        let (state, movement) = (character.state(), character.movement());
+        let state = character.state();
         let floor = state.ground().map_or(format!("none for {:.2} s", state.air_time()), |ground| {
             let kind = match ground.kind {
                 GroundKind::OneWay => ", one-way",
@@ -123,11 +124,11 @@ pub fn report(recorder: &Recorder) -> Option<String> {
         });
         let blocked = [(state.wall_normal().is_some(), ", on a wall"), (state.is_on_ceiling(), ", on a ceiling")];
         let blocked: String = blocked.into_iter().filter_map(|(holds, text)| holds.then_some(text)).collect();
-        let air_jumps = movement.air_jumps.saturating_sub(state.air_jumps_used());
+        let air_jumps = character.air_jumps_left();
         [
-            format!("{}: {}, tick {}", node.get_name(), state.pose().name(), world.tick()),
+            format!("{}: {}, tick {}", node.get_name(), character.pose_name(), world.tick()),
             format!("position: {}", numbers(state.position())),
-            format!("velocity: {}, {:.2} m/s level", numbers(state.velocity()), state.velocity().xz().length()),
+            format!("velocity: {}, {:.2} m/s horizontal", numbers(state.velocity()), state.velocity().xz().length()),
             format!("floor: {floor}"),
             format!("contacts: {}{blocked}", character.touches(&world.level).len()),
             format!(
@@ -137,6 +138,27 @@ pub fn report(recorder: &Recorder) -> Option<String> {
             ),
             format!("last press: {}", press::explain(recorder.fate(), character)),
         ]
+        .into_iter()
+        .chain(character.moves.slots().iter().map(|slot| move_line(character, slot)))
+        .collect::<Vec<_>>()
         .join("\n")
     })
+}
+
+/// What became of a move in the last step.
+fn move_line(character: &Character, slot: &MoveSlot) -> String {
+    let name = |slot: &MoveSlot| move_node(slot.handle).map(|node| node.get_name().to_string()).unwrap_or_default();
+    let active = character.active_move().and_then(|key| character.moves.get(key));
+    let fate = match (slot.verdict(), active) {
+        (_, Some(active)) if active.key() == slot.key() => {
+            format!("active for {:.2} s", character.active_move_seconds())
+        }
+        _ if slot.disabled => "not enabled".into(),
+        (Verdict::Active, _) => "has just stopped".into(),
+        (Verdict::Declined, _) => "_can_start() said no".into(),
+        (Verdict::Failed, _) => "_can_start() is missing, or gave no bool".into(),
+        (Verdict::Outranked, Some(active)) => format!("not asked while {} is active", name(active)),
+        _ => "not asked yet".into(),
+    };
+    format!("move {}: {fate}", name(slot))
 }

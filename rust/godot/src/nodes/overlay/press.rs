@@ -7,7 +7,7 @@ use godot::prelude::*;
 
 use crate::bindings::focus;
 use crate::nodes::camera::FlyCamera;
-use crate::nodes::character::PlatformerCharacter;
+use crate::nodes::character::{PlatformerCharacter, move_node};
 use crate::nodes::jump_input::JumpInput;
 
 #[derive(Clone, Copy)]
@@ -28,6 +28,8 @@ pub enum Loss {
     Handled,
     NoStep,
     MovedByGame,
+    /// The move with this handle was active, and took it or moved the character itself.
+    Move(u64),
 }
 
 fn input_of(character: &Gd<PlatformerCharacter>) -> Option<Gd<JumpInput>> {
@@ -82,6 +84,10 @@ fn lost(loss: Loss) -> String {
         Loss::Flying => "a FlyCamera is current".into(),
         Loss::Handled => "a control or a script handled the event first".into(),
         Loss::NoStep => "no step has run since: auto_step is off, or the time scale is 0".into(),
+        Loss::Move(handle) => {
+            let name = move_node(handle).map_or("(freed)".into(), |node| node.get_name().to_string());
+            format!("the move {name} was active")
+        }
         Loss::MovedByGame => "move_character() replaces the built-in jump".into(),
     }
 }

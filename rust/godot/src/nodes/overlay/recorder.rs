@@ -140,6 +140,8 @@ impl StepObserver for Recorder {
                 last.outcome.1 != outcome.1 && outcome.1.is_some() || outcome.0 && !last.outcome.0 && !last.tracks[2]
             });
             let taken = self.taking.take().or(acted.then_some(Fate::Taken));
+            let active = character.active_move().and_then(|key| character.moves.get(key)).filter(|_| !acted);
+            let taken = taken.map(|fate| active.map_or(fate, |slot| Fate::Lost(Loss::Move(slot.handle))));
             if taken.is_some() {
                 self.awaited.set(None);
                 self.fate.set(taken);

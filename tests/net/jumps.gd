@@ -1,65 +1,37 @@
-extends SceneTree
-## One process of room_processes_test.gd. Its arguments are its part and a folder for files to and from the test.
-##
+extends "process.gd"
 ## The rider joins first and stands on the ferry while the runner joins and jumps. Then it walks off and jumps too.
-## Each waits for what the server has confirmed and never for a time, so that a busy machine only makes it slower.
 
-const Level := preload("level.gd")
-const BadNetwork := preload("bad_network.gd")
 const PRESSES := 4
-const LIFETIME_SECONDS := 110.0
 ## The bytes of the game's state in which the server counts jumps, and says that all is still.
 const JUMPS := {"rider": 1, "runner": 2}
 const OVER := 3
 
-var _part := OS.get_cmdline_user_args()[0]
-var _folder := OS.get_cmdline_user_args()[1]
-var _level := Level.new()
-var _room := PlatformerRoom.new()
 ## By part.
 var _players := {}
 var _report := {"jumps": {"rider": 0, "runner": 0}, "prompt_jumps": 0, "ridden_ticks": 0, "slip": 0.0}
 
 
-func _initialize() -> void:
-	Engine.max_fps = 120
-	create_timer(LIFETIME_SECONDS).timeout.connect(quit.bind(1))
-	await process_frame
-	_level.name = "Level"
-	_level.has_hero = false
-	_room.name = "Room"
-	_room.position.z = 5.0
+func _run() -> Dictionary:
 	_room.host_plays = false
-	_room.player_scene = preload("player.tscn")
 	_room.player_joined.connect(_on_player_joined)
-	_room.closed.connect(_on_closed)
-	root.add_child(_level)
-	_level.add_child(_room)
 	_watch_rider()
 	if _part == "server":
 		await _serve()
 	else:
 		await _play()
 	_report.feet = {"rider": _players.rider.position, "runner": _players.runner.position}
-	_tell(_part, _report)
-	await _until(func(): return FileAccess.file_exists(_folder.path_join("stop")))
-	quit()
+	return _report
 
 
 func _serve() -> void:
-	_room.host(0)
-	_tell("port", _room.get_port())
+	_host()
 	await _until(func(): return _players.size() == 2 and _players.values().all(func(it): return it.buttons == 1))
 	await _until(func(): return _players.values().all(func(it): return it.is_on_floor() and not it.velocity))
 	_level.store(OVER, 1)
 
 
 func _play() -> void:
-	var network := BadNetwork.new()
-	root.add_child(network)
-	_room.join(BadNetwork.LOOPBACK, network.open(_hear("port"), JUMPS[_part]))
-	await _until(_room.get_local_player)
-	_tell(_part + "_joined", true)
+	var network := await _join(150, 0.05)
 	var own := _room.get_local_player()
 	await _until(func(): return _part == "runner" or _confirmed("runner") >= 3)
 	own.steer = Vector2(0, -1) if _part == "rider" else Vector2(0.3, 0)
@@ -104,31 +76,5 @@ func _on_jumped(_height: float, _duration: float, part: String) -> void:
 		_level.store(JUMPS[part], _report.jumps[part])
 
 
-func _on_closed(reason: String) -> void:
-	if not FileAccess.file_exists(_folder.path_join("stop")):
-		push_error(reason)
-		quit(1)
-
-
 func _confirmed(part: String) -> int:
 	return _level.world.game_state[JUMPS[part]]
-
-
-func _ticks(count: int) -> void:
-	for i in count:
-		await physics_frame
-
-
-func _until(condition: Callable) -> void:
-	while not condition.call():
-		await physics_frame
-
-
-func _tell(file: String, value: Variant) -> void:
-	var path := _folder.path_join(file)
-	FileAccess.open(path + ".partial", FileAccess.WRITE).store_var(value)
-	DirAccess.rename_absolute(path + ".partial", path)
-
-
-func _hear(file: String) -> Variant:
-	return FileAccess.open(_folder.path_join(file), FileAccess.READ).get_var()
