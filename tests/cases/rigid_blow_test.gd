@@ -73,15 +73,16 @@ func test_a_light_crate_with_a_piston_behind_it_pushes():
 
 
 func test_a_blow_does_not_follow_it_through_a_teleport():
-	ground()
-	var hero = character()
-	var block := rigid_box(Vector3(-2, 1.1, 0), Vector3(1, 2, 3), 500, FLOATING)
-	block.linear_velocity = Vector3.RIGHT * 10
-	await until(func(): return hero.position.x > 0)
-	await get_tree().physics_frame
-	hero.teleport(Vector3(0, 0, 20))
-	await ticks(20)
-	check_eq(hero.position, Vector3(0, 0, 20))
+	for delay in range(4, 11):
+		await start_over(delay)
+		ground()
+		var hero = character()
+		rigid_box(Vector3(-2, 1.1, 0), Vector3(1, 2, 3), 500, FLOATING).linear_velocity = Vector3.RIGHT * 10
+		for i in delay:
+			await get_tree().physics_frame
+		hero.teleport(Vector3(0, 0, 20))
+		await ticks(10)
+		check_eq(hero.position, Vector3(0, 0, 20))
 
 
 func test_a_ball_that_leans_on_it_does_not_move_it():

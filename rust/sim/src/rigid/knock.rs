@@ -48,7 +48,7 @@ impl Proxy {
             }
             knock += touch.normal * change;
         }
-        self.yielding = (knock != DVec3::ZERO).then_some(after);
+        (self.solved, self.is_pressed) = (Some(after), knock != DVec3::ZERO);
         if is_on_floor {
             knock.y = 0.0;
         }
@@ -58,7 +58,7 @@ impl Proxy {
     /// A character brakes far harder than its feet could grip. So while a body presses on it, the proxy keeps the
     /// velocity that it was given, and the body meets only friction.
     pub(super) fn keep_yielding(&mut self) {
-        let Some(yielding) = self.yielding.take() else { return };
+        let Some(yielding) = self.solved.filter(|_| self.is_pressed) else { return };
         for touch in self.touches.iter().filter(|touch| touch.feels && touch.is_close()) {
             if let Some((way, speed)) = touch.approach().filter(|&(_, speed)| speed > 0.0) {
                 self.velocity += way * (yielding.dot(way).min(speed) - self.velocity.dot(way)).max(0.0);

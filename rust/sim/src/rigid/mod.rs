@@ -68,8 +68,9 @@ pub struct Proxy {
     own_velocity: DVec3,
     /// What gravity added to its velocity in the engine's last step.
     fallen: DVec3,
-    /// What the solver left it with, if a body was pressing on it.
-    yielding: Option<DVec3>,
+    /// The velocity that the solver left it with, and whether a body was pressing on it.
+    solved: Option<DVec3>,
+    is_pressed: bool,
     /// A body that did more than its mass could, having a motor or something heavy behind it, and for how many more
     /// steps that is believed.
     driver: Option<(BodyId, u8)>,
@@ -106,6 +107,9 @@ impl Proxy {
             }
         }
         if lean != DVec3::ZERO && !self.is_load() {
+            // A light body that is squeezed may seem faster than what is behind it, which must add no momentum.
+            let way = lean.normalize();
+            self.velocity -= way * self.solved.map_or(0.0, |solved| (self.velocity - solved).dot(way).max(0.0));
             // With its weight on the ground, friction would take all of that.
             self.velocity += lean - if character.state().is_on_floor() { self.fallen } else { DVec3::ZERO };
         }

@@ -65,7 +65,7 @@ impl RigidBodies for Server {
 pub(super) struct Dynamic {
     pub proxy: Proxy,
     /// What rigid bodies did to it in the engine's last step, until the world's next.
-    pub knock: Option<DVec3>,
+    knock: Option<DVec3>,
     body: Rid,
     /// Where the character was when the last tick began.
     feet: Option<DVec3>,
@@ -135,6 +135,14 @@ impl Dynamic {
         if self.put(upright(character, state.position()), NEAR_ENOUGH, velocity, server) {
             // Reading waits for a server on another thread to catch up.
             server.0.body_get_mode(self.body);
+        }
+    }
+
+    /// Hands over what `read` found, unless the game has since put the character somewhere else.
+    pub fn give_knock(&mut self, character: &mut Character) {
+        let is_there = character.state().position().distance(self.proxy.feet) < character.current_height();
+        if let Some(knock) = self.knock.take().filter(|_| is_there) {
+            character.take_knock(knock);
         }
     }
 

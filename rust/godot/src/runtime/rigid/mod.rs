@@ -48,10 +48,10 @@ impl RigidBodies {
     /// Call just before the world's step, unless that repeats a tick.
     pub fn knock(&self, actors: &mut Actors, world: &mut World) {
         for (id, actor) in actors.iter_mut().take_while(|_| self.has_dynamic) {
-            if let Some(knock) = actor.server_body.dynamic.as_mut().and_then(|dynamic| dynamic.knock.take())
+            if let Some(dynamic) = &mut actor.server_body.dynamic
                 && let Some(character) = world.character_mut(id)
             {
-                character.take_knock(knock);
+                dynamic.give_knock(character);
             }
         }
     }
