@@ -19,7 +19,7 @@ use crate::runtime::{Activity, Progress, Simulation, prepare_driven_body};
 node_class! {
     /// A platform that travels through waypoints, bobs and spins. Put ordinary shapes and meshes under it.
     ///
-    /// Its pose depends only on how long it has travelled, so it rewinds with [method PlatformerWorld.load_state].
+    /// It rewinds with [method PlatformerWorld.load_state], and its speed may change under way.
     /// Moving the node from a script moves its whole path.
     PathPlatform: AnimatableBody3D {
         /// The places that it travels through, as offsets in metres from its starting position. Empty stays put.

@@ -1,7 +1,7 @@
 //! Keeps a path platform's node and its simulated self the same.
 
 use foothold_sim::glam::{DAffine3, DVec3};
-use foothold_sim::path::{Path, Travel};
+use foothold_sim::path::{Journey, Path, Travel};
 use foothold_sim::{PlatformId, World};
 use godot::builtin::math::ApproxEq;
 use godot::classes::AnimatableBody3D;
@@ -17,7 +17,7 @@ pub struct Progress {
     /// Where its path starts, and where it was last put, both in its parent's space.
     home: Transform3D,
     local: Transform3D,
-    seconds: f64,
+    journey: Journey,
     id: PlatformId,
     has_set_off: bool,
 }
@@ -55,14 +55,16 @@ impl Platform {
 
     pub fn join(&self, world: &mut World, progress: Option<Progress>) -> PlatformId {
         let id = world.add_platform_again(progress.map(|progress| progress.id), self.handle.rid.to_sim(), self.path());
-        world.seek_platform(id, progress.map_or(0.0, |progress| progress.seconds));
+        if let Some(progress) = progress.filter(|progress| progress.has_set_off) {
+            world.resume_platform(id, progress.journey);
+        }
         id
     }
 
     pub fn leave(&self, id: PlatformId, world: &mut World) -> Option<Progress> {
-        let seconds = world.platform_seconds(id)?;
+        let journey = world.platform_journey(id)?;
         world.remove_platform(id);
-        Some(Progress { home: self.home, local: self.local(), seconds, id, has_set_off: self.shown.is_some() })
+        Some(Progress { home: self.home, local: self.local(), journey, id, has_set_off: self.shown.is_some() })
     }
 
     pub fn reroute(&mut self, id: PlatformId, world: &mut World, waypoints: Vec<DVec3>, travel: Travel) {

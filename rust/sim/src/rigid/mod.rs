@@ -92,7 +92,7 @@ impl Proxy {
         touch::gather(character, level, engine, floor.map(|(body, _)| body), &mut self.touches);
         let (rest, wanted) = velocities(character, effort);
         self.own_velocity = self.clipped(character, rest, wanted);
-        let lean = self.share_out_strength(character, wanted, seconds);
+        let spare = self.share_out_strength(character, wanted, seconds);
 
         let (mass, is_landing) = (character.capsule().mass, effort.impact_speed.is_some());
         let load = floor.map(|(body, bulk)| (body, floor::max_load(bulk, is_landing, seconds)));
@@ -106,12 +106,8 @@ impl Proxy {
                 self.velocity = rest.with_y(self.velocity.y.min(rest.y));
             }
         }
-        if lean != DVec3::ZERO && !self.is_load() {
-            // A light body that is squeezed may seem faster than what is behind it, which must add no momentum.
-            let way = lean.normalize();
-            self.velocity -= way * self.solved.map_or(0.0, |solved| (self.velocity - solved).dot(way).max(0.0));
-            // With its weight on the ground, friction would take all of that.
-            self.velocity += lean - if character.state().is_on_floor() { self.fallen } else { DVec3::ZERO };
+        if !self.is_load() {
+            self.lean(character, wanted, spare);
         }
         if let Some(speed) = effort.impact_speed.filter(|_| self.is_load()) {
             self.velocity.y = self.velocity.y.min(-speed);
@@ -160,8 +156,8 @@ impl Proxy {
     }
 
     /// Brings the bodies in its way up to its own speed, lightest first, as far as `push_force` goes. Returns the
-    /// velocity that the rest of its strength adds to the proxy, which then pushes whatever is behind them.
-    fn share_out_strength(&mut self, character: &Character, wanted: DVec3, seconds: f64) -> DVec3 {
+    /// impulse that it has to spare.
+    fn share_out_strength(&mut self, character: &Character, wanted: DVec3, seconds: f64) -> f64 {
         self.pushes.clear();
         let mut left = character.movement().push_force * seconds;
         for touch in self.touches.iter().filter(|touch| touch.is_in_the_way(character)) {
@@ -172,8 +168,20 @@ impl Proxy {
                 left -= impulse;
             }
         }
+        left
+    }
+
+    /// Leans on the bodies that it pushes with a `spare` impulse, so that its strength reaches what is behind them.
+    fn lean(&mut self, character: &Character, wanted: DVec3, spare: f64) {
         let way = self.pushes.iter().map(|push| push.impulse).sum::<DVec3>().normalize_or_zero();
-        way * (wanted - self.own_velocity).dot(way).clamp(0.0, left / character.capsule().mass)
+        // A light body that is squeezed may seem faster than what is behind it, which must add no momentum.
+        let unearned = self.solved.map_or(0.0, |solved| (self.velocity - solved).dot(way).max(0.0));
+        let added = (wanted - self.velocity).dot(way).clamp(0.0, spare / self.mass);
+        self.velocity += way * (added - unearned);
+        if added > 0.0 && character.state().is_on_floor() {
+            // With its weight on the ground, friction would take all of that.
+            self.velocity -= self.fallen;
+        }
     }
 }
 
