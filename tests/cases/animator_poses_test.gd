@@ -21,6 +21,13 @@ class Puppet:
 		return pose
 
 
+class Hold:
+	extends PlatformerMove
+
+	func _step(_delta: float) -> void:
+		character.move_character(Vector3.ZERO)
+
+
 func test_a_pose_fades_to_the_clip_of_its_name():
 	_marked(["idle", "Gliding", "Wall_Run_Loop"])
 	await frames(3)
@@ -54,7 +61,7 @@ func test_a_characters_own_poses_play_and_its_jump_does_not_take_off_again_after
 	for step in [[subject.jump, &"jump"], [subject.jump, &"air_jump"], [subject.dash, &"dash"]]:
 		step[0].call()
 		await frames(4)
-		check_eq(_state(), step[1])
+		check_eq([subject.get_pose(), _state()], [step[1], step[1]])
 	check(await until(func(): return _state() != &"dash"))
 	await frames(2)
 	check_eq(_state(), &"fall")
@@ -124,6 +131,40 @@ func test_the_hero_has_a_clip_for_every_move_that_stays_in_its_space():
 				check_between(-hand.z, 0.2, 0.35)
 			if pose == "hang":
 				check_near(hand.y, 1.8, 0.05)
+
+
+func test_a_move_with_no_clip_shows_the_pose_under_it_and_may_play_an_action():
+	ground()
+	subject = character(Vector3.UP)
+	_marked(["idle", "fall", "slash"])
+	var move: PlatformerMove = add("PlatformerMove", {"pose": &"juggle"}, subject)
+	move.started.connect(animator.play_action.bind("slash"))
+	move.start()
+	await ticks(12)
+	check_eq([subject.get_pose(), _state(), _mark()], [&"juggle", &"fall", 2.0])
+	await ticks(120)
+	check_eq([subject.get_pose(), _state(), _mark()], [&"juggle", &"idle", 0.0])
+
+
+func test_a_move_hangs_another_body_by_its_hands_and_so_does_its_ghost():
+	ground()
+	var bodies := [character(Vector3.ZERO, {"rotation": Vector3.UP}), PlatformerCharacter.new()]
+	var ghost: ReplayGhost = add("ReplayGhost")
+	add(bodies[1], {}, ghost)
+	for body in bodies:
+		add(Humanoids.model("mixamo", 100), {"name": "Model"}, body)
+		add("PlatformerAnimator", {"clips": [load(Humanoids.HERO + "hero.glb")]}, body)
+	var move: Hold = add(Hold.new(), {"pose": &"hang"}, bodies[0])
+	var recorder: ReplayRecorder = add("ReplayRecorder", {"character": bodies[0]})
+	await ticks(3)
+	recorder.start()
+	move.start()
+	await ticks(40)
+	ghost.replay = recorder.stop()
+	await ticks(20)
+	for body in bodies:
+		var hand: Vector3 = body.to_local(Humanoids.place(body.get_node("Model/Skeleton3D"), "mixamorig_LeftHand"))
+		check_near(Vector2(hand.y, hand.z), Vector2(1.75, -0.3), 0.03)
 
 
 func test_a_sprite_plays_by_pose_and_faces_the_way_of_its_character():

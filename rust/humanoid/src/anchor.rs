@@ -7,8 +7,10 @@ use super::in_place::{carriers, carry};
 use super::rig::Posture;
 use super::{Clip, Rig};
 
-/// In metres, from a wrist to what the hand is on.
+/// In metres, from a wrist to the edge that the hand is over.
 const WRIST: f64 = 0.05;
+/// In metres, from a wrist to the wall that the hand points at.
+const HAND: f64 = 0.11;
 /// The share of a floating capsule's height at which the neck is, just above the surface.
 const NECK_AFLOAT: f64 = 0.7;
 /// In leg lengths. Hands that are less than this beyond the shoulders are not reaching for anything.
@@ -36,10 +38,10 @@ impl Anchor {
 
     /// Where the wrists or the neck belong on a character with this capsule, which faces -Z.
     pub fn place(self, radius: f64, height: f64) -> DVec3 {
-        if self == Self::Water {
-            DVec3::Y * height * NECK_AFLOAT
-        } else {
-            DVec3::new(0.0, height - WRIST, WRIST - radius)
+        match self {
+            Self::Ledge | Self::OffLedge => DVec3::new(0.0, height - WRIST, WRIST - radius),
+            Self::Wall => DVec3::Z * (HAND - radius),
+            Self::Water => DVec3::Y * height * NECK_AFLOAT,
         }
     }
 
