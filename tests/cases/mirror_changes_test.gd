@@ -8,7 +8,7 @@ var server_rids: Array[RID] = []
 
 
 func before_each():
-	# More bodies than are read in turn, so that only news, checks and searches can pass a test.
+	# More bodies than are read in turn, so that only events, polls and searches can pass a test.
 	for i in 80:
 		box(Vector3(i * 3, -200, 500), Vector3.ONE)
 
@@ -39,7 +39,6 @@ func test_a_far_floor_arrives_under_the_last_of_a_crowd_by_the_next_tick():
 func test_a_body_beside_one_of_a_crowd_is_given_a_wider_shape_by_the_next_tick():
 	var hero = await _hoverer_in_a_crowd()
 	box(Vector3.DOWN * 0.5, Vector3(9, 1, 9))
-	# Bodies just out of its way are checked in turn, so each wait tries another turn.
 	for wait in 10:
 		var bodies := range(30).map(func(_index): return box(Vector3(0.95, 0, 0), Vector3.ONE * 0.2))
 		await ticks(40 + wait)
@@ -66,7 +65,7 @@ func test_cells_csg_and_server_bodies_appear_under_a_crowd_by_the_next_tick():
 	await _check_lands(hero, 0.0)
 
 
-func test_a_pooled_server_body_is_found_again_within_ten_ticks():
+func test_a_pooled_server_body_is_found_again_by_the_next_tick():
 	var hero = await _hoverer_in_a_crowd()
 	var body := _server_body(_box_shape(Vector3.ONE * 2), Vector3.DOWN)
 	for turn in 4:
@@ -75,7 +74,10 @@ func test_a_pooled_server_body_is_found_again_within_ten_ticks():
 		await ticks(2)
 		check(not hero.is_on_floor(), "it is gone")
 		PhysicsServer3D.body_set_space(body, get_world_3d().space)
-		await _hover(hero, 8)
+		hero.teleport(Vector3.UP * 0.1)
+		hero.velocity = Vector3.DOWN * 50
+		await ticks()
+		check_near(hero.position.y, 0.0, 0.02)
 
 
 func test_a_cell_that_moves_within_its_octant_is_seen():
@@ -126,16 +128,16 @@ func test_server_bodies_carry():
 
 
 func test_moving_grid_maps_and_csg_carry():
-	for deck in [_grid(), add("CSGBox3D", {"use_collision": true, "position": Vector3(0, -0.5, 5)})]:
-		if deck is GridMap:
-			deck.set_cell_item(Vector3i(0, -1, 0), 0)
-		var hero = character(Vector3(0, 0, deck.position.z))
+	for platform in [_grid(), add("CSGBox3D", {"use_collision": true, "position": Vector3(0, -0.5, 5)})]:
+		if platform is GridMap:
+			platform.set_cell_item(Vector3i(0, -1, 0), 0)
+		var hero = character(Vector3(0, 0, platform.position.z))
 		await ticks(5)
 		for tick in 60:
-			deck.position.x += 0.1
+			platform.position.x += 0.1
 			await ticks()
-		check_near(hero.position.x, 6.0, 0.01, deck.get_class())
-		check_eq(hero.get_floor_body(), deck)
+		check_near(hero.position.x, 6.0, 0.01, platform.get_class())
+		check_eq(hero.get_floor_body(), platform)
 
 
 func test_a_wall_from_far_away_pushes_at_its_own_speed():
@@ -202,23 +204,85 @@ func test_each_world_has_its_own_level():
 	check(not hero.is_on_floor())
 
 
-func test_watchers_stay_out_of_sight_and_leave_with_the_last_character():
-	var body := ground()
-	var holder := body.get_child(0)
-	holder.owner = body
-	var hero = character()
-	var added := record(get_tree().node_added)
+func test_nothing_is_added_to_the_tree():
+	var nodes := [ground(), _grid(), add("CSGBox3D", {"use_collision": true, "position": Vector3(9, 0, 0)})]
+	nodes += [nodes[0].get_child(0)]
+	character()
 	await ticks(3)
-	check_eq(holder.get_child_count(true), 1)
-	check_eq([holder.get_children(), added.filter(func(nodes): return nodes[0].is_class("FootholdWatcher"))], [[], []])
-	var saved := PackedScene.new()
-	saved.pack(body)
-	for copy in [body.duplicate(), saved.instantiate()]:
-		check_eq(copy.get_child(0).get_child_count(true), 0)
-		copy.free()
-	hero.free()
-	await frames(3)
-	check_eq(holder.get_child_count(true), 0)
+	check_eq(nodes.map(func(node): return node.get_child_count(true)), [1, 0, 0, 0])
+
+
+func test_a_fast_move_meets_a_one_sided_sheet_of_any_source():
+	var sheet := ConcavePolygonShape3D.new()
+	sheet.set_faces([Vector3(-99, 0, -99), Vector3(99, 0, -99), Vector3(0, 0, 99)])
+	var place := Vector3.ZERO
+	for source in ["cells", "server", "moved node"]:
+		for normal in [Vector3.UP, Vector3.DOWN, Vector3.RIGHT, Vector3.FORWARD]:
+			place.x += 400
+			var pose := Transform3D(Basis(Quaternion(Vector3.UP, normal)), place)
+			if source == "cells":
+				var grid := _grid()
+				grid.mesh_library.set_item_shapes(0, [sheet, Transform3D(pose.basis, Vector3.DOWN * 0.5)])
+				grid.set_cell_item(Vector3i.ZERO, 0)
+				grid.position = place
+			elif source == "server":
+				PhysicsServer3D.body_set_shape_transform(_server_body(sheet, place), 0, Transform3D(pose.basis))
+			else:
+				var body := solid(sheet, Transform3D(Basis.IDENTITY, Vector3.UP * 900))
+				await ticks(2)
+				body.transform = pose
+			await ticks(2)
+			# The sheet is early, halfway and late in the last move.
+			for share in [0.2, 0.5, 0.8]:
+				context = "%s facing %s, at %s" % [source, normal, share]
+				var hero = character(place + normal * 10 * (5 + share))
+				await ticks()
+				for tick in 8:
+					hero.move_character(normal * -600)
+					await ticks()
+				check_between((hero.position - place).dot(normal), -0.05, 2.0)
+				hero.free()
+
+
+func test_a_one_sided_floor_made_under_a_crowd_holds_on_the_next_tick():
+	var hero = await _hoverer_in_a_crowd()
+	_server_body(PlaneMesh.new().create_trimesh_shape(), Vector3.ZERO)
+	await _check_lands(hero, 0.0)
+
+
+func test_a_blank_server_shape_is_silent_and_solid_once_it_is_filled():
+	var shape := PhysicsServer3D.heightmap_shape_create()
+	var body := _server_body(_box_shape(Vector3(9, 2, 9)), Vector3.DOWN)
+	PhysicsServer3D.body_add_shape(body, shape, Transform3D.IDENTITY, true)
+	server_rids.append(shape)
+	var hero = character()
+	await _check_lands(hero, 0.0)
+	PhysicsServer3D.shape_set_data(shape, {"width": 4, "depth": 4, "heights": _heights(3), "min_height": 0, "max_height": 5})
+	PhysicsServer3D.body_set_shape_disabled(body, 1, false)
+	await _check_lands(hero, 2.0)
+
+
+func test_a_long_ray_meets_a_change_made_just_before_it():
+	var hero = await _hoverer_in_a_crowd()
+	var cast := func(): return hero.cast_ray(Vector3(0, 50, 0), Vector3(70, 50, 70))
+	check_eq(cast.call(), null)
+	var block := box(Vector3(60, 50, 60), Vector3(2, 2, 9))
+	check_near(cast.call().point.x, 59.0, 1e-3, "a node")
+	_server_body(_box_shape(Vector3(2, 2, 9)), Vector3(30, 50, 30))
+	check_near(cast.call().point.x, 29.0, 1e-3, "a body with no node")
+	PhysicsServer3D.free_rid(server_rids.pop_back())
+	block.get_child(0).shape.size.x = 4
+	check_near(cast.call().point.x, 58.0, 1e-3, "a resized shape")
+	block.collision_layer = 2
+	check_eq(cast.call(), null)
+
+
+func test_a_body_made_just_before_move_character_blocks_it():
+	var hero = await _hoverer_in_a_crowd()
+	await get_tree().physics_frame
+	_server_body(_box_shape(Vector3.ONE * 2), Vector3.DOWN)
+	hero.move_character(Vector3.DOWN * 50)
+	check_near(hero.position.y, 0.0, 0.02)
 
 
 func test_instances_share_a_shape_and_far_bodies_are_not_loaded():

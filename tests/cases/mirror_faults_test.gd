@@ -11,13 +11,20 @@ func before_each():
 	hero = character(Vector3.UP * 0.2)
 
 
-func test_degenerate_triangles_are_left_out_of_a_mesh_with_one_message_for_all_its_users():
+func test_triangles_with_no_area_are_left_out_in_silence():
 	var shape := ConcavePolygonShape3D.new()
 	shape.set_faces(PlaneMesh.new().get_faces() + PackedVector3Array([Vector3.ZERO, Vector3.UP, Vector3.UP * 2]))
+	_named("Sheet", shape)
+	await _check_rests_at(0.0)
+
+
+func test_triangles_that_are_not_finite_are_left_out_with_one_message_for_all_their_users():
+	var shape := ConcavePolygonShape3D.new()
+	shape.set_faces(PlaneMesh.new().get_faces() + PackedVector3Array([Vector3.ZERO, Vector3.UP, Vector3.ONE * NAN]))
 	var body := _named("Sheet", shape)
 	await ticks()
 	solid(shape, Transform3D.IDENTITY)
-	expect_warning("1 of the triangles of %s" % body.get_child(0).get_path())
+	expect_warning("the triangles of %s" % body.get_child(0).get_path())
 	await _check_rests_at(0.0)
 	remove_child(body)
 	await ticks()

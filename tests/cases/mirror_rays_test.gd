@@ -27,11 +27,11 @@ func before_each():
 
 
 func test_a_few_regions_are_current_on_the_next_tick():
-	await _follow_edits(4, 300, 1)
+	await _follow_edits(4, 300)
 
 
-func test_a_crowd_of_regions_is_current_within_ten_ticks():
-	await _follow_edits(90, 30, 10)
+func test_a_crowd_of_regions_is_current_on_the_next_tick():
+	await _follow_edits(90, 150)
 
 
 func test_the_whole_level_is_current_on_request():
@@ -56,7 +56,7 @@ func test_the_judge_notices_a_stale_level():
 	check_eq(judge.faults.size(), 1)
 
 
-func _follow_edits(regions: int, edits: int, wait: int) -> void:
+func _follow_edits(regions: int, edits: int) -> void:
 	for i in regions:
 		centers.append(level.spot())
 	for turn in edits:
@@ -64,9 +64,8 @@ func _follow_edits(regions: int, edits: int, wait: int) -> void:
 		# Godot itself takes a tick to move a body on its server.
 		await ticks()
 		centers[turn % regions] = level.spot()
-		for tick in wait:
-			await ticks()
-			view.sync(centers, REGION)
+		await ticks()
+		view.sync(centers, REGION)
 		for i in 160:
 			# From the middle, as a character sees one-sided triangles.
 			var center := centers[i % regions]

@@ -47,10 +47,32 @@ func test_nothing_is_remembered_of_a_level_that_has_gone():
 		view.sync([level.spot()], Vector3.ONE * 8)
 	check_gt(view.counts().loaded, 0)
 	level.free()
-	for tick in 60:
+	# With no step, while other bodies come and go.
+	for tick in 90:
+		var passer := box(Vector3.ZERO, Vector3.ONE)
 		await ticks()
-		view.sync([], Vector3.ONE)
+		view.start_tick()
+		passer.free()
 	check_eq(view.counts(), {"bodies": 0, "shapes": 0, "loaded": 0, "records": 0})
+
+
+func test_a_level_serves_the_next_life_and_is_let_go_of_with_nobody_there():
+	var shape := ConcavePolygonShape3D.new()
+	var faces := PackedVector3Array()
+	faces.resize(300000)
+	shape.set_faces(faces + PlaneMesh.new().get_faces())
+	var level := solid(shape, Transform3D.IDENTITY)
+	shape = null
+	faces = []
+	for life in 2:
+		var hero = character()
+		check(await until(hero.is_on_floor, 3))
+		hero.free()
+		await ticks(3)
+	var before := OS.get_static_memory_usage()
+	level.free()
+	await ticks(3)
+	check_gt(before - OS.get_static_memory_usage(), 3e6, "bytes let go of")
 
 
 func _usage() -> Dictionary:

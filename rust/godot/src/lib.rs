@@ -18,7 +18,6 @@ unsafe impl ExtensionLibrary for Foothold {
         match stage {
             InitStage::Scene => {
                 nodes::replay::set_loader(true);
-                mirror::set_watcher_class(true);
             }
             #[cfg(feature = "editor")]
             InitStage::Editor => nodes::vrm::first_scan::add_importers_early(),
@@ -30,7 +29,6 @@ unsafe impl ExtensionLibrary for Foothold {
     fn on_stage_deinit(stage: InitStage) {
         if stage == InitStage::Scene {
             nodes::replay::set_loader(false);
-            mirror::set_watcher_class(false);
         }
     }
 }

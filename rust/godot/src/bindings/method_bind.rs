@@ -45,10 +45,22 @@ impl Method {
         let mut result = MaybeUninit::<R>::zeroed();
         // SAFETY: as the caller promises; Godot fills in the result.
         unsafe {
-            let call = sys::interface_fn!(object_method_bind_ptrcall);
-            call(self.0, object, arguments.as_ptr().cast(), result.as_mut_ptr().cast());
+            self.call_into(object, arguments, result.as_mut_ptr().cast());
             result.assume_init()
         }
+    }
+
+    /// # Safety
+    /// As for [`call_with`](Self::call_with), and `result` points to a valid value of the method's return type.
+    #[inline(always)]
+    pub unsafe fn call_into(
+        self,
+        object: sys::GDExtensionObjectPtr,
+        arguments: &[*const c_void],
+        result: sys::GDExtensionTypePtr,
+    ) {
+        // SAFETY: as the caller promises.
+        unsafe { sys::interface_fn!(object_method_bind_ptrcall)(self.0, object, arguments.as_ptr().cast(), result) }
     }
 }
 

@@ -7,6 +7,7 @@ pub mod files;
 pub mod focus;
 pub mod method_bind;
 pub mod node_class;
+pub mod physics_calls;
 pub mod relay;
 pub mod sketch;
 pub mod threads;

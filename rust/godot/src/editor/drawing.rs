@@ -14,7 +14,7 @@ use super::subject::{Details, Subject};
 use super::waypoints;
 use crate::bindings::convert::ToSim;
 use crate::bindings::sketch::{Sketch, block_face, capsule_of, rectangle};
-use crate::mirror::lone_shape;
+use crate::mirror::read_shape;
 
 /// The name of a part of a drawing, and its colour as RGBA.
 pub type Ink = (&'static str, u32);
@@ -56,7 +56,7 @@ impl Drawing {
         let mut drawing = Self::default();
         match details {
             Details::Character { flight, shows_jump } => drawing.character(pose.translation, flight, *shows_jump),
-            Details::OneWay { shape, world, rule } => drawing.one_way(pose, lone_shape::read(shape, world), rule),
+            Details::OneWay { shape, world, rule } => drawing.one_way(pose, read_shape(shape, world), rule),
             Details::Platform { stops, travel, solids } => drawing.platform(pose, stops, travel, solids),
             Details::Camera { eye, aim, rectangles } => drawing.camera(eye.to_sim(), aim.to_sim(), rectangles),
             Details::World(rules) => drawing.world(pose, rules),

@@ -2,16 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use foothold_sim::level::ShapeError;
+use foothold_mirror::Fault;
 use godot::prelude::*;
-
-#[derive(Clone, Copy)]
-pub enum Fault {
-    Transform,
-    Shape(ShapeError),
-    Triangles(usize),
-    ConcaveOneWay,
-}
 
 #[derive(Default)]
 pub struct Reports {
@@ -25,7 +17,7 @@ impl Reports {
         let kind = match fault {
             Fault::Transform => 0,
             Fault::Shape(_) => 1,
-            Fault::Triangles(_) => 2,
+            Fault::NonFiniteTriangles => 2,
             Fault::ConcaveOneWay => 3,
         };
         if !node.is_inside_tree() || !self.made.insert((node.instance_id(), kind)) {
@@ -35,9 +27,7 @@ impl Reports {
         match fault {
             Fault::Transform => godot_warn!("Foothold skips {path} while its transform is zero or not finite."),
             Fault::Shape(error) => godot_warn!("Foothold skips a shape of {path}: {error}."),
-            Fault::Triangles(count) => {
-                godot_warn!("Foothold skips {count} of the triangles of {path}: they have no area or are not finite.");
-            }
+            Fault::NonFiniteTriangles => godot_warn!("Foothold skips the triangles of {path} that are not finite."),
             Fault::ConcaveOneWay => {
                 godot_error!("{path} stays solid from every side: a OneWayShape3D needs a convex shape.");
             }

@@ -1,17 +1,42 @@
 //! A shape as the physics server describes it.
 
+use std::rc::Rc;
+
+use foothold_mirror::{ShapeData, Symmetry};
 use foothold_sim::Aabb;
 use foothold_sim::glam::{DVec3, Vec3};
 use foothold_sim::level::{Shape, ShapeError};
 use godot::classes::physics_server_3d::ShapeType;
 use godot::prelude::*;
 
-use super::physics::{Physics, quietly};
-use super::scale::Symmetry;
+use super::physics::{Backend, Physics};
 use crate::bindings::convert::ToSim;
 
+/// Steps between two reads of a slow shape that touches nobody, and whose resource announces its edits.
+const ANNOUNCED_INTERVAL: u64 = 8;
+/// Godot Physics copies a mesh to describe it, so it is asked for about this many triangles a step, on average.
+const COPIED_TRIANGLES_PER_STEP: u64 = 256;
+/// A mesh that takes more steps than this is copied only when its resource announces an edit.
+const MAX_ANNOUNCED_COPY_STEPS: u64 = 16;
+
+pub struct ServerShape {
+    physics: Rc<Physics>,
+    rid: Rid,
+    kind: ShapeType,
+    /// Whether a resource or a CSG node tells of its edits.
+    is_announced: bool,
+    /// What the server last said of a box or a sphere.
+    bytes: Option<[u64; 3]>,
+    geometry: Geometry,
+}
+
+/// Whether the server describes such a shape in a dictionary.
+pub fn is_slow_to_read(kind: ShapeType) -> bool {
+    matches!(kind, ShapeType::CAPSULE | ShapeType::CYLINDER | ShapeType::CONCAVE_POLYGON | ShapeType::HEIGHTMAP)
+}
+
 /// The arrays are Godot's own, shared and not copied.
-pub enum ShapeData {
+enum Geometry {
     Cuboid(Vector3),
     Round {
         radius: real,
@@ -56,13 +81,7 @@ fn same_points(first: &[Vector3], second: &[Vector3]) -> bool {
     std::ptr::eq(first, second) || first.iter().map(bits).eq(second.iter().map(bits))
 }
 
-impl ShapeData {
-    pub fn read(physics: &Physics, shape: Rid) -> Self {
-        let read = || physics.server.shape_get_data(shape);
-        let data = if physics.is_jolt { read() } else { quietly(read) };
-        Self::parse(physics.server.shape_get_type(shape), &data).unwrap_or(Self::Blank)
-    }
-
+impl Geometry {
     fn parse(kind: ShapeType, data: &Variant) -> Option<Self> {
         fn field<T: FromGodot>(data: &Variant, name: &str) -> Option<T> {
             data.try_to::<VarDictionary>().ok()?.get(name)?.try_to_relaxed().ok()
@@ -86,7 +105,7 @@ impl ShapeData {
         })
     }
 
-    pub fn is_same(&self, other: &Self) -> bool {
+    fn is_same(&self, other: &Self) -> bool {
         match (self, other) {
             (Self::Cuboid(half), Self::Cuboid(other)) => same_points(&[*half], &[*other]),
             (Self::Round { radius, height }, Self::Round { radius: other_radius, height: other_height })
@@ -107,30 +126,75 @@ impl ShapeData {
             _ => false,
         }
     }
+}
 
-    pub fn build(&self) -> Result<Shape, ShapeError> {
-        match self {
-            Self::Cuboid(half) => Shape::cuboid(half.to_sim()),
-            Self::Round { radius, height } => Shape::capsule((*radius).into(), (*height).into()),
-            Self::Cylinder { radius, height } => Shape::cylinder((*radius).into(), (*height).into()),
-            Self::HalfSpace(plane) => Shape::half_space(plane.normal.to_sim(), plane.d.into()),
-            Self::Hull(points) => Shape::hull(&points.as_slice().iter().copied().map(corner).collect::<Vec<_>>()),
-            Self::Mesh { faces, two_sided } => {
+impl ServerShape {
+    pub fn new(physics: Rc<Physics>, rid: Rid, is_announced: bool) -> Self {
+        let kind = physics.server.shape_get_type(rid);
+        let mut shape = Self { physics, rid, kind, is_announced, bytes: None, geometry: Geometry::Blank };
+        shape.read();
+        shape
+    }
+
+    /// Returns whether it has changed.
+    #[inline(never)]
+    fn read(&mut self) -> bool {
+        // Of resources, only those that list their points start with no data.
+        let is_set = self.is_announced && !matches!(self.kind, ShapeType::CONVEX_POLYGON | ShapeType::CONCAVE_POLYGON);
+        if matches!(self.geometry, Geometry::Blank) && !is_set && !self.physics.has_data(self.rid, self.kind) {
+            return false;
+        }
+        let is_plain =
+            matches!(self.kind, ShapeType::BOX | ShapeType::SPHERE) && self.physics.backend != Backend::Unknown;
+        self.bytes = is_plain.then(|| self.physics.calls.shape_bytes(self.rid));
+        let read = Geometry::parse(self.kind, &self.physics.calls.shape_data(self.rid)).unwrap_or(Geometry::Blank);
+        // The same numbers in a new array are kept too, so that the next comparison is one of pointers.
+        !std::mem::replace(&mut self.geometry, read).is_same(&self.geometry)
+    }
+}
+
+impl ShapeData for ServerShape {
+    fn refresh(&mut self) -> bool {
+        self.bytes.is_none_or(|bytes| bytes != self.physics.calls.shape_bytes(self.rid)) && self.read()
+    }
+
+    fn refresh_intervals(&self) -> [u64; 2] {
+        let copying = match &self.geometry {
+            Geometry::Mesh { faces, .. } if self.physics.backend != Backend::Jolt => {
+                faces.len() as u64 / 3 / COPIED_TRIANGLES_PER_STEP
+            }
+            _ => 0,
+        };
+        match self.is_announced && is_slow_to_read(self.kind) {
+            true if copying > MAX_ANNOUNCED_COPY_STEPS => [u64::MAX; 2],
+            true => [copying + ANNOUNCED_INTERVAL, copying],
+            false => [copying; 2],
+        }
+    }
+
+    fn build(&self) -> Option<Result<Shape, ShapeError>> {
+        Some(match &self.geometry {
+            Geometry::Cuboid(half) => Shape::cuboid(half.to_sim()),
+            Geometry::Round { radius, height } => Shape::capsule((*radius).into(), (*height).into()),
+            Geometry::Cylinder { radius, height } => Shape::cylinder((*radius).into(), (*height).into()),
+            Geometry::HalfSpace(plane) => Shape::half_space(plane.normal.to_sim(), plane.d.into()),
+            Geometry::Hull(points) => Shape::hull(&points.as_slice().iter().copied().map(corner).collect::<Vec<_>>()),
+            Geometry::Mesh { faces, two_sided } => {
                 // Godot winds its front faces clockwise.
                 let triangles = faces.as_slice().as_chunks().0.iter().map(|&[a, b, c]| [a, c, b].map(corner));
                 Shape::mesh(triangles.collect(), *two_sided)
             }
-            Self::HeightMap { width, depth, heights } => {
+            Geometry::HeightMap { width, depth, heights } => {
                 Shape::height_map(*width, *depth, heights.as_slice().iter().copied().map(height_or_hole).collect())
             }
-            Self::Blank | Self::Passable => Err(ShapeError::Empty),
-        }
+            Geometry::Blank => Err(ShapeError::Empty),
+            Geometry::Passable => return None,
+        })
     }
 
-    /// The bounds of a mesh or height map, found much faster than by building it. None unless they are finite.
-    pub fn quick_bounds(&self) -> Option<Aabb> {
-        let (min, max) = match self {
-            Self::Mesh { faces, .. } => {
+    fn quick_bounds(&self) -> Option<Aabb> {
+        let (min, max) = match &self.geometry {
+            Geometry::Mesh { faces, .. } | Geometry::Hull(faces) => {
                 let mut range = ([f32::INFINITY; 12], [f32::NEG_INFINITY; 12]);
                 let (fours, rest) = faces.as_slice().as_chunks::<4>();
                 // Four points at a time fill the processor's lanes.
@@ -143,7 +207,7 @@ impl ShapeData {
                 let points = |lanes: [f32; 12]| [0, 3, 6, 9].map(|lane| Vec3::from_slice(&lanes[lane..])).into_iter();
                 (points(range.0).reduce(Vec3::min)?, points(range.1).reduce(Vec3::max)?)
             }
-            Self::HeightMap { width, depth, heights } => {
+            Geometry::HeightMap { width, depth, heights } => {
                 let heights = heights.as_slice().iter().copied().map(height_or_hole);
                 let (low, high) = heights.fold((f32::NAN, f32::NAN), |(low, high), y| (low.min(y), high.max(y)));
                 let (x, z) = (*width as f32 * 0.5, *depth as f32 * 0.5);
@@ -154,36 +218,34 @@ impl ShapeData {
         (min.is_finite() && max.is_finite()).then(|| Aabb::new(min.as_dvec3(), max.as_dvec3()))
     }
 
-    /// How many triangles a mesh or height map has.
-    pub fn triangle_count(&self) -> usize {
-        match self {
-            Self::Mesh { faces, .. } => faces.len() / 3,
-            Self::HeightMap { heights, .. } => heights.len() * 2,
-            _ => 0,
-        }
+    fn is_convex(&self) -> bool {
+        !matches!(self.kind, ShapeType::CONCAVE_POLYGON | ShapeType::HEIGHTMAP | ShapeType::WORLD_BOUNDARY)
     }
 
-    pub fn symmetry(&self) -> Symmetry {
-        match self {
-            Self::Round { .. } => Symmetry::Full,
-            Self::Cylinder { .. } => Symmetry::AboutY,
+    fn is_finite(&self) -> bool {
+        !matches!(&self.geometry, Geometry::Mesh { faces, .. } if !faces.as_slice().iter().all(|point| point.is_finite()))
+    }
+
+    fn symmetry(&self) -> Symmetry {
+        match &self.geometry {
+            Geometry::Round { .. } => Symmetry::Full,
+            Geometry::Cylinder { .. } => Symmetry::AboutY,
             _ => Symmetry::None,
         }
     }
 
-    /// A triangle of the shape, or three times a point inside it.
-    pub fn sample(&self) -> Option<[DVec3; 3]> {
+    fn sample(&self) -> Option<[DVec3; 3]> {
         let has_area = |[a, b, c]: &[DVec3; 3]| (b - a).cross(c - a).length().is_normal();
-        match self {
-            Self::Cuboid(_) | Self::Round { .. } | Self::Cylinder { .. } => Some([DVec3::ZERO; 3]),
-            Self::HalfSpace(plane) => Some([(plane.normal * plane.d).to_sim(); 3]),
-            Self::Hull(points) => {
+        match &self.geometry {
+            Geometry::Cuboid(_) | Geometry::Round { .. } | Geometry::Cylinder { .. } => Some([DVec3::ZERO; 3]),
+            Geometry::HalfSpace(plane) => Some([(plane.normal * plane.d).to_sim(); 3]),
+            Geometry::Hull(points) => {
                 Some([points.as_slice().iter().copied().map(ToSim::to_sim).sum::<DVec3>() / points.len() as f64; 3])
             }
-            Self::Mesh { faces, .. } => {
+            Geometry::Mesh { faces, .. } => {
                 faces.as_slice().as_chunks().0.iter().map(|face: &[Vector3; 3]| face.map(ToSim::to_sim)).find(has_area)
             }
-            Self::HeightMap { width, depth, heights } => {
+            Geometry::HeightMap { width, depth, heights } => {
                 let point = |x: usize, z: usize| {
                     let height = heights.get(z * width + x).map_or(f32::NAN, height_or_hole);
                     let from_middle = |index: usize, count: usize| index as f64 - (count - 1) as f64 * 0.5;
@@ -192,7 +254,7 @@ impl ShapeData {
                 let cells = (1..*depth).flat_map(|z| (1..*width).map(move |x| (x, z)));
                 cells.map(|(x, z)| [point(x - 1, z - 1), point(x, z - 1), point(x - 1, z)]).find(has_area)
             }
-            Self::Blank | Self::Passable => None,
+            Geometry::Blank | Geometry::Passable => None,
         }
     }
 }

@@ -1,163 +1,201 @@
-//! Where a body comes from, and how its state is read.
+//! Where a body comes from, and how it is read.
 
+use foothold_mirror::{Origin, PartFlags, PartPlacement, Placement, ShapeId, Status, Transform};
 use foothold_sim::glam::DVec3;
-use foothold_sim::level::BodyKind;
+use foothold_sim::level::{BodyKind, OneWay};
 use godot::classes::physics_server_3d::{BodyMode, BodyParameter};
-use godot::classes::{CsgShape3D, GridMap, PhysicsBody3D, PhysicsDirectBodyState3D, StaticBody3D};
+use godot::classes::{CollisionObject3D, CollisionShape3D, CsgShape3D, GridMap, PhysicsBody3D, Shape3D, StaticBody3D};
 use godot::prelude::*;
 
 use super::physics::Physics;
 use crate::bindings::convert::ToSim;
 
-/// Nodes here are in the tree: a solid is forgotten before it is read again once its node has left.
+/// A shape node that characters meet only from above.
+pub trait OneWayShape {
+    fn one_way(&self) -> OneWay;
+}
+
+/// Nodes here are in the tree: a body is closed before it is read again once its node has left.
 pub enum Source {
-    /// A body node, and the same node again if it is a StaticBody3D or an AnimatableBody3D.
-    Body(Gd<PhysicsBody3D>, Option<Gd<StaticBody3D>>),
+    Node(BodyNode),
     /// One of the bodies that a GridMap has made.
     Octant(Gd<GridMap>),
     /// A GridMap's cells, until it has made its bodies.
-    Cells(Gd<GridMap>),
+    Cells(Gd<GridMap>, Vec<(Gd<Shape3D>, Transform3D)>),
     Csg(Gd<CsgShape3D>),
     /// Made straight on the server, and perhaps attached to an object.
     Server(Option<InstanceId>),
 }
 
-/// All of a body but its pose and shapes.
-#[derive(Clone, Copy, Default, PartialEq)]
-pub struct Status {
-    /// Zero while the body is out of the space.
-    pub layers: u32,
-    pub kind: BodyKind,
-    pub surface_velocity: DVec3,
-    pub surface_spin: DVec3,
+pub struct BodyNode {
+    pub node: Gd<PhysicsBody3D>,
+    /// The same node, if it is a StaticBody3D or an AnimatableBody3D.
+    pub fixed: Option<Gd<StaticBody3D>>,
+    is_character: bool,
+    /// For each part.
+    pub owners: Vec<Option<ShapeOwner>>,
 }
 
-/// Differs from the last one if shapes were added or removed, or a CSG node was rebuilt.
-#[derive(Clone, Copy, Default, PartialEq)]
-pub struct Makeup {
-    pub shape_count: usize,
-    pub csg_mesh: u64,
+pub struct ShapeOwner {
+    id: u32,
+    pub node: Option<InstanceId>,
+    one_way: Option<DynGd<CollisionShape3D, dyn OneWayShape>>,
 }
 
-pub struct Reading {
-    pub transform: Transform3D,
-    pub status: Status,
-    pub makeup: Makeup,
-}
-
-pub fn is_character(object: &Object) -> bool {
-    object.get_class() == "PlatformerCharacter"
+#[inline(always)]
+fn plain(Transform3D { basis: Basis { rows: [x, y, z] }, origin }: Transform3D) -> Transform {
+    Transform([[x.x, x.y, x.z], [y.x, y.y, y.z], [z.x, z.y, z.z], [origin.x, origin.y, origin.z]])
 }
 
 impl Source {
-    pub fn of_body(body: Gd<PhysicsBody3D>) -> Self {
-        Self::Body(body.clone(), body.try_cast().ok())
+    pub fn of_node(node: Gd<PhysicsBody3D>) -> Self {
+        let fixed = node.clone().try_cast().ok();
+        let is_character = fixed.is_none() && node.is_class("CharacterBody3D");
+        Self::Node(BodyNode { node, fixed, is_character, owners: Vec::new() })
     }
 
-    /// The source of a body that a query has found.
-    pub fn of_found(rid: Rid, object: Option<Gd<Object>>) -> Self {
-        let nodeless = Self::Server(object.as_ref().map(Gd::instance_id));
-        let node = object.and_then(|object| object.try_cast::<Node3D>().ok());
-        let Some(node) = node.filter(|node| node.is_inside_tree()) else { return nodeless };
+    /// The source of a body that a query has found, which is attached to `object`.
+    pub fn of_found(rid: Rid, object: Option<InstanceId>) -> Self {
+        let node = object.and_then(|id| Gd::<Node3D>::try_from_instance_id(id).ok());
+        let Some(node) = node.filter(|node| node.is_inside_tree()) else { return Self::Server(object) };
         match_class! { node,
-            body @ PhysicsBody3D => if body.get_rid() == rid { Self::of_body(body) } else { nodeless },
+            body @ PhysicsBody3D => if body.get_rid() == rid { Self::of_node(body) } else { Self::Server(object) },
             map @ GridMap => Self::Octant(map),
             csg @ CsgShape3D => Self::Csg(csg),
-            _ => nodeless,
+            _ => Self::Server(object),
         }
     }
 
-    pub fn body(&self) -> Option<&Gd<PhysicsBody3D>> {
-        if let Self::Body(body, _) = self { Some(body) } else { None }
+    pub fn of_cells(map: Gd<GridMap>) -> Self {
+        let Some(library) = map.get_mesh_library() else { return Self::Cells(map, Vec::new()) };
+        let (items, scale) = (library.get_item_list(), Vector3::splat(map.get_cell_scale()));
+        let mut parts = Vec::new();
+        for cell in map.get_used_cells().iter_shared() {
+            let item = map.get_cell_item(cell);
+            if items.as_slice().binary_search(&item).is_ok() {
+                let place = Transform3D::new(map.get_cell_item_basis(cell).scaled(scale), map.map_to_local(cell));
+                let shapes = library.get_item_shapes(item);
+                parts.extend((0..shapes.len() / 2).filter_map(|pair| {
+                    let offset: Transform3D = shapes.at(pair * 2 + 1).try_to().ok()?;
+                    Some((shapes.at(pair * 2).try_to().ok()?, place * offset))
+                }));
+            }
+        }
+        Self::Cells(map, parts)
+    }
+
+    pub fn origin(&self) -> Origin {
+        match self {
+            Self::Node(body) if body.node.get_class() == "PathPlatform" => Origin::Pinned,
+            Self::Node(_) | Self::Cells(..) => Origin::Node,
+            Self::Octant(_) | Self::Csg(_) => Origin::Generated,
+            Self::Server(_) => Origin::Server,
+        }
     }
 
     /// The node whose transform is the body's.
     pub fn carrier(&self) -> Option<InstanceId> {
         match self {
-            Self::Body(node, _) => Some(node.instance_id_unchecked()),
-            Self::Octant(node) | Self::Cells(node) => Some(node.instance_id_unchecked()),
+            Self::Node(body) => Some(body.node.instance_id_unchecked()),
+            Self::Octant(node) | Self::Cells(node, _) => Some(node.instance_id_unchecked()),
             Self::Csg(node) => Some(node.instance_id_unchecked()),
             Self::Server(_) => None,
         }
     }
 
+    /// The node that a ray would name.
     pub fn node(&self) -> Option<Gd<Node3D>> {
         let id = if let Self::Server(attached) = self { *attached } else { self.carrier() };
         Gd::try_from_instance_id(id?).ok()
     }
 
-    /// Whether the body's RID may be used now. If not, the body is left as it was.
-    pub fn is_readable(&self, physics: &Physics) -> bool {
-        physics.is_open || matches!(self, Self::Body(..) | Self::Cells(_))
-    }
-
-    /// The transform that a body node is drawn with, which the server's may trail by a tick.
-    pub fn drawn_transform(&self, physics: &Physics) -> Option<Transform3D> {
-        self.body().map(|body| physics.get.global_transform(body))
-    }
-
-    /// None once the body is gone.
-    pub fn read(&self, physics: &mut Physics, rid: Rid, before: Makeup) -> Option<Reading> {
-        let mut status = Status::default();
-        let mut makeup = Makeup::default();
-        let transform = match self {
-            Self::Body(_, Some(fixed)) => {
-                let (transform, velocity, spin) = physics.get.transform_and_conveyor(fixed);
-                (status.surface_velocity, status.surface_spin) = (velocity.to_sim(), spin.to_sim());
-                transform
+    /// None once the body is gone. A node's transform is the one that it is drawn with, which the server's may trail.
+    #[inline(always)]
+    pub fn placement(&self, Physics { calls, .. }: &Physics, rid: Rid) -> Option<Placement> {
+        let (transform, revision) = match self {
+            Self::Node(body) => (calls.global_transform(&body.node), 0),
+            Self::Cells(map, parts) => {
+                let transform = plain(calls.global_transform(map));
+                return Some(Placement { transform, part_count: parts.len(), revision: 0 });
             }
-            Self::Body(body, None) => {
-                status.kind = kind_of(physics, rid, physics.server.body_get_mode(rid));
-                if status.kind == BodyKind::Kinematic && body.is_class("CharacterBody3D") {
-                    status.kind = BodyKind::Character;
-                }
-                physics.get.global_transform(body)
-            }
-            Self::Cells(map) => {
-                status.layers = map.get_collision_layer();
-                return Some(Reading { transform: map.get_global_transform(), status, makeup: before });
-            }
-            // The direct state is the one thing that may be asked of a freed body.
-            Self::Octant(map) => {
-                physics.server.body_get_direct_state(rid).map(|_| physics.get.global_transform(map))?
-            }
+            Self::Octant(map) => calls.server_transform(rid).map(|_| (calls.global_transform(map), 0))?,
             Self::Csg(csg) => {
-                makeup.csg_mesh = csg.get_base().to_u64();
-                physics.server.body_get_direct_state(rid).map(|_| physics.get.global_transform(csg))?
+                calls.server_transform(rid).map(|_| (calls.global_transform(csg), csg.get_base().to_u64()))?
             }
-            Self::Server(_) => {
-                let state = physics.server.body_get_direct_state(rid)?;
-                let mode = physics.server.body_get_mode(rid);
-                status.kind = kind_of(physics, rid, mode);
-                if mode == BodyMode::STATIC {
-                    (status.surface_velocity, status.surface_spin) = surface_motion(&state);
-                }
-                state.get_transform()
-            }
+            Self::Server(_) => (calls.server_transform(rid)?, 0),
         };
+        Some(Placement { transform: plain(transform), part_count: calls.shape_count(rid), revision })
+    }
+
+    pub fn status(&self, physics: &Physics, rid: Rid) -> Status {
+        let (calls, mut status) = (&physics.calls, Status::default());
+        match self {
+            Self::Cells(map, _) => return Status { layers: map.get_collision_layer(), ..status },
+            Self::Node(BodyNode { fixed: Some(fixed), .. }) => {
+                let [velocity, spin] = calls.conveyor(fixed);
+                (status.surface_velocity, status.surface_spin) = (velocity.to_sim(), spin.to_sim());
+            }
+            Self::Node(BodyNode { is_character: true, .. }) => status.kind = BodyKind::Character,
+            Self::Node(_) | Self::Server(_) => match BodyMode::try_from_ord(calls.mode(rid)) {
+                Some(BodyMode::RIGID | BodyMode::RIGID_LINEAR) => {
+                    let mass = calls.parameter(rid, BodyParameter::MASS.ord()).try_to().unwrap_or(1.0);
+                    status.kind = BodyKind::Rigid { mass };
+                }
+                // Jolt reports a static body's velocity only point by point.
+                Some(BodyMode::STATIC) if matches!(self, Self::Server(_)) => {
+                    let points = [Vector3::ZERO, Vector3::RIGHT, Vector3::UP];
+                    let [origin, x, y] = points.map(|point| calls.velocity_at(rid, point).to_sim());
+                    status.surface_velocity = origin;
+                    status.surface_spin = DVec3::new(y.z - origin.z, origin.z - x.z, x.y - origin.y);
+                }
+                _ => {}
+            },
+            Self::Octant(_) | Self::Csg(_) => {}
+        }
         if !(status.surface_velocity + status.surface_spin).is_finite() {
             (status.surface_velocity, status.surface_spin) = (DVec3::ZERO, DVec3::ZERO);
         }
-        if physics.get.space(rid) == physics.space {
-            status.layers = physics.get.layers(rid);
-        }
-        makeup.shape_count = physics.get.shape_count(rid);
-        Some(Reading { transform, status, makeup })
+        Status { layers: calls.layers_in(rid, physics.space), ..status }
+    }
+
+    #[inline(always)]
+    pub fn part_placement(&self, physics: &Physics, rid: Rid, index: usize) -> PartPlacement {
+        let (shape, transform) = match self {
+            Self::Cells(_, parts) => (parts[index].0.get_rid().to_u64(), parts[index].1),
+            _ => physics.calls.shape(rid, index),
+        };
+        PartPlacement { shape: ShapeId(shape), transform: plain(transform) }
     }
 }
 
-fn kind_of(physics: &Physics, rid: Rid, mode: BodyMode) -> BodyKind {
-    match mode {
-        BodyMode::RIGID | BodyMode::RIGID_LINEAR => {
-            BodyKind::Rigid { mass: physics.server.body_get_param(rid, BodyParameter::MASS).try_to().unwrap_or(1.0) }
+impl BodyNode {
+    /// Finds each part's owner, and hands `take` each shape resource.
+    pub fn reload_owners(&mut self, count: usize, mut take: impl FnMut(Gd<Shape3D>)) {
+        let body: &CollisionObject3D = &self.node;
+        self.owners.clear();
+        self.owners.resize_with(count, || None);
+        for id in body.get_shape_owners().as_slice().iter().map(|&id| id as u32) {
+            let object = body.shape_owner_get_owner(id);
+            let node = object.as_ref().map(Gd::instance_id);
+            let one_way = object.filter(|it| it.get_class() == "OneWayShape3D");
+            let one_way = one_way.and_then(|it| it.cast::<CollisionShape3D>().try_dynify().ok());
+            for shape in 0..body.shape_owner_get_shape_count(id) {
+                if let Some(owner) = self.owners.get_mut(body.shape_owner_get_shape_index(id, shape) as usize) {
+                    *owner = Some(ShapeOwner { id, node, one_way: one_way.clone() });
+                    body.shape_owner_get_shape(id, shape).into_iter().for_each(&mut take);
+                }
+            }
         }
-        _ => BodyKind::Kinematic,
     }
-}
 
-/// Jolt reports a static body's velocity only point by point.
-fn surface_motion(state: &Gd<PhysicsDirectBodyState3D>) -> (DVec3, DVec3) {
-    let [origin, x, y] =
-        [Vector3::ZERO, Vector3::RIGHT, Vector3::UP].map(|point| state.get_velocity_at_local_position(point).to_sim());
-    (origin, DVec3::new(y.z - origin.z, origin.z - x.z, x.y - origin.y))
+    pub fn part_flags(&self, physics: &Physics, index: usize) -> PartFlags {
+        let Some(Some(owner)) = self.owners.get(index) else { return PartFlags::default() };
+        // Jolt replaces a flat transform by the identity, so the owner's is looked at.
+        let (disabled, Transform3D { basis: Basis { rows: [x, y, z] }, origin }) =
+            physics.calls.owner(&self.node, owner.id);
+        let volume = x.to_sim().cross(y.to_sim()).dot(z.to_sim());
+        let flattened = !(volume.is_normal() && origin.to_sim().is_finite());
+        let one_way = owner.one_way.as_ref().filter(|node| node.is_instance_valid());
+        PartFlags { disabled, flattened, one_way: one_way.map(|node| node.dyn_bind().one_way()) }
+    }
 }

@@ -1,7 +1,6 @@
 //! A mirror that scripts can question, for tests and benchmarks.
 
-use foothold_sim::Aabb;
-use foothold_sim::level::Level;
+use foothold_sim::{Aabb, World};
 use godot::prelude::*;
 
 use super::Mirror;
@@ -12,7 +11,7 @@ use crate::bindings::convert::{ToEngine, ToSim};
 #[class(no_init, tool, base = RefCounted)]
 pub struct FootholdLevelView {
     mirror: Mirror,
-    level: Level,
+    world: World,
     regions: Vec<Aabb>,
 }
 
@@ -22,7 +21,7 @@ impl FootholdLevelView {
     #[func]
     fn of(node: Gd<Node3D>) -> Option<Gd<Self>> {
         let mirror = Mirror::new(&node.get_world_3d()?, &node.get_tree());
-        Some(Gd::from_object(Self { mirror, level: Level::default(), regions: Vec::new() }))
+        Some(Gd::from_object(Self { mirror, world: World::default(), regions: Vec::new() }))
     }
 
     /// Does what a step does first, for characters of about `size` whose middles are at `centers`.
@@ -32,20 +31,26 @@ impl FootholdLevelView {
         self.regions.clear();
         let centers = centers.as_slice().iter().map(|&center| center.to_sim());
         self.regions.extend(centers.map(|center| Aabb::new(center - half, center + half)));
-        self.level.finish_step();
-        self.mirror.sync(&mut self.level, &self.regions, 0.0);
+        self.world.level.finish_step();
+        self.mirror.sync(&mut self.world, &self.regions, 0.0);
+    }
+
+    /// Does what each physics tick does, whether or not it has a step.
+    #[func]
+    fn start_tick(&mut self) {
+        self.mirror.start_tick(&mut self.world.level, true);
     }
 
     /// Brings the whole level up to date, as a bake does.
     #[func]
     fn sync_all(&mut self) {
-        self.mirror.sync_all(&mut self.level);
+        self.mirror.sync_all(&mut self.world.level);
     }
 
     /// The `position`, `normal` and `collider` of the first surface between two points; empty if there is none.
     #[func]
     fn ray(&self, from: Vector3, to: Vector3, mask: u32) -> VarDictionary {
-        let Some(hit) = self.level.ray(from.to_sim(), to.to_sim(), mask) else { return VarDictionary::new() };
+        let Some(hit) = self.world.level.ray(from.to_sim(), to.to_sim(), mask) else { return VarDictionary::new() };
         let [position, normal] = [hit.point, hit.normal].map(ToEngine::to_engine);
         let collider = self.mirror.node_of(hit.body).to_variant();
         vdict! { "position" => position, "normal" => normal, "collider" => &collider }
@@ -54,12 +59,14 @@ impl FootholdLevelView {
     /// How many `bodies` and distinct `shapes` are known, how many bodies are `loaded`, and other `records`.
     #[func]
     fn counts(&self) -> VarDictionary {
-        let Mirror { census, listed, strangers, .. } = &self.mirror;
+        let (counts, inbox) = (self.mirror.cache.counts(), self.mirror.scene.events.inbox.borrow());
+        let records =
+            counts.watches + inbox.open.len() + inbox.added.len() + inbox.removed.len() + inbox.reshaped.len();
         vdict! {
-            "bodies" => census.solids.len() as i64,
-            "shapes" => census.geometries.len() as i64,
-            "loaded" => self.level.bodies().count() as i64,
-            "records" => (census.carriers.len() + listed.len() + strangers.len()) as i64,
+            "bodies" => counts.bodies as i64,
+            "shapes" => counts.shapes as i64,
+            "loaded" => self.world.level.bodies().count() as i64,
+            "records" => records as i64,
         }
     }
 }

@@ -5,6 +5,7 @@ use godot::classes::{CollisionShape3D, ICollisionShape3D};
 use godot::prelude::*;
 
 use crate::bindings::checked;
+use crate::mirror::OneWayShape;
 
 const CONVEX_SHAPES: [&str; 5] =
     ["BoxShape3D", "SphereShape3D", "CapsuleShape3D", "CylinderShape3D", "ConvexPolygonShape3D"];
@@ -22,7 +23,7 @@ pub struct OneWayShape3D {
     #[init(val = OneWay::default().margin)]
     margin: f64,
     /// The arc of faces that hold, in degrees, centred on straight up. 180 takes every face that points up at all;
-    /// 0 takes only level ones.
+    /// 0 takes only horizontal ones.
     #[export(range = (0.0, 180.0, 1.0, suffix = "°"))]
     #[var(set)]
     #[init(val = OneWay::default().arc_degrees)]
@@ -54,7 +55,13 @@ impl OneWayShape3D {
     /// Nothing, unless the shape is convex.
     pub fn rule(&self) -> Option<OneWay> {
         let shape = self.base().get_shape()?;
-        (CONVEX_SHAPES.iter().any(|&class| shape.is_class(class)))
-            .then_some(OneWay { margin: self.margin, arc_degrees: self.surface_arc_degrees })
+        CONVEX_SHAPES.iter().any(|&class| shape.is_class(class)).then(|| self.one_way())
+    }
+}
+
+#[godot_dyn]
+impl OneWayShape for OneWayShape3D {
+    fn one_way(&self) -> OneWay {
+        OneWay { margin: self.margin, arc_degrees: self.surface_arc_degrees }
     }
 }

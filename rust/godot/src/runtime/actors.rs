@@ -56,7 +56,6 @@ pub struct Actor {
     pub(super) server_body: ServerBody,
     pub(super) belongings: Belongings,
     pub(super) told: Told,
-    pub(super) exceptions_read: bool,
     /// The node's global transform when it was last read or written. Any other was set by the game.
     pub(super) seen: Transform3D,
     movement_revision: Option<u64>,
@@ -88,7 +87,6 @@ impl Actor {
             glide: DVec3::ZERO,
             handle: Handle::of(&node.clone().upcast()),
             told: Told::of(character),
-            exceptions_read: false,
             seen: Transform3D::new(upright, state.position().to_engine()),
             belongings,
             movement_revision: None,

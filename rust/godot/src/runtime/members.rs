@@ -46,7 +46,6 @@ impl Simulation {
             let (mut actor, character) = (parts.actors.remove(id)?, world.remove(id)?);
             parts.departures.note(&actor.node);
             actor.server_body.release(actor.handle.rid, &character);
-            parts.exceptions.forget(character.body);
             Some((Belongings { id: Some(id), ..actor.belongings }, character))
         })
     }

@@ -7,7 +7,6 @@ mod actors;
 mod bodies;
 mod clock;
 mod driven;
-mod exceptions;
 mod hosts;
 mod ids;
 mod members;
@@ -36,6 +35,7 @@ pub use hosts::{Settings, project_rules};
 pub use notices::{Notice, Voice};
 pub use observers::{Director, Saver, StepObserver};
 pub use platforms::Progress;
+pub use queries::Extent;
 pub use rigid::{current_size, fit_capsule};
 
 use crate::mirror::Mirror;
@@ -63,7 +63,6 @@ pub struct Parts {
     platforms: IdMap<PlatformId, platforms::Platform>,
     hosts: hosts::Hosts,
     departures: ids::Departures,
-    exceptions: exceptions::Exceptions,
     rigid: rigid::RigidBodies,
     regions: queries::Regions,
     /// Kept for its capacity.
@@ -73,7 +72,7 @@ pub struct Parts {
 impl Simulation {
     fn new(kept: Rc<registry::Kept>, tree: &Gd<SceneTree>, this: &Weak<Self>) -> Self {
         let mut world = World::default();
-        world.level = kept.level.take();
+        world.level = kept.level.take().unwrap_or_default();
         Self {
             world: Arc::new(GdCell::new(world)),
             parts: RefCell::default(),
@@ -118,6 +117,6 @@ impl Drop for Simulation {
         let world = &mut *self.world_mut();
         // This takes the invisible walls away.
         let _in_range = world.set_rules(Rules::default());
-        self.kept.level.replace(std::mem::take(&mut world.level));
+        self.kept.level.replace(Some(std::mem::take(&mut world.level)));
     }
 }

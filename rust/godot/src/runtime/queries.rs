@@ -19,6 +19,12 @@ const VIEW_MARGIN: f64 = 1.0;
 /// For how many physics frames a view stays mirrored after its last use.
 const VIEW_FRAMES: u64 = 4;
 
+/// The part of the level that a question is about.
+pub enum Extent {
+    Box(Aabb),
+    Ray([DVec3; 2]),
+}
+
 /// Where the level is mirrored.
 #[derive(Default)]
 pub(super) struct Regions {
@@ -40,7 +46,7 @@ impl Regions {
         }
         self.views.retain(|(_, used)| frame - used <= VIEW_FRAMES);
         self.all.extend(self.views.iter().map(|(view, _)| *view));
-        mirror.sync(&mut world.level, &self.all, beyond);
+        mirror.sync(world, &self.all, beyond);
     }
 
     /// Returns the view that has to be mirrored for `region`, unless one covers it.
@@ -72,15 +78,17 @@ impl Simulation {
     pub fn ask<Answer>(
         &self,
         id: CharacterId,
-        region: impl FnOnce(&Character) -> Aabb,
+        region: impl FnOnce(&Character) -> Extent,
         question: impl FnOnce(&mut MoveContext) -> Answer,
     ) -> Option<Answer> {
         let seconds = Surroundings::usable(self.step_seconds()).unwrap_or_else(|| self.clock.tick_seconds());
         self.with(|parts, world| {
             let character = world.character_mut(id)?;
             parts.actors.get_mut(id)?.read(character, &self.bodies);
-            let region = region(character);
-            self.mirror().sync_region(&mut world.level, &region);
+            match (region(character), character.capsule().mask) {
+                (Extent::Box(region), _) => self.mirror().sync_region(&mut world.level, &region),
+                (Extent::Ray(ends), mask) => self.mirror().sync_ray(&mut world.level, ends, mask),
+            }
             world.with_context(id, seconds, question)
         })
     }

@@ -15,8 +15,24 @@ use crate::mirror::Mirror;
 /// What outlives a simulation, so that a death and a respawn do not mirror the level again.
 pub(super) struct Kept {
     pub mirror: RefCell<Mirror>,
-    /// Empty while a simulation has it.
-    pub level: RefCell<Level>,
+    /// None while a simulation has it.
+    pub level: RefCell<Option<Level>>,
+}
+
+impl Kept {
+    fn new(world: &Gd<World3D>, tree: &Gd<SceneTree>) -> Rc<Self> {
+        let kept = Rc::new(Self { mirror: Mirror::new(world, tree).into(), level: RefCell::default() });
+        let this = Rc::downgrade(&kept);
+        // With no simulation to do it, this lets go of a level that has been freed.
+        kept.mirror.borrow().on_each_tick(tree, move || {
+            if let Some(kept) = this.upgrade()
+                && let Some(level) = &mut *kept.level.borrow_mut()
+            {
+                kept.mirror.borrow_mut().start_tick(level, true);
+            }
+        });
+        kept
+    }
 }
 
 struct Entry {
@@ -66,8 +82,7 @@ impl Simulation {
             entry.kept.take_if(|_| entry.viewport == viewport_id)
         });
         let tree = viewport.get_tree();
-        let kept = kept
-            .unwrap_or_else(|| Rc::new(Kept { mirror: Mirror::new(world, &tree).into(), level: RefCell::default() }));
+        let kept = kept.unwrap_or_else(|| Kept::new(world, &tree));
         let simulation = Rc::new_cyclic(|this| Self::new(kept.clone(), &tree, this));
         ENTRIES.with_borrow_mut(|all| {
             all.retain(|entry| entry.kept.is_some() || entry.simulation.strong_count() > 0);

@@ -74,8 +74,11 @@ impl Simulation {
 
     /// The start of a physics tick, before the game's scripts.
     pub(super) fn begin_tick(&self) {
-        self.mirror().start_tick();
-        self.with(|parts, world| parts.rigid.read(&mut parts.actors, world));
+        self.with(|parts, world| {
+            let is_unused = world.characters().next().is_none();
+            self.mirror().start_tick(&mut world.level, is_unused);
+            parts.rigid.read(&mut parts.actors, world);
+        });
     }
 
     /// The end of a physics tick.
@@ -187,9 +190,7 @@ impl Simulation {
     fn move_everything(&self, seconds: f64, has_outcome: bool) -> Outcome {
         let is_new = !self.is_resimulating();
         self.with(|parts, world| {
-            let mirror = &mut *self.mirror();
-            mirror.time_moves(&mut world.level, seconds, self.clock.take_frame_seconds());
-            parts.exceptions.read(&mut parts.actors, world, mirror, seconds);
+            self.mirror().time_moves(&mut world.level, seconds, self.clock.take_frame_seconds());
             if is_new {
                 parts.rigid.knock(&mut parts.actors, world);
             }

@@ -7,6 +7,7 @@ use godot::prelude::*;
 use super::{PlatformerCharacter, PlatformerContact};
 use crate::bindings::checked;
 use crate::bindings::convert::ToSim;
+use crate::runtime::Extent;
 
 /// The room round its capsule, in metres, in which it may touch something.
 const TOUCH_ROOM: f64 = 0.05;
@@ -18,7 +19,8 @@ impl PlatformerCharacter {
     #[func]
     fn cast_ray(&self, from: Vector3, to: Vector3) -> Option<Gd<PlatformerContact>> {
         let (from, to) = (point("cast_ray's from", from)?, point("cast_ray's to", to)?);
-        self.find(|_| Aabb::around([from, to]), |context| context.cast_ray(from, to))
+        let (simulation, id) = self.simulation()?;
+        self.wrap(simulation.ask(id, |_| Extent::Ray([from, to]), |context| context.cast_ray(from, to))??)
     }
 
     /// The first surface that its capsule would run into on a straight move by `motion`, in metres, or null.
@@ -90,7 +92,7 @@ impl PlatformerCharacter {
         question: impl FnOnce(&mut MoveContext) -> Answer,
     ) -> Option<Answer> {
         let (simulation, id) = self.simulation()?;
-        simulation.ask(id, region, question)
+        simulation.ask(id, |character| Extent::Box(region(character)), question)
     }
 
     fn find(

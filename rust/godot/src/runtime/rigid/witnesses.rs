@@ -71,9 +71,11 @@ fn read(id: InstanceId) -> Option<Witness> {
             })))
         }
         Err(node) => {
-            let (server, body) = (PhysicsServer3D::singleton(), node.try_cast::<SoftBody3D>().ok()?.get_physics_rid());
+            let (server, node) = (PhysicsServer3D::singleton(), node.try_cast::<SoftBody3D>().ok()?);
             // Jolt logs an error for a body that is in no space, as one without a mesh is.
-            let bounds = crate::mirror::quietly(|| server.soft_body_get_bounds(body));
+            let is_in_space =
+                node.get_mesh().is_some() && server.soft_body_get_space(node.get_physics_rid()).is_valid();
+            let bounds = is_in_space.then(|| server.soft_body_get_bounds(node.get_physics_rid())).unwrap_or_default();
             Some(Witness::SoftBody(Aabb::new(bounds.position.to_sim(), bounds.end().to_sim()).grown(SOFT_BODY_GAP)))
         }
     }

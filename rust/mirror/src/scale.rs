@@ -1,13 +1,13 @@
 //! The scale that Jolt really gives a shape, which is not always the one it was asked for.
 
-use foothold_sim::glam::{DAffine3, DMat3, DVec3};
+use glam::{DAffine3, DMat3, DVec3};
 
 /// Jolt's own tolerances: for calling two scales equal, and for calling a shear none.
 const SAME_SCALE: f64 = 1e-4;
 const NO_SHEAR: f64 = 1e-6;
 
 /// The axes along which a shape must be scaled alike.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Symmetry {
     None,
     AboutY,
