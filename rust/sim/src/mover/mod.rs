@@ -171,8 +171,8 @@ pub(crate) struct Contacts {
     pub slide: Option<slopes::Slide>,
     /// The world has carried or pushed it.
     pub pushed: bool,
-    /// How far rigid bodies have pushed it, in world x and z.
-    pub rigid_push: DVec2,
+    /// How far rigid bodies and other characters have pushed it, or it was eased out of something, in world x and z.
+    pub soft_push: DVec2,
     pub crushed: bool,
 }
 

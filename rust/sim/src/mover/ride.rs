@@ -132,8 +132,8 @@ impl Mover<'_> {
                 let yields = feet.distance(goal) <= self.longest_push(&planes.contacts, substep)
                     && self.fixed_solid_between(self.state.feet, feet).is_none()
                     && self.put(feet);
-                if yields && planes.contacts[0].kind.is_rigid() {
-                    self.contacts.rigid_push += (feet - goal).xz();
+                if yields && !planes.contacts[0].is_hard {
+                    self.contacts.soft_push += (feet - goal).xz();
                 }
                 yields
             }
@@ -201,9 +201,7 @@ impl Mover<'_> {
             None => self.least_pressed(substep.recovery),
         };
         if feet.is_some_and(|feet| self.put(feet)) {
-            if self.nearby.iter().any(|piece| piece.kind.is_rigid() && self.nearby.allowed_depth(piece.owner) > 0.0) {
-                self.contacts.rigid_push += (self.state.feet - from).xz();
-            }
+            self.contacts.soft_push += (self.state.feet - from).xz();
             self.allow_overlaps();
         }
         self.state.stuck |= self.nearby.iter().any(|piece| self.nearby.is_stuck_in(piece));

@@ -71,9 +71,10 @@ impl Step<'_> {
     pub(super) fn travel(&mut self, rise: f64) {
         let (was_on_floor, from) = (self.is_on_floor(), self.mover.state.feet);
         let mut way = (self.state.velocity.xz() + self.state.inherited) * self.seconds;
-        let push = self.mover.contacts.rigid_push;
+        let push = self.mover.contacts.soft_push;
         if push != DVec2::ZERO {
-            // A rigid body gives it a velocity as well as a push, and it must not go that way twice.
+            // Such a push counts toward its own move, or running with it would be a fling. A rigid body that pushes
+            // also gives it a velocity, and it must not go that way twice.
             way -= push * (way.dot(push) / push.length_squared()).clamp(0.0, 1.0);
         }
         if was_on_floor {
