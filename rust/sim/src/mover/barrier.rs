@@ -54,7 +54,7 @@ impl Mover<'_> {
 
     #[cold]
     pub(super) fn fixed_solid_between(&self, from: DVec3, to: DVec3) -> Option<BodyId> {
-        self.solid_between(from, to, |piece| piece.shift == DVec3::ZERO)
+        self.solid_between(from, to, |piece| is_hard(piece) && piece.shift == DVec3::ZERO)
     }
 
     /// A solid that `counts` and that the centre enters, as the feet go straight from `from` to `to`.
@@ -66,7 +66,7 @@ impl Mover<'_> {
         let (region, obstacles) = (Aabb::around([from, to]).grown(HEIGHT_SLACK), &self.obstacles);
         let mut found = None;
         let mut check = |piece: Piece, _| {
-            if piece.one_way.is_none() && is_hard(&piece) && counts(&piece) && piece.primitive.is_entered(from, to) {
+            if piece.one_way.is_none() && counts(&piece) && piece.primitive.is_entered(from, to) {
                 found = found.max(Some(piece.body));
             }
         };
@@ -75,9 +75,9 @@ impl Mover<'_> {
         found
     }
 
-    /// Whether there is no solid, fixed or moving, for the centre to enter on that way.
+    /// Whether there is no hard solid, fixed or moving, for the centre to enter on that way.
     pub(super) fn is_open_way(&self, from: DVec3, to: DVec3) -> bool {
-        self.solid_between(from, to, |_| true).is_none()
+        self.solid_between(from, to, is_hard).is_none()
     }
 
     /// Lets everything that it overlaps now stay that deep for the rest of the step, and get no deeper.

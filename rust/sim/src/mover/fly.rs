@@ -3,7 +3,7 @@
 
 use glam::{DVec2, DVec3, Vec3Swizzles};
 
-use super::contact::Probe;
+use super::contact::{Contact, Probe};
 use super::planes::Planes;
 use super::support::{Candidate, Support};
 use super::tolerances::{HEIGHT_SLACK, MIN_HEADWAY_SHARE, NO_HEADWAY, OVERHEAD, OVERLAP, STRIDE_SLACK};
@@ -100,12 +100,14 @@ impl Mover<'_> {
         let (from, mut planes) = (self.state.feet, Planes::default());
         let goal = from + at_height(way, 0.0);
         let mut feet = self.push_out_near(goal, Probe::Surfaces, &mut planes, sideways_gain);
-        let meets_floor = planes.contacts.iter().any(|it| self.shape.is_walkable(it.normal));
+        let meets = |test: &dyn Fn(&Contact) -> bool| planes.contacts.iter().any(test);
+        let is_near = |feet: &DVec3| feet.xz().distance(from.xz()) <= way.length() * STRIDE_SLACK + OVERLAP;
         // Where a floor and a ceiling close on each other, neither can turn it aside, so together they are a wall.
-        if feet.is_none() || meets_floor && planes.contacts.iter().any(|it| it.normal.y < OVERHEAD) {
+        let is_pinched = meets(&|it| self.shape.is_walkable(it.normal)) && meets(&|it| it.normal.y < OVERHEAD);
+        if is_pinched || feet.is_none_or(|feet| !is_near(&feet) && !meets(&|it| it.from_behind)) {
             planes = Planes::default();
             feet = self.push_out_near(goal, Probe::Surfaces, &mut planes, |_, normal| normal.with_y(0.0));
-            feet = feet.filter(|feet| feet.distance(from) <= way.length() * STRIDE_SLACK + OVERLAP);
+            feet = feet.filter(is_near);
         }
         let has_moved = feet.is_some_and(|feet| self.put(feet));
         self.note_walls(&planes, if has_moved { self.state.feet } else { goal });

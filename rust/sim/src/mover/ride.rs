@@ -151,7 +151,7 @@ impl Mover<'_> {
             return 0.0;
         }
         let closing = first.shift.distance(substep.carry) * substep.share;
-        let driven = match first.is_hard && !substep.was_stuck {
+        let driven = match contacts.iter().all(|it| it.is_hard) && !substep.was_stuck {
             true => (first.depth.max(closing) * MAX_PUSH_GAIN).min(radius),
             false => closing * MAX_SOFT_PUSH_GAIN,
         };

@@ -43,7 +43,7 @@ impl Mover<'_> {
             let unstoops = || {
                 point.y <= ground.point.y + HEIGHT_SLACK
                     && ground.kind != GroundKind::Wedge
-                    && rise <= self.shape.ledge_hold()
+                    && rise <= self.shape.ledge_hold() + HEIGHT_SLACK
             };
             rise <= step || rise <= step + from.xz().distance(axis) * self.shape.slope_tangent || unstoops()
         };
@@ -66,7 +66,8 @@ impl Mover<'_> {
             None if self.shape.outweighs(floor.piece.kind)
                 && (axis == from.xz() || self.nearby.allowed_depth(floor.piece.owner) > 0.0) =>
             {
-                above <= self.shape.scaled(MIN_STAIR) || self.continues_slope(floor, axis)
+                let seam = self.shape.scaled(MIN_STAIR);
+                above <= seam && lifts_within(seam) || self.continues_slope(floor, axis)
             }
             None => above <= step && lifts_within(step) && !is_passed() || self.continues_slope(floor, axis),
         }

@@ -180,7 +180,7 @@ impl Mover<'_> {
             let mut tried = Arrival { feet: place, floor: self.next_floor(ground, place.xz(), steps, highest) };
             tried.feet.y = tried.floor.as_ref().map_or(from.y, |floor| floor.height);
             let is_far = (tried.feet.y - from.y).abs() > self.shape.stride() && !self.is_short_way(tried.feet);
-            if is_far && !self.is_open_way(from, tried.feet) {
+            if is_far && self.solid_between(from, tried.feet, |_| true).is_some() {
                 // A capsule shorter than its step finds floors beyond a ceiling, or under its own.
                 highest = tried.feet.y - OVERLAP;
                 continue;

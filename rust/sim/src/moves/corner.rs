@@ -22,7 +22,7 @@ const WAYS: [DVec2; 8] = [
     DVec2::new(-FRAC_1_SQRT_2, -FRAC_1_SQRT_2),
 ];
 
-/// Follows a flight from `from` that was meant to go by `way`.
+/// Follows a move through the air from `from` that was meant to go by `way`.
 #[inline]
 pub(super) fn correct(step: &mut Step, from: DVec3, way: DVec3) {
     let reach = step.movement.corner_correction;
@@ -52,8 +52,13 @@ fn round_ceiling(step: &mut Step, reach: f64, rise_left: f64) -> bool {
     else {
         return false;
     };
+    let from = mover.state.feet;
     mover.contacts.ceiling = None;
     mover.fly(at_height(offset, 0.0));
     mover.fly(DVec3::Y * rise_left);
+    if mover.contacts.ceiling.is_some() && mover.state.ground.is_none() {
+        // The way round did not work after all, so it is not shifted.
+        mover.state.feet = from;
+    }
     mover.contacts.ceiling.is_none()
 }

@@ -68,11 +68,8 @@ fn it_never_ends_inside_a_solid_or_gains_speed() {
             highest = if before.is_on_floor() { before.position().y } else { highest }.max(state.position().y);
             let fall = (2.0 * 9.8 * (highest + 0.01 - state.position().y)).sqrt();
             // Only a steep face, which turns a fall aside, adds to the speed of a run.
-            let turned = if state.wall_normal().or(before.wall_normal()).is_some() && state.velocity().y < 0.0 {
-                fall
-            } else {
-                0.0
-            };
+            let is_at_wall = state.wall_normal().or(before.wall_normal()).is_some();
+            let turned = if is_at_wall && before.velocity().y <= 0.0 { 0.3 - before.velocity().y } else { 0.0 };
             let speed = before.velocity().xz().length().max(5.0) + turned;
             assert!(state.velocity().xz().length() < speed + 1e-4, "{what}: {}", state.velocity());
             let uphill = if before.is_on_floor() { 2.1 } else { before.velocity().y - 4.85 }.max(0.0);
