@@ -63,6 +63,16 @@ func test_a_sleeping_crate_that_it_has_walked_up_to_still_passes_on_a_blow():
 	check_lt(hero.position.x, -1.0)
 
 
+func test_it_stays_static_on_and_beside_bodies_that_mask_it_out():
+	rigid_box(Vector3(1, 0.5, 0), Vector3.ONE, 5, {can_sleep = false})
+	var pusher = character(Vector3.ZERO, {collision_layer = 2, steer = Vector2.RIGHT})
+	var rider = character(Vector3(1, 1.5, 0), {collision_layer = 2})
+	await ticks(40)
+	var is_jolt: bool = ProjectSettings.get_setting_with_override("physics/3d/physics_engine") == "Jolt Physics"
+	var cheapest := PhysicsServer3D.BODY_MODE_STATIC if is_jolt else PhysicsServer3D.BODY_MODE_KINEMATIC
+	check_eq([pusher, rider].map(func(it): return PhysicsServer3D.body_get_mode(it.get_rid())), [cheapest, cheapest])
+
+
 func test_it_tows_a_sleeping_crate_by_a_joint_of_any_length():
 	for length in [0.7, 2.5, 20.0]:
 		context = str(length)

@@ -18,6 +18,16 @@ const NEAR_ENOUGH: f32 = 1e-2;
 /// A move faster than this, in m/s, was a teleport, which carries no rider.
 const MAX_RIDE_SPEED: f64 = 100.0;
 
+pub(super) enum Notice {
+    /// Its mask leaves the character out.
+    None,
+    /// The same, but it reports what touches it.
+    Contacts,
+    /// Nothing, until something wakes it.
+    Asleep,
+    Full,
+}
+
 /// The physics server, as the rules see it. Use it only in a physics tick.
 pub(super) struct Server(Gd<PhysicsServer3D>);
 
@@ -34,12 +44,22 @@ impl Server {
         self.0.body_set_state(body, state, &value.to_variant());
     }
 
-    pub fn is_asleep(&self, body: BodyId) -> bool {
+    fn is_asleep(&self, body: BodyId) -> bool {
         self.exists(body.to_engine()) && self.get(body.to_engine(), BodyState::SLEEPING)
     }
 
-    pub fn reports_contacts(&self, body: BodyId) -> bool {
-        self.0.body_get_max_contacts_reported(body.to_engine()) > 0
+    /// What a rigid body would notice of a character on `layers`.
+    pub fn notice(&self, body: BodyId, layers: u32) -> Notice {
+        let rid = body.to_engine();
+        if !self.exists(rid) {
+            return Notice::None;
+        }
+        match (self.0.body_get_collision_mask(rid) & layers != 0, self.0.body_get_max_contacts_reported(rid) > 0) {
+            (false, false) => Notice::None,
+            (false, true) => Notice::Contacts,
+            (true, false) if self.get(rid, BodyState::SLEEPING) => Notice::Asleep,
+            (true, _) => Notice::Full,
+        }
     }
 
     fn exists(&self, body: Rid) -> bool {

@@ -8,8 +8,7 @@ mod dynamic;
 mod server_body;
 mod witnesses;
 
-use foothold_sim::level::BodyKind;
-use foothold_sim::rigid::{CONTACT_GAP, Proxy};
+use foothold_sim::rigid::{CONTACT_GAP, Proxy, is_at_peace};
 use foothold_sim::{Character, CharacterId, Event, GroundKind, IdMap, World};
 
 pub use capsule::{current_size, fit_capsule};
@@ -18,7 +17,7 @@ use witnesses::Witnesses;
 
 use super::{Activity, Actor};
 use crate::mirror::Mirror;
-use dynamic::Server;
+use dynamic::{Notice, Server};
 
 /// How near a rigid body or a `CharacterBody3D` comes, in metres, before a character's body is made ready for it.
 const READY_GAP: f64 = CONTACT_GAP * 2.0;
@@ -125,29 +124,31 @@ impl RigidBodies {
 /// The cheapest mode that nothing round the character can tell from the right one.
 #[inline(always)]
 fn needed_mode(world: &World, actor: &Actor, character: &Character, witnesses: &Witnesses) -> Mode {
-    let mut mode = if witnesses.watch(actor.handle.rid, character) { Mode::Kinematic } else { Mode::Static };
-    if world.level.has_free_bodies() {
-        world.level.free_bodies_near(&character.bounds().grown(READY_GAP), |body, kind| {
-            let meets = matches!(kind, BodyKind::Rigid { .. }) && !character.exceptions().contains(&body);
-            mode = mode.max(if meets && actor.activity == Activity::Running { Mode::Dynamic } else { Mode::Kinematic });
-        });
+    let least = if witnesses.watch(actor.handle.rid, character) { Mode::Kinematic } else { Mode::Static };
+    if !world.level.has_free_bodies() {
+        return least;
     }
-    if mode == Mode::Dynamic
-        && actor.server_body.mode() == Some(Mode::Static)
-        && !witnesses.watch(actor.handle.rid, character)
-        && disturbs_nothing(world, character)
-    {
-        return Mode::Static;
-    }
-    mode
-}
-
-/// Whether it is only passing sleeping bodies that report no contacts.
-fn disturbs_nothing(world: &World, character: &Character) -> bool {
-    let (server, mut is_unnoticed) =
-        (Server::new(), foothold_sim::rigid::is_at_peace(character, &world.level, READY_GAP));
+    let (mut mode, mut meets_sleeper) = (least, false);
     world.level.free_bodies_near(&character.bounds().grown(READY_GAP), |body, kind| {
-        is_unnoticed = is_unnoticed && kind.is_rigid() && server.is_asleep(body) && !server.reports_contacts(body);
+        if mode == Mode::Dynamic {
+            return;
+        }
+        let meets = kind.is_rigid() && actor.activity == Activity::Running && !character.exceptions().contains(&body);
+        mode = mode.max(match meets.then(|| Server::new().notice(body, character.capsule().layers)) {
+            Some(Notice::None) => Mode::Static,
+            Some(Notice::Contacts) | None => Mode::Kinematic,
+            Some(Notice::Asleep) => {
+                meets_sleeper = true;
+                Mode::Static
+            }
+            Some(Notice::Full) => Mode::Dynamic,
+        });
     });
-    is_unnoticed
+    // Any body but a static one wakes what it touches.
+    let stays_static = mode == Mode::Static && actor.server_body.mode() == Some(Mode::Static);
+    if meets_sleeper && !(stays_static && is_at_peace(character, &world.level, READY_GAP)) {
+        Mode::Dynamic
+    } else {
+        mode
+    }
 }
