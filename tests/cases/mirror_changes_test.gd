@@ -257,7 +257,8 @@ func test_a_blank_server_shape_is_silent_and_solid_once_it_is_filled():
 	server_rids.append(shape)
 	var hero = character()
 	await _check_lands(hero, 0.0)
-	PhysicsServer3D.shape_set_data(shape, {"width": 4, "depth": 4, "heights": _heights(3), "min_height": 0, "max_height": 5})
+	var data := {"width": 4, "depth": 4, "heights": _heights(3), "min_height": 0, "max_height": 5}
+	PhysicsServer3D.shape_set_data(shape, data)
 	PhysicsServer3D.body_set_shape_disabled(body, 1, false)
 	await _check_lands(hero, 2.0)
 

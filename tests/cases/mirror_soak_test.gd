@@ -75,6 +75,38 @@ func test_a_level_serves_the_next_life_and_is_let_go_of_with_nobody_there():
 	check_gt(before - OS.get_static_memory_usage(), 3e6, "bytes let go of")
 
 
+func test_a_respawn_does_not_read_the_level_again():
+	ground()
+	# A mirror warns of this when it first reads it.
+	var flat := box(Vector3(0, 0, 90), Vector3.ONE)
+	flat.get_child(0).shape = ConcavePolygonShape3D.new()
+	expect_warning("skips a shape of")
+	for life in 3:
+		var hero = character()
+		await ticks(3)
+		hero.free()
+		await ticks(70)
+
+
+func test_a_world_is_not_kept_alive():
+	for way in ["freed", "replaced"]:
+		var viewport = add("SubViewport", {"world_3d": World3D.new()})
+		var world: WeakRef = weakref(viewport.world_3d)
+		ground().reparent(viewport)
+		var hero = add("PlatformerCharacter", {}, viewport)
+		check(await until(hero.is_on_floor, 3))
+		hero.free()
+		await ticks(2)
+		if way == "freed":
+			viewport.free()
+		else:
+			# Godot itself needs the old world until the new one is set.
+			var old: World3D = viewport.world_3d
+			viewport.world_3d = old.duplicate()
+		await ticks(3)
+		check_eq(world.get_ref(), null, way)
+
+
 func _usage() -> Dictionary:
 	# Godot does not count what an extension allocates. Linux tells the process's resident pages.
 	var pages := FileAccess.open("/proc/self/statm", FileAccess.READ)

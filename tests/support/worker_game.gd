@@ -21,6 +21,7 @@ func _initialize() -> void:
 		var made := []
 		await _on_a_worker(func(): made.append(packed.instantiate()))
 		root.add_child(made[0])
+		_add_generators(made[0])
 		await _on_a_worker(_edit.bind(sheet, turn))
 		root.remove_child(made[0])
 		await _on_a_worker(func(): made[0].free())
@@ -55,6 +56,19 @@ func _chunk() -> Node3D:
 		body.owner = chunk
 		body.get_child(0).owner = chunk
 	return chunk
+
+
+func _add_generators(chunk: Node3D) -> void:
+	var grid := GridMap.new()
+	grid.mesh_library = MeshLibrary.new()
+	grid.mesh_library.create_item(0)
+	grid.mesh_library.set_item_shapes(0, [BoxShape3D.new(), Transform3D.IDENTITY])
+	grid.set_cell_item(Vector3i(0, 1, 0), 0)
+	chunk.add_child(grid)
+	var csg := CSGBox3D.new()
+	csg.use_collision = true
+	csg.position = Vector3(1.2, 1, 0)
+	chunk.add_child(csg)
 
 
 func _body(shape: Shape3D, at: Vector3) -> StaticBody3D:

@@ -56,6 +56,7 @@ impl Mirror {
     /// `is_unused` says that the world has no characters.
     pub fn start_tick(&mut self, level: &mut Level, is_unused: bool) {
         self.scene.physics.read_clock();
+        self.scene.physics.catch_up();
         self.cache.start_frame(&mut self.scene, level, is_unused);
     }
 

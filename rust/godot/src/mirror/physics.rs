@@ -77,14 +77,17 @@ impl Physics {
         self.is_locked.set(is_stepping || !self.world.lookup_validity());
     }
 
+    /// Has the server run what other threads have queued, as a getter does first and a query or a direct state does not.
+    pub fn catch_up(&self) {
+        if !self.is_locked.get() {
+            self.calls.is_active(self.space);
+        }
+    }
+
     /// Makes the space show all that the server has been told.
     pub fn flush(&self) {
-        if self.is_locked.get() {
-            return;
-        }
-        // A getter first runs the commands that other threads have queued; a query does not.
-        self.calls.is_active(self.space);
-        if self.backend == Backend::GodotPhysics {
+        self.catch_up();
+        if self.backend == Backend::GodotPhysics && !self.is_locked.get() {
             // It hides new and edited shapes from queries until it steps, or tests a motion in any space.
             let workbench = self.workbench.get_or_init(Workbench::new);
             self.server.clone().body_test_motion(workbench.idle_body, &workbench.motion);

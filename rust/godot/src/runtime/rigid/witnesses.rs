@@ -75,7 +75,8 @@ fn read(id: InstanceId) -> Option<Witness> {
             // Jolt logs an error for a body that is in no space, as one without a mesh is.
             let is_in_space =
                 node.get_mesh().is_some() && server.soft_body_get_space(node.get_physics_rid()).is_valid();
-            let bounds = is_in_space.then(|| server.soft_body_get_bounds(node.get_physics_rid())).unwrap_or_default();
+            let bounds =
+                if is_in_space { server.soft_body_get_bounds(node.get_physics_rid()) } else { Default::default() };
             Some(Witness::SoftBody(Aabb::new(bounds.position.to_sim(), bounds.end().to_sim()).grown(SOFT_BODY_GAP)))
         }
     }
