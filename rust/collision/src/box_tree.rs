@@ -15,7 +15,7 @@ pub fn leaves_touching(tree: &Bvh, region: TreeAabb) -> impl Iterator<Item = u32
 }
 
 /// A changing set of values, each in a box.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct BoxTree<T> {
     leaves: Slab<(Aabb, T)>,
     tree: Bvh,

@@ -16,16 +16,20 @@ mod primitive;
 mod shape;
 mod triangle;
 mod triangle_tree;
+mod zone;
+mod zones;
 
 pub use aabb::Aabb;
 pub use body::{Body, BodyId, BodyKind, CharacterId, Collider, OneWay, is_usable_pose};
 pub use box_tree::BoxTree;
 pub use cast::{Hit, first_touch};
-pub use level::{Bulk, Filter, Level, Motion, Owner, Piece};
+pub use level::{Bulk, Filter, Level, Motion, Owner, Piece, is_travel};
 pub use motion_timing::MotionTiming;
 pub use primitive::{Block, Distance, Primitive, Rest, Round, Segment};
 pub use shape::{Shape, ShapeError};
 pub use triangle::Triangle;
+pub use zone::{Zone, ZoneKind};
+pub use zones::{ZoneId, Zones};
 
 /// The least upward part of a normal for its face to count as facing up at all.
 pub const MIN_UPWARD: f64 = 0.01;

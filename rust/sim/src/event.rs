@@ -62,9 +62,10 @@ pub enum Event {
     Shoved {
         #[serde(skip)]
         body: BodyId,
-
         way: DVec2,
         speed: f64,
         max_impulse: f64,
     },
+    /// This move has struck the floor that the character is now on.
+    Struck(MoveKey),
 }

@@ -23,13 +23,16 @@ mod mover;
 mod moves;
 pub mod path;
 mod pose;
+pub mod ready;
 pub mod rigid;
 mod settings;
 mod stepper;
 mod world;
 
 pub use action::{Action, ActionSet, MAX_ACTIONS, TooManyActions};
-pub use character::{Character, CharacterState, Controller, SavedCharacter, SavedInput, Surroundings, inspect};
+pub use character::{
+    Character, CharacterState, Controller, Crossing, SavedCharacter, SavedInput, Surroundings, inspect,
+};
 pub use deduplicator::{EventDeduplicator, Subject};
 pub use event::Event;
 pub use id_map::{Id, IdMap};
@@ -40,7 +43,7 @@ pub use move_set::{
     Verdict, run_moves, start_move, stop_move,
 };
 pub use mover::{Ground, GroundKind};
-pub use moves::{Refusal, Scale, wrap_angle};
+pub use moves::{Limits, Refusal, Scale, wrap_angle};
 pub use pose::Pose;
 pub use settings::{
     BadValue, BadVector, CapsuleSettings, DropInput, JumpStyle, Limited, MAX_DISTANCE, MAX_SPEED, Movement, Plane,

@@ -4,7 +4,7 @@ use super::Level;
 use crate::{Aabb, Body, BodyId};
 
 impl Level {
-    /// The colliders that touch `region`, at rest where they are now, of the bodies that `keeps` accepts.
+    /// The zones and colliders that touch `region`, at rest where they are now, of the bodies that `keeps` accepts.
     pub fn excerpt(&self, region: &Aabb, keeps: impl Fn(BodyId, &Body) -> bool) -> Self {
         let mut found = Vec::new();
         for tree in [&self.still, &self.moving] {
@@ -12,6 +12,7 @@ impl Level {
         }
         found.sort_unstable();
         let mut excerpt = Self::default();
+        self.zones.near(region, |id, zone| excerpt.zones.insert(id, zone.clone()));
         for group in found.chunk_by(|a, b| a.0 == b.0) {
             let entry = &self.entries[group[0].0];
             if keeps(entry.id, &entry.body) {

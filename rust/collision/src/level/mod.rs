@@ -15,10 +15,10 @@ use rapier3d::parry::partitioning::Bvh;
 use slab::Slab;
 
 pub use free_bodies::Bulk;
-pub use piece::{Filter, Motion, Owner, Piece};
+pub use piece::{Filter, Motion, Owner, Piece, is_travel};
 
 use crate::box_tree::leaves_touching;
-use crate::{Aabb, Body, BodyId, BodyKind, Collider, is_usable_pose};
+use crate::{Aabb, Body, BodyId, BodyKind, Collider, Zones, is_usable_pose};
 
 /// Steps without moving after which a body goes back to the still tree.
 const STEPS_TO_REST: u32 = 120;
@@ -56,6 +56,7 @@ struct Leaf {
 /// Bodies, and the trees that find them.
 #[derive(Clone, Debug, Default)]
 pub struct Level {
+    pub zones: Zones,
     entries: Slab<Entry>,
     by_id: BTreeMap<BodyId, usize>,
     leaves: Slab<Leaf>,

@@ -56,7 +56,8 @@ pub struct Motion {
     pub rigid: Option<Bulk>,
 }
 
-fn is_travel(shift: DVec3, seconds: f64) -> bool {
+/// Whether a move by `shift` is too slow to be a teleport.
+pub fn is_travel(shift: DVec3, seconds: f64) -> bool {
     shift.length() <= TELEPORT_SPEED * seconds * (1.0 + 1e-4)
 }
 

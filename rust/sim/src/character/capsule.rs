@@ -75,10 +75,18 @@ impl Character {
     /// Grows as far as there is room, before each move. `seconds` is the length of the step under way.
     #[inline]
     pub(super) fn grow(&mut self, level: &Level, crowd: Option<(&Crowd, usize)>, seconds: Option<f64>) {
-        if self.state.mover.cramped.is_some() {
+        let mut size = self.full_size();
+        if let Some(limit) = self.state.moves.limits.height {
+            size[1] = size[1].min(limit.max(size[0] * 2.0));
+            if size[1] < self.shape.height {
+                self.hold_to(Some([self.shape.radius, size[1]]));
+                self.nearby.recheck();
+            }
+        }
+        if self.state.mover.cramped.is_some_and(|held| held != size) {
             // The feet have not been carried yet, so bodies count where the last step left them.
             let filter = Filter { mask: self.capsule.mask, exceptions: &self.exceptions };
-            let (obstacles, size) = (Obstacles { level, filter, crowd, seconds: None }, self.full_size());
+            let obstacles = Obstacles { level, filter, crowd, seconds: None };
             let growth =
                 Growth { obstacles, shape: &mut self.shape, nearby: &mut self.nearby, state: &mut self.state.mover };
             growth.toward(size, seconds.unwrap_or(0.0));

@@ -9,6 +9,7 @@ mod state;
 mod step;
 mod sweep;
 mod velocity;
+mod zones;
 
 use std::collections::BTreeMap;
 
@@ -18,9 +19,11 @@ pub(crate) use bumps::MAX_SIDE_CONTACTS;
 pub use saved::{Controller, SavedCharacter, SavedInput};
 pub use state::CharacterState;
 pub use step::Surroundings;
+pub use zones::Crossing;
+pub(crate) use zones::MAX_ZONES;
 
-use crate::level::BodyId;
-use crate::mover::{CapsuleShape, MoverState, Nearby};
+use crate::level::{BodyId, ZoneId};
+use crate::mover::{CapsuleShape, MoverState, Nearby, at_height};
 use crate::moves::{Facing, MoveState, Refusal, wrap_angle};
 use crate::{
     BadValue, BadVector, CapsuleSettings, Contact, Event, Limited, MAX_DISTANCE, MoveKey, MoveSet, Movement, StepInput,
@@ -62,6 +65,10 @@ pub struct Character {
     /// Those of the step before, while a step is under way.
     touched_before: Vec<bumps::SideContact>,
     bumps: Vec<Contact>,
+    zones: Vec<ZoneId>,
+    crossings: Vec<Crossing>,
+    /// How far it came in the last step.
+    last_shift: DVec3,
 }
 
 impl Default for Character {
@@ -92,6 +99,9 @@ impl Default for Character {
             side_contacts: Vec::new(),
             touched_before: Vec::new(),
             bumps: Vec::new(),
+            zones: Vec::new(),
+            crossings: Vec::new(),
+            last_shift: DVec3::ZERO,
         }
     }
 }
@@ -144,7 +154,7 @@ impl Character {
         let feet = check_vector("position", feet, MAX_DISTANCE)?;
         let MoverState { stair_height, cramped, anchor, .. } = self.state.mover;
         self.state.mover = MoverState { stair_height, cramped, anchor, ..MoverState::at(feet) };
-        self.floor_body = None;
+        (self.floor_body, self.last_shift) = (None, DVec3::ZERO);
         self.nearby.recheck();
         Ok(())
     }
@@ -156,8 +166,8 @@ impl Character {
         if self.state.moves.wall_sliding {
             self.events.push(Event::WallSlideEnded);
         }
-        let (facing, scales) = (Facing::at(self.state.facing()), self.state.moves.scales);
-        self.state.moves = MoveState { facing, scales, ..MoveState::default() };
+        let (facing, MoveState { scales, limits, .. }) = (Facing::at(self.state.facing()), self.state.moves);
+        self.state.moves = MoveState { facing, scales, limits, ..MoveState::default() };
         if let Some(active) = self.state.active_move.as_mut().filter(|_| !self.moves.is_running) {
             active.must_stop = true;
         }
@@ -177,10 +187,13 @@ impl Character {
         Ok(())
     }
 
-    /// Turns toward `yaw` at its turn speed, until it is steered.
+    /// Turns toward `yaw` at its turn speed, until it is steered. A move that calls this wins over the stick.
     pub fn face(&mut self, yaw: f64) -> Result<(), BadValue> {
         let yaw = self.checked_yaw(yaw)?;
         self.state.moves.facing.aim(if self.shape.side_locked { Facing::sideways(yaw) } else { yaw });
+        if self.moves.is_running {
+            self.state.moves.facing.steer = self.input.steer;
+        }
         Ok(())
     }
 
@@ -201,6 +214,21 @@ impl Character {
     fn checked_yaw(&self, mut yaw: f64) -> Result<f64, BadValue> {
         limit("yaw", &mut yaw, self.state.facing(), -1e12..=1e12)?;
         Ok(wrap_angle(yaw))
+    }
+
+    /// Whether it could stand on a surface with this normal.
+    pub fn is_walkable(&self, normal: DVec3) -> bool {
+        self.shape.is_walkable(normal)
+    }
+
+    /// `vector` without the part that leads off its plane.
+    pub fn flatten(&self, vector: DVec3) -> DVec3 {
+        self.shape.flatten(vector)
+    }
+
+    /// The stick as the built-in run reads it: horizontal, on its plane, and zero while a launch locks it.
+    pub fn steering(&self) -> DVec3 {
+        at_height(self.state.moves.steering(&self.input, &self.shape), 0.0)
     }
 
     /// What the last step left it standing on. After a restore only [`World::floor_body`](crate::World::floor_body) knows.

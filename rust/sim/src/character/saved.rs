@@ -8,6 +8,7 @@ use serde_bytes::ByteBuf;
 
 use super::bumps::SideContact;
 use super::{Character, CharacterState};
+use crate::level::ZoneId;
 use crate::move_set::SavedMove;
 use crate::{CapsuleSettings, CharacterId, Limited, MoveKey, StepInput};
 
@@ -68,6 +69,7 @@ pub struct SavedCharacter {
     pub(crate) variables: Vec<(MoveKey, ByteBuf)>,
     pub controller: ByteBuf,
     pub(crate) side_contacts: Vec<SideContact>,
+    pub(crate) zones: Vec<ZoneId>,
 }
 
 impl SavedCharacter {
@@ -82,6 +84,7 @@ impl SavedCharacter {
         };
         self.state.is_plausible()
             && self.size.into_iter().chain(self.state.mover.cramped).all(fits)
+            && self.zones.is_sorted_by(|a, b| a < b)
             && self.moves.iter().all(SavedMove::is_plausible)
     }
 }
@@ -99,6 +102,7 @@ impl Character {
             variables: self.variables.iter().map(|(&key, bytes)| (key, bytes.clone().into())).collect(),
             controller: self.controller.as_ref().filter(|_| whole).map(|it| it.to_bytes()).unwrap_or_default().into(),
             side_contacts: if whole { self.side_contacts.clone() } else { Vec::new() },
+            zones: if whole { self.zones.clone() } else { Vec::new() },
         }
     }
 
@@ -115,6 +119,7 @@ impl Character {
             self.variables.entry(*key).and_modify(|own| own.clone_from(bytes));
         }
         self.side_contacts.clone_from(&saved.side_contacts);
+        self.zones.clone_from(&saved.zones);
         self.loads = self.loads.wrapping_add(1);
     }
 

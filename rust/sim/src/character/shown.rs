@@ -21,7 +21,7 @@ impl Character {
     /// The name of the pose that it shows, which may be a move's own. [`CharacterState::pose`] is the nearest basic one.
     pub fn pose_name(&self) -> &str {
         let (moves, active) = (&self.state.moves, self.active_move().and_then(|key| self.moves.get(key)));
-        match active.map_or(self.shown_pose.as_str(), |slot| slot.pose()) {
+        match active.map_or(self.shown_pose.as_str(), |slot| slot.shown_pose()) {
             "" if self.state.is_dashing() => "dash",
             "" if moves.wall_sliding => "wall_slide",
             "" if moves.jump.from_air && moves.jump.jumping => "air_jump",

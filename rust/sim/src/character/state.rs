@@ -37,7 +37,7 @@ impl CharacterState {
         self.mover.feet
     }
 
-    /// On a floor, relative to that floor and level. In the air it includes what it kept from a platform.
+    /// On a floor, horizontal and relative to that floor. In the air it includes what it kept from a platform.
     #[inline]
     pub fn velocity(&self) -> DVec3 {
         self.moves.velocity + at_height(self.moves.inherited, 0.0)
@@ -86,7 +86,7 @@ impl CharacterState {
         self.ground().is_some_and(|ground| ground.kind == GroundKind::OneWay)
     }
 
-    /// The level normal of a wall that the last move ran into.
+    /// The horizontal normal of a wall that the last move ran into.
     pub fn wall_normal(&self) -> Option<DVec3> {
         self.moves.wall.map(|normal| at_height(normal, 0.0))
     }
@@ -97,6 +97,16 @@ impl CharacterState {
 
     pub fn is_wall_sliding(&self) -> bool {
         self.moves.wall_sliding
+    }
+
+    /// Whether a launch, or an impulse off the floor, has yet to end on a floor.
+    pub fn is_launched(&self) -> bool {
+        self.moves.launch.is_kept
+    }
+
+    /// Whether a move has it [ride](crate::Character::ride) something.
+    pub fn is_riding(&self) -> bool {
+        self.mover.anchor.is_some()
     }
 
     pub fn is_dashing(&self) -> bool {
@@ -142,8 +152,8 @@ impl CharacterState {
         let (point, normal) = self.ground().map_or((DVec3::ZERO, DVec3::Y), |ground| (ground.point, ground.normal));
         let vectors = [mover.feet, point, normal, self.respawn, self.moved_by_game.unwrap_or_default()];
         let (active, anchor) = (self.active_move, mover.anchor.map(|anchor| anchor.point));
-        let mut scales =
-            self.moves.scales.0.into_iter().chain(active.into_iter().flat_map(|it| it.scales_before).flatten());
+        let before = active.into_iter().flat_map(|it| it.scales_before).flatten();
+        let mut scales = self.moves.scales.0.into_iter().chain(self.moves.zone.scales.0).chain(before);
         let numbers = (vectors.into_iter().flat_map(|vector| vector.to_array()))
             .chain([mover.stair_height, mover.passing_above.unwrap_or(0.0), self.pose.landed_for])
             .chain([self.landed_in_game, active.map(|it| it.seconds)].map(Option::unwrap_or_default))

@@ -40,12 +40,19 @@ impl Character {
             run_moves(&mut MoveContext::new(self, surroundings, None), seconds);
         }
         self.step_among(surroundings, None);
+        self.sense_zones(surroundings);
         self.end_events();
     }
 
     #[inline]
     pub fn has_moves(&self) -> bool {
         !self.moves.slots().is_empty() || self.state.active_move.is_some()
+    }
+
+    /// Takes no part in this step, so nothing happens to it.
+    pub(crate) fn sit_out(&mut self) {
+        self.take_events().for_each(drop);
+        self.crossings.clear();
     }
 
     /// Marks the events so far as those of a finished step.
@@ -74,7 +81,8 @@ impl Character {
         if self.state.pose.pose != before {
             self.events.push(Event::PoseChanged(self.state.pose.pose));
         }
-        self.state.position() - from + moved.unwrap_or_default()
+        self.last_shift = self.state.position() - from + moved.unwrap_or_default();
+        self.last_shift
     }
 
     /// Moves it now, in place of the next step's walk and gravity. That step still carries and pushes it.
@@ -112,7 +120,10 @@ impl Character {
         let filter = Filter { mask: self.capsule.mask, exceptions: &self.exceptions };
         let obstacles = Obstacles { level: surroundings.level, filter, crowd, seconds: step_seconds };
         let expected = (self.state.velocity() + self.state.floor_velocity()) * seconds;
+        // Only the first move of a step drifts.
+        let drifts = self.state.mover.anchor.is_none() && self.state.moved_by_game.is_none();
         let mut step = Step {
+            drift: if drifts { self.state.moves.zone.flow * seconds } else { DVec3::ZERO },
             mover: Mover::new(obstacles, &self.shape, &mut self.nearby, &mut self.state.mover, expected),
             state: &mut self.state.moves,
             movement: &self.movement,

@@ -29,7 +29,10 @@ impl Character {
         let state = &self.state;
         let is_idle = self.input == StepInput { buttons: self.input.buttons, ..StepInput::default() }
             && state.buffer_left() == 0.0;
-        let travel = state.velocity() + state.floor_velocity();
+        let travel = state.velocity() + state.floor_velocity() + state.moves.zone.flow;
+        if self.has_moves() {
+            return self.sweep_at(travel, seconds).grown(self.moves.reach(self, seconds));
+        }
         if is_idle
             && travel == DVec3::ZERO
             && state.is_on_floor()
@@ -46,7 +49,7 @@ impl Character {
     pub fn sweep_at(&self, travel: DVec3, seconds: f64) -> Aabb {
         let (shape, state) = (&self.shape, &self.state);
         let [radius, height] = self.full_size();
-        let speed = self.movement.speed * self.scale(Scale::Speed);
+        let speed = self.movement.speed * self.total_scale(Scale::Speed);
         let burst = self.movement.dash_speed.max(self.movement.wall_jump_speed).max(speed);
         let way_out = if state.mover.placed || state.mover.stuck { WAY_OUT.max(height) } else { 0.0 };
         let around =

@@ -4,7 +4,7 @@ use glam::{DVec3, Vec3Swizzles};
 
 use super::Character;
 use crate::mover::at_height;
-use crate::moves::{MoveState, Scale, Scales, Timer};
+use crate::moves::{Limits, MoveState, Scale, Scales, Timer};
 use crate::{BadValue, BadVector, MAX_SPEED, check_vector, limit};
 
 impl Character {
@@ -56,7 +56,8 @@ impl Character {
         moves.interrupt();
         (moves.velocity, moves.inherited) = (DVec3::Y * velocity.y, glam::DVec2::ZERO);
         moves.keep(velocity.xz());
-        (moves.launch.lock, moves.launch.bounce) = (Timer(lock_seconds.max(0.0).min(3600.0)), None);
+        (moves.launch.lock, moves.launch.bounce) =
+            (Timer(if lock_seconds > 0.0 { lock_seconds.min(3600.0) } else { 0.0 }), None);
         // It is not a jump: letting go does not cut it, and a late press does not replace it.
         (moves.jump.jumping, moves.jump.released, moves.jump.coyote) = (false, false, Timer::CLOSED);
         moves.wall_jump = Default::default();
@@ -70,10 +71,24 @@ impl Character {
         let checked = limit("height", &mut height, 0.0, 0.0..=1000.0);
         if height > 0.0 {
             self.state.moves.velocity.y = MoveState::bounce_speed(height, self.own_gravity(gravity), &self.movement);
-            self.state.moves.launch.bounce = Some(height);
+            (self.state.moves.launch.bounce, self.state.moves.launch.is_full) = (Some(height), false);
             self.refill();
         }
         checked
+    }
+
+    /// A [`bounce`](Self::bounce) that letting go of jump does not cut short.
+    pub fn bounce_fully(&mut self, height: f64, gravity: f64) -> Result<(), BadValue> {
+        let checked = self.bounce(height, gravity);
+        self.state.moves.launch.is_full = self.state.moves.launch.bounce.is_some();
+        checked
+    }
+
+    /// Whether a press would make one of the built-in jumps now: from a floor, a wall or the air.
+    pub fn can_jump(&self) -> bool {
+        let (state, is_by_wall) = (&self.state, self.state.moves.wall_jump.reach.is_open());
+        self.movement.jump_height > 0.0
+            && (state.is_on_floor() || state.moves.jump.coyote.is_open() || is_by_wall || self.air_jumps_left() > 0)
     }
 
     /// Gives back its air jumps and its dash.
@@ -100,6 +115,17 @@ impl Character {
         self.state.moves.scales.0[scale as usize]
     }
 
+    /// Its own scale times those of the zones that it is in.
+    #[inline]
+    pub fn total_scale(&self, scale: Scale) -> f64 {
+        self.state.moves.total_scale(scale)
+    }
+
+    /// What its move asks of the built-in run and fall. They are lifted when the move stops.
+    pub fn limits_mut(&mut self) -> &mut Limits {
+        &mut self.state.moves.limits
+    }
+
     /// A scale that a move sets goes back to what it was when the move stops.
     pub fn set_scale(&mut self, scale: Scale, mut value: f64) -> Result<(), BadValue> {
         let (name, old) = (["speed_scale", "gravity_scale", "traction"][scale as usize], self.scale(scale));
@@ -115,6 +141,6 @@ impl Character {
     /// The pull on it in a world of this `gravity`.
     #[inline]
     pub fn own_gravity(&self, gravity: f64) -> f64 {
-        gravity * self.movement.gravity_scale * self.scale(Scale::Gravity)
+        gravity * self.movement.gravity_scale * self.total_scale(Scale::Gravity)
     }
 }

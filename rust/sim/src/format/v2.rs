@@ -4,10 +4,12 @@ use serde::de::Error;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::Capped;
-use crate::character::{MAX_SIDE_CONTACTS, SavedCharacter, SavedInput};
+use crate::character::{MAX_SIDE_CONTACTS, MAX_ZONES, SavedCharacter, SavedInput};
 use crate::move_set::{ActiveMove, MAX_MOVES, SavedMove};
 use crate::mover::{Anchor, MoverState};
-use crate::moves::{Dash, Facing, JumpState, Launch, MoveState, Scales, TimedJump, Timer, WallJump};
+use crate::moves::{
+    Dash, Facing, JumpState, Launch, Limits, MoveState, Scales, TimedJump, Timer, WallJump, ZoneEffect,
+};
 use crate::path::Phase;
 use crate::pose::PoseState;
 use crate::world::{MAX_OBJECTS, SavedPlatform};
@@ -26,9 +28,9 @@ sections! {
     AirTime { 1 ground, 2 elapsed }
     SavedCharacter {
         1 id, 2 state, 3 input, 4 saved_input, 5 size, 6 moves[MAX_MOVES], 7 variables[MAX_MOVES], 8 controller,
-        9 side_contacts[MAX_SIDE_CONTACTS],
+        9 side_contacts[MAX_SIDE_CONTACTS], 10 zones[MAX_ZONES],
     }
-    SavedMove { 1 key, 2 disabled, 3 pose, 4 state }
+    SavedMove { 1 key, 2 disabled, 3 pose, 4 state, 5 variables }
     StepInput { 1 steer, 2 jump, 3 jump_held, 4 down, 5 dash, 6 drop, 7 buttons, 8 actions }
     CharacterState { 1 mover, 2 moves, 3 pose, 4 respawn, 5 moved_by_game, 6 landed_in_game, 7 active_move }
     ActiveMove { 1 key, 2 seconds, 3 must_stop, 4 scales_before }
@@ -37,11 +39,13 @@ sections! {
     Ground { 1 point, 2 normal, 3 kind }
     MoveState {
         1 velocity, 2 inherited, 3 floor_velocity, 4 facing, 5 air_time, 6 wall, 7 on_ceiling, 8 jump, 9 timed,
-        10 wall_jump, 11 wall_sliding, 12 dash, 13 scales, 14 launch,
+        10 wall_jump, 11 wall_sliding, 12 dash, 13 scales, 14 launch, 15 zone, 16 limits,
     }
+    ZoneEffect { 1 scales, 2 flow }
+    Limits { 1 height, 2 fall_speed, 3 coasts }
     Facing { 1 yaw, 2 goal, 3 steer }
     JumpState { 1 coyote, 2 buffer, 3 jumping, 4 released, 5 air_jumps_used, 6 from_air, 7 is_full }
-    Launch { 1 is_kept, 2 lock, 3 bounce }
+    Launch { 1 is_kept, 2 lock, 3 bounce, 4 is_full }
     Anchor { 1 point, 2 character }
     TimedJump { 1 elapsed, 2 lift }
     WallJump { 1 normal, 2 reach, 3 lock }

@@ -62,6 +62,11 @@ impl<'a> MoveContext<'a> {
         self.character.bounce(height, self.surroundings.gravity)
     }
 
+    /// [`Character::bounce_fully`] in this world's gravity.
+    pub fn bounce_fully(&mut self, height: f64) -> Result<(), BadValue> {
+        self.character.bounce_fully(height, self.surroundings.gravity)
+    }
+
     /// Sets the active move's pose.
     pub fn set_pose(&mut self, pose: &str) -> Result<(), MoveError> {
         self.active_move().and_then(|key| self.character.moves.get_mut(key)).map_or(Ok(()), |slot| slot.set_pose(pose))

@@ -10,6 +10,8 @@ use std::fmt::Debug;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
+use crate::Character;
+
 pub use context::MoveContext;
 pub use queries::Contact;
 pub use run::{Hook, MoveHost, run_moves, start_move, stop_move};
@@ -39,6 +41,9 @@ pub trait Move: Clone + Debug + Send + Sync + 'static {
     /// What it remembers. It is saved, hashed and sent with its character, as postcard.
     type State: Clone + Debug + Default + Send + Sync + Serialize + DeserializeOwned;
 
+    /// The pose that its slot starts with. Empty leaves the built-in ones.
+    const POSE: &'static str = "";
+
     fn can_start(&self, state: &mut Self::State, character: &mut MoveContext) -> bool;
 
     fn start(&self, _state: &mut Self::State, _character: &mut MoveContext) {}
@@ -48,4 +53,15 @@ pub trait Move: Clone + Debug + Send + Sync + 'static {
     fn step(&self, state: &mut Self::State, character: &mut MoveContext);
 
     fn stop(&self, _state: &mut Self::State, _character: &mut MoveContext) {}
+
+    /// A pose to show now in place of its slot's.
+    fn pose(&self, _state: &Self::State) -> Option<&'static str> {
+        None
+    }
+
+    /// How many metres past the character's own [`sweep`](Character::sweep) it may look or go in a step of `seconds`.
+    /// Only a host that loads the level round characters needs this.
+    fn reach(&self, _character: &Character, _seconds: f64) -> f64 {
+        0.0
+    }
 }

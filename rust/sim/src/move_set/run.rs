@@ -139,6 +139,8 @@ impl Character {
             *scale = before.unwrap_or(*scale);
         }
         self.ride(None);
+        // The stick turns it again, though it has not changed.
+        (self.state.moves.limits, self.state.moves.facing.steer) = Default::default();
         self.report(Event::MoveStopped(active.key));
         Some(active.key)
     }

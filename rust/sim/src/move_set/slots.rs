@@ -6,12 +6,15 @@ use std::fmt::Debug;
 use serde_bytes::ByteBuf;
 
 use super::{Hook, Move, MoveContext, MoveKey};
+use crate::Character;
 use crate::format::{decode, encode};
 
 /// The most moves, and the most sets of variables, that one character may have.
 pub const MAX_MOVES: usize = 256;
 /// The longest name of a pose.
 pub const MAX_POSE_BYTES: usize = 256;
+/// The farthest that a move is taken to look, in metres.
+const MAX_REACH: f64 = 1000.0;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum MoveError {
@@ -53,6 +56,7 @@ pub(crate) struct SavedMove {
     pub disabled: bool,
     pub pose: String,
     pub state: ByteBuf,
+    pub variables: ByteBuf,
 }
 
 impl SavedMove {
@@ -64,6 +68,8 @@ impl SavedMove {
 /// A [`Move`] and its state, whatever their types.
 pub(super) trait Rules: Any + Debug + Send + Sync {
     fn call(&mut self, hook: Hook, character: &mut MoveContext) -> bool;
+    fn pose(&self) -> Option<&'static str>;
+    fn reach(&self, character: &Character, seconds: f64) -> f64;
     fn save(&self) -> Vec<u8>;
     /// Bytes that are not its own leave it in its first state.
     fn load(&mut self, bytes: &[u8]);
@@ -80,6 +86,14 @@ impl<M: Move> Rules for (M, M::State) {
             Hook::Stop => rules.stop(state, character),
         }
         true
+    }
+
+    fn pose(&self) -> Option<&'static str> {
+        self.0.pose(&self.1)
+    }
+
+    fn reach(&self, character: &Character, seconds: f64) -> f64 {
+        self.0.reach(character, seconds)
     }
 
     fn save(&self) -> Vec<u8> {
@@ -105,7 +119,7 @@ impl Clone for Box<dyn Rules> {
 pub struct MoveSlot {
     /// A disabled move never starts, and stops if it is active.
     pub disabled: bool,
-    /// The state of a move whose rules are its host's, such as a script's variables.
+    /// What its host keeps for it, such as a script's variables.
     pub variables: Vec<u8>,
     /// Any number by which a host knows it.
     pub handle: u64,
@@ -126,6 +140,10 @@ impl MoveSlot {
         &self.pose
     }
 
+    pub(crate) fn shown_pose(&self) -> &str {
+        self.rules.as_ref().and_then(|rules| rules.pose()).unwrap_or(&self.pose)
+    }
+
     pub fn set_pose(&mut self, pose: &str) -> Result<(), MoveError> {
         (pose.len() <= MAX_POSE_BYTES).then(|| pose.clone_into(&mut self.pose)).ok_or(MoveError::LongPose)
     }
@@ -142,9 +160,23 @@ impl MoveSlot {
         }
     }
 
+    /// Whether it has no rules but its host's.
+    pub fn is_hosted(&self) -> bool {
+        self.rules.is_none()
+    }
+
+    /// Its rules, if they are an `M`.
+    pub fn rules<M: Move>(&self) -> Option<&M> {
+        self.parts().map(|(rules, _)| rules)
+    }
+
     /// What it remembers, if its rules are an `M`.
     pub fn state<M: Move>(&self) -> Option<&M::State> {
-        (self.rules.as_deref()? as &dyn Any).downcast_ref::<(M, M::State)>().map(|(_, state)| state)
+        self.parts::<M>().map(|(_, state)| state)
+    }
+
+    fn parts<M: Move>(&self) -> Option<&(M, M::State)> {
+        (self.rules.as_deref()? as &dyn Any).downcast_ref()
     }
 }
 
@@ -157,10 +189,10 @@ pub struct MoveSet {
 
 impl MoveSet {
     /// Adds a move after the others. States know it by `name`.
-    pub fn add(&mut self, name: &str, rules: impl Move) -> Result<&mut MoveSlot, MoveError> {
+    pub fn add<M: Move>(&mut self, name: &str, rules: M) -> Result<&mut MoveSlot, MoveError> {
         let slot = self.add_hosted(name)?;
         slot.set_rules(rules);
-        Ok(slot)
+        slot.set_pose(M::POSE).map(|()| slot)
     }
 
     /// The same for a move whose rules a [`MoveHost`](super::MoveHost) runs.
@@ -202,10 +234,16 @@ impl MoveSet {
         self.slots.iter().position(|slot| slot.key == key)
     }
 
+    pub(crate) fn reach(&self, character: &Character, seconds: f64) -> f64 {
+        let rules = self.slots.iter().filter(|slot| !slot.disabled).filter_map(|slot| slot.rules.as_ref());
+        rules.fold(0.0_f64, |most, rules| most.max(rules.reach(character, seconds))).min(MAX_REACH)
+    }
+
     pub(crate) fn save(&self) -> Vec<SavedMove> {
         let save = |slot: &MoveSlot| {
-            let state = slot.rules.as_ref().map_or_else(|| slot.variables.clone(), |rules| rules.save());
-            SavedMove { key: slot.key, disabled: slot.disabled, pose: slot.pose.clone(), state: state.into() }
+            let state = slot.rules.as_ref().map(|rules| rules.save()).unwrap_or_default().into();
+            let (pose, variables) = (slot.pose.clone(), slot.variables.clone().into());
+            SavedMove { key: slot.key, disabled: slot.disabled, pose, state, variables }
         };
         self.slots.iter().map(save).collect()
     }
@@ -215,10 +253,8 @@ impl MoveSet {
             let Some(slot) = self.get_mut(saved.key) else { continue };
             slot.disabled = saved.disabled;
             slot.pose.clone_from(&saved.pose);
-            match &mut slot.rules {
-                Some(rules) => rules.load(&saved.state),
-                None => slot.variables.clone_from(&saved.state),
-            }
+            slot.variables.clone_from(&saved.variables);
+            slot.rules.iter_mut().for_each(|rules| rules.load(&saved.state));
         }
     }
 }

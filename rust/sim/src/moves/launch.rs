@@ -15,6 +15,8 @@ pub(crate) struct Launch {
     pub lock: Timer,
     /// The height of a bounce that the next step starts, once the gravity that it will rise against is known.
     pub bounce: Option<f64>,
+    /// Letting go does not cut that bounce.
+    pub is_full: bool,
 }
 
 impl MoveState {
@@ -46,6 +48,7 @@ pub(super) fn consider(step: &mut Step) {
         let lift = if step.state.air_time == 0.0 { step.state.floor_velocity.y.max(0.0) } else { 0.0 };
         (step.state.velocity.y, step.pose_inputs.took_off) = (0.0, true);
         jump::begin(step, JumpStyle::Ballistic, height, lift);
+        step.state.jump.is_full = std::mem::take(&mut step.state.launch.is_full);
     }
     if step.is_on_floor() {
         step.state.end_launch();

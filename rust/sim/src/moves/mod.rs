@@ -81,6 +81,25 @@ impl Scales {
     pub const LIMITS: std::ops::RangeInclusive<f64> = 0.0..=100.0;
 }
 
+/// What the zones that a character is in do to it.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct ZoneEffect {
+    pub scales: Scales,
+    /// In m/s.
+    pub flow: DVec3,
+}
+
+/// What a move asks of the built-in run and fall.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Limits {
+    /// The capsule is no taller than this, in metres. It grows back as there is room.
+    pub height: Option<f64>,
+    /// It falls no faster than this, in m/s.
+    pub fall_speed: Option<f64>,
+    /// The stick neither speeds it up nor brakes it.
+    pub coasts: bool,
+}
+
 /// The moves' part of a character's state.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct MoveState {
@@ -102,6 +121,8 @@ pub(crate) struct MoveState {
     pub dash: dash::Dash,
     pub scales: Scales,
     pub launch: Launch,
+    pub zone: ZoneEffect,
+    pub limits: Limits,
 }
 
 impl MoveState {
@@ -110,11 +131,16 @@ impl MoveState {
         let pairs = [self.inherited, self.wall.unwrap_or_default(), self.wall_jump.normal, self.dash.way];
         let (jump, wall_jump, dash, timed) = (self.jump, self.wall_jump, self.dash, self.timed.unwrap_or_default());
         let windows = [jump.coyote, jump.buffer, wall_jump.reach, wall_jump.lock, dash.left, dash.cooldown];
-        ([self.velocity, self.floor_velocity].into_iter().flat_map(|vector| vector.to_array()))
+        ([self.velocity, self.floor_velocity, self.zone.flow].into_iter().flat_map(|vector| vector.to_array()))
             .chain(pairs.into_iter().flat_map(|pair| pair.to_array()))
             .chain(windows.map(Timer::seconds_left))
             .chain([self.facing.yaw, self.facing.goal, self.air_time, timed.elapsed, timed.lift])
             .chain([self.launch.lock.seconds_left(), self.launch.bounce.unwrap_or_default()])
+    }
+
+    #[inline]
+    pub fn total_scale(&self, scale: Scale) -> f64 {
+        self.scales.0[scale as usize] * self.zone.scales.0[scale as usize]
     }
 
     /// Drops all that leads off the side plane.
@@ -153,6 +179,8 @@ pub(crate) struct Step<'a> {
     pub pose_inputs: PoseInputs,
     /// What the floor has done to it in this step.
     pub carry: Motion,
+    /// How far the zones' flow takes it in this move.
+    pub drift: DVec3,
     /// Its moving floor has vanished, and is left at the velocity that it had.
     pub floor_has_gone: bool,
 }
@@ -161,7 +189,7 @@ impl Step<'_> {
     /// The built-in walk, jump and gravity.
     #[inline]
     pub fn run(&mut self) {
-        let steer = walk::steering(self);
+        let steer = self.state.steering(&self.input, self.mover.shape);
         self.note_speed(steer != DVec2::ZERO);
         self.take_off_if_launched();
         launch::consider(self);
@@ -203,7 +231,7 @@ impl Step<'_> {
         if keeps_press && self.input.jump {
             jump::buffer(self);
         }
-        let steer = walk::steering(self);
+        let steer = self.state.steering(&self.input, self.mover.shape);
         self.note_real_motion();
         self.pose_inputs.turned = facing::turn(self, steer);
         if self.is_on_floor() {
@@ -213,6 +241,9 @@ impl Step<'_> {
             }
         } else if self.is_anchored() && self.carry.conveyed != DVec3::ZERO {
             self.mover.fly(self.carry.conveyed);
+            if self.is_on_floor() {
+                self.touch_down();
+            }
         }
         self.pass_time();
     }
@@ -220,7 +251,7 @@ impl Step<'_> {
     /// Its top running speed.
     #[inline]
     fn speed(&self) -> f64 {
-        (self.movement.speed * self.state.scales.0[Scale::Speed as usize]).min(crate::MAX_SPEED)
+        (self.movement.speed * self.state.total_scale(Scale::Speed)).min(crate::MAX_SPEED)
     }
 
     #[inline]

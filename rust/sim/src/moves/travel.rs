@@ -53,7 +53,7 @@ impl Step<'_> {
         }
     }
 
-    fn touch_down(&mut self) {
+    pub(super) fn touch_down(&mut self) {
         let state = &mut *self.state;
         state.end_launch();
         // Litter on a moving platform could not bring it back up to the platform's velocity at once.
@@ -70,7 +70,8 @@ impl Step<'_> {
     #[inline]
     pub(super) fn travel(&mut self, rise: f64) {
         let (was_on_floor, from) = (self.is_on_floor(), self.mover.state.feet);
-        let mut way = (self.state.velocity.xz() + self.state.inherited) * self.seconds;
+        let mut way = (self.state.velocity.xz() + self.state.inherited) * self.seconds + self.drift.xz();
+        let rise = rise + self.drift.y;
         let push = self.mover.contacts.soft_push;
         if push != DVec2::ZERO {
             // Such a push counts toward its own move, or running with it would be a fling. A rigid body that pushes
@@ -118,8 +119,8 @@ impl Step<'_> {
         if !touches.walls.is_empty() && touches.shove.is_none() {
             // At a wall that recedes, or that its floor carries it from, it keeps the speed that it made. Otherwise it
             // would stop and start.
-            let made = ((self.mover.state.feet - from) - self.carry.conveyed).xz() * (1.0 / self.seconds);
-            let is_carried = self.carry.shift.xz() + self.carry.conveyed.xz() != DVec2::ZERO;
+            let made = ((self.mover.state.feet - from) - self.carry.conveyed - self.drift).xz() * (1.0 / self.seconds);
+            let is_carried = self.carry.shift.xz() + self.carry.conveyed.xz() + self.drift.xz() != DVec2::ZERO;
             let allowed = if touches.wall_may_recede || is_carried { made } else { DVec2::ZERO };
             state.inherited = clip_velocity(state.inherited, &touches.walls, DVec2::ZERO);
             // It may still run against what it has inherited, or that would bounce it off the wall.

@@ -27,6 +27,7 @@ pub(super) fn consider(step: &mut Step, steer: DVec2) {
 #[inline]
 pub(super) fn top_fall_speed(step: &Step) -> f64 {
     let most = step.movement.max_fall_speed;
+    let most = step.state.limits.fall_speed.map_or(most, |limit| limit.max(0.0).min(most));
     if step.state.wall_sliding { step.movement.wall_slide_speed.min(most) } else { most }
 }
 

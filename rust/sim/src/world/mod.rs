@@ -37,6 +37,8 @@ pub struct World {
     rules: Rules,
     tick: u64,
     seconds: f64,
+    /// The length of the last step.
+    step_seconds: f64,
     slots: IdMap<CharacterId, Slot>,
     platforms: Platforms,
     scripted_jumps: IdMap<ScriptedJumpId, ScriptedJumpState>,

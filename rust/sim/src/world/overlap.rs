@@ -15,14 +15,6 @@ impl Character {
 
     /// Whether its capsule reaches into `shape` placed at `pose`. A triangle mesh has no inside.
     pub fn overlaps(&self, shape: &Shape, pose: &DAffine3) -> bool {
-        let (bounds, segment) = (self.bounds(), self.segment());
-        let mut touches = false;
-        if crate::level::is_usable_pose(pose) && shape.bounds_at(pose).intersects(&bounds) {
-            shape.primitives(pose, &bounds, |_, primitive| {
-                touches |= primitive.distance_to(&segment, self.current_radius()).is_some()
-            });
-            touches |= shape.nearest_exit(pose, [segment.bottom, segment.top()]).is_some();
-        }
-        touches
+        shape.overlaps(pose, &self.segment(), self.current_radius())
     }
 }

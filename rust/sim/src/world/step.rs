@@ -7,7 +7,7 @@ use crate::move_set::{MoveContext, run_moves};
 use crate::{BadVector, CharacterId, Surroundings};
 
 impl World {
-    /// Advances everything by `seconds`: each character's moves, and then [`advance`](Self::advance).
+    /// Advances everything by `seconds`: each character's moves, [`advance`](Self::advance), and then the zones.
     /// Each character's [`events`](crate::Character::events) then say what happened to it.
     pub fn step(&mut self, seconds: f64) {
         let Some(seconds) = Surroundings::usable(seconds) else { return };
@@ -15,10 +15,26 @@ impl World {
         for index in 0..self.slots.len() {
             let (id, slot) = self.slots.at(index);
             if slot.character.has_moves() && !slot.paused {
-                self.with_context(id, seconds, |context| run_moves(context, seconds));
+                self.run_moves(id, seconds);
             }
         }
         self.advance(seconds);
+        self.sense_zones();
+    }
+
+    /// The first part of a step, for a character whose moves all have rules in Rust.
+    pub fn run_moves(&mut self, id: CharacterId, seconds: f64) {
+        self.with_context(id, seconds, |context| run_moves(context, seconds));
+    }
+
+    /// The last part of a step: finds each character's [`crossings`](crate::Character::crossings), and lets zones act.
+    pub fn sense_zones(&mut self) {
+        let surroundings = Surroundings { level: &self.level, gravity: self.rules.gravity, seconds: self.step_seconds };
+        self.slots
+            .iter_mut()
+            .filter(|(_, slot)| !slot.paused)
+            .for_each(|(_, it)| it.character.sense_zones(surroundings));
+        self.level.zones.finish_step();
     }
 
     /// A step without the moves, for a [host](crate::MoveHost) that has run them: the platforms, and then each
@@ -26,7 +42,7 @@ impl World {
     pub fn advance(&mut self, seconds: f64) {
         let Some(seconds) = Surroundings::usable(seconds) else { return };
         self.tick = self.tick.wrapping_add(1);
-        self.seconds += seconds;
+        (self.seconds, self.step_seconds) = (self.seconds + seconds, seconds);
         self.advance_platforms(seconds);
         self.scripted_jumps.iter_mut().for_each(|(_, jump)| jump.advance(seconds));
 
@@ -110,7 +126,7 @@ impl World {
     fn step_character(&mut self, index: usize, seconds: f64, meet: bool, bumps: bool) {
         let (id, Slot { paused, character }) = self.slots.at_mut(index);
         if *paused {
-            return character.take_events().for_each(drop);
+            return character.sit_out();
         }
         let surroundings = Surroundings { level: &self.level, gravity: self.rules.gravity, seconds };
         let crowd = meet.then_some((&self.crowd, index));

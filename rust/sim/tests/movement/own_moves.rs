@@ -36,7 +36,7 @@ impl Scene {
         slot.key()
     }
 
-    fn hold(&mut self, name: &str, held: bool) {
+    pub fn hold(&mut self, name: &str, held: bool) {
         self.input().set_action(Action::named(name), held).unwrap();
     }
 

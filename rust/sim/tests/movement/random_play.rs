@@ -9,7 +9,7 @@ use rapier3d::parry::shape::{Capsule, SharedShape};
 use crate::scene::*;
 
 /// A walled yard of tilted solids, and the same solids as Parry has them.
-fn yard(random: &mut fastrand::Rng) -> (Scene, Vec<(Pose, SharedShape)>) {
+pub fn yard(random: &mut fastrand::Rng) -> (Scene, Vec<(Pose, SharedShape)>) {
     let mut scene = Scene::flat();
     scene.world.set_rules(Rules { map_size: 14.0, ..Rules::default() }).unwrap();
     let mut solids = Vec::new();

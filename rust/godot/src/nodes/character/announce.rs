@@ -41,6 +41,7 @@ fn announce_event(simulation: &Simulation, node: &Gd<PlatformerCharacter>, event
         Event::RouteFinished => signals.route_finished().emit(),
         Event::RouteFailed => signals.route_failed().emit(),
         Event::PoseChanged(_)
+        | Event::Struck(_)
         | Event::Shoved { .. }
         | Event::MoveStarted(_)
         | Event::MoveStopped(_)
