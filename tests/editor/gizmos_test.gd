@@ -159,6 +159,17 @@ func test_the_world_shows_its_rim_and_kill_height():
 	check_near(bounds(world, "kill_height").end, Vector3(15, -7, 10))
 
 
+func test_a_link_is_drawn_to_its_end_in_its_own_axes():
+	var link = put("PlatformerLink", {"position": Vector3(1, 0, 0), "rotation": Vector3(0, PI / 2, 0)})
+	edit(link, "end", Vector3(6, 3, 0))
+	await frames(3)
+	check_near(bounds(link, "link").position.z, -6.35, 0.01)
+	check_near(bounds(link, "link").end.y, 3.0, 0.05)
+	edit(link, "enabled", false)
+	await frames(3)
+	check(drawn(link, "link").is_empty())
+
+
 func _drag(from: Vector3, to: Vector3) -> void:
 	await point_at(from)
 	await button_at(from, true)

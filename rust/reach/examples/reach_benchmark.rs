@@ -23,7 +23,7 @@ fn ground(x: f64, z: f64) -> DVec3 {
     DVec3::new(x, (x * wave * 2.0).sin() * 1.5 + (z * wave * 3.0).cos(), z)
 }
 
-/// Hills with trees, six flights of floating platforms, and two ferries. Returns some places on it.
+/// Hills with trees, six rows of floating platforms, and two ferries. Returns some places on it.
 fn add_meadow(world: &mut World, middle: DVec3) -> Vec<DVec3> {
     let (mut rng, half) = (Rng::with_seed(1), SIDE as f64 * 0.5);
     let first = world.level.bodies().count() as u64;

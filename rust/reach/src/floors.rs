@@ -24,7 +24,7 @@ pub(super) fn plumb(primitive: &Primitive, axis: DVec2) -> Option<Rest> {
 }
 
 /// Errs toward yes.
-pub(super) fn may_bear(capsule: &CapsuleSettings, normal: DVec3) -> bool {
+pub(super) fn may_be_floor(capsule: &CapsuleSettings, normal: DVec3) -> bool {
     let normal = if capsule.plane == Plane::Side { normal.with_z(0.0).normalize_or_zero() } else { normal };
     normal.y >= libm::cos((capsule.max_slope_degrees + 0.5).to_radians())
 }
@@ -46,7 +46,8 @@ impl Sandbox {
         let reach = column.size().xz().length() * 0.5 + PLUMB;
         let mut floors = Vec::new();
         self.level.primitives_in(column, capsule.mask, |body, _, primitive| {
-            let bears = |rest: &Rest| may_bear(capsule, rest.face) && column.grown(PLUMB).contains_point(rest.point);
+            let bears =
+                |rest: &Rest| may_be_floor(capsule, rest.face) && column.grown(PLUMB).contains_point(rest.point);
             let beside = || primitive.rest(axis, reach, reach, f64::NEG_INFINITY).filter(bears);
             if let Some(rest) = plumb(primitive, axis).filter(bears).or_else(beside) {
                 let point = if capsule.plane == Plane::Side { rest.point.with_z(axis.y) } else { rest.point };

@@ -14,10 +14,10 @@ use foothold_sim::{Aabb, BoxTree};
 /// The side of a patch, in cells.
 const PATCH_CELLS: f64 = 8.0;
 /// Over 1, a search takes a route a little longer than the best for far less work.
-const GREED: f64 = 1.3;
+const HEURISTIC_WEIGHT: f64 = 1.3;
 
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Link {
+pub(super) struct Edge {
     /// In metres of walking.
     cost: f64,
     pub leap: Option<u32>,
@@ -33,7 +33,7 @@ pub(super) struct Patch {
 
 #[derive(Debug)]
 pub(super) struct Graph {
-    links: DiGraph<DVec3, Link>,
+    links: DiGraph<DVec3, Edge>,
     pub patches: DiGraph<Patch, f64>,
     patch_of: Vec<NodeIndex>,
     index: BoxTree<u32>,
@@ -74,7 +74,7 @@ impl Graph {
         }
         for &[from, to] in walks {
             let cost = spots[from as usize].place.at.distance(spots[to as usize].place.at);
-            graph.add(spots, from, to, Link { cost, leap: None });
+            graph.add(spots, from, to, Edge { cost, leap: None });
         }
         graph
     }
@@ -83,12 +83,12 @@ impl Graph {
     pub fn add_leaps(&mut self, spots: &[Spot], leaps: &[Leap], first: usize) {
         for (number, leap) in (0..).zip(leaps).skip(first) {
             if self.link(leap.from, leap.to).is_none() {
-                self.add(spots, leap.from, leap.to, Link { cost: leap.cost, leap: Some(number) });
+                self.add(spots, leap.from, leap.to, Edge { cost: leap.cost, leap: Some(number) });
             }
         }
     }
 
-    fn add(&mut self, spots: &[Spot], from: u32, to: u32, link: Link) {
+    fn add(&mut self, spots: &[Spot], from: u32, to: u32, link: Edge) {
         self.links.add_edge(from.into(), to.into(), link);
         let (a, b) = (self.patch(from), self.patch(to));
         if a != b {
@@ -107,7 +107,7 @@ impl Graph {
         self.patch_of[spot as usize]
     }
 
-    pub fn link(&self, from: u32, to: u32) -> Option<Link> {
+    pub fn link(&self, from: u32, to: u32) -> Option<Edge> {
         Some(self.links[self.links.find_edge(from.into(), to.into())?])
     }
 
@@ -118,7 +118,7 @@ impl Graph {
             .filter(move |&other| self.link(other, spot).is_some_and(|back| back.leap.is_none()))
     }
 
-    /// The spots whose squares touch `region`, in order. Those on a deck are where it starts.
+    /// The spots whose squares touch `region`, in order. Those on a platform are where it starts.
     pub fn spots_in(&self, region: &Aabb) -> Vec<u32> {
         let mut found = Vec::new();
         self.index.visit(region, |_, &spot| found.push(spot));
@@ -139,7 +139,7 @@ impl Graph {
     }
 
     /// Marks as `visited` the spots that can be reached from one of `starts`, by the links that `allows` accepts.
-    pub fn flood_spots(&self, starts: &[u32], visited: &mut [bool], allows: impl Fn(&Link) -> bool) {
+    pub fn flood_spots(&self, starts: &[u32], visited: &mut [bool], allows: impl Fn(&Edge) -> bool) {
         let mut waiting: Vec<_> = starts.iter().map(|&spot| NodeIndex::from(spot)).collect();
         while let Some(spot) = waiting.pop() {
             if !std::mem::replace(&mut visited[spot.index()], true) {
@@ -151,7 +151,7 @@ impl Graph {
     /// The spots from `from` to `to`, both included, by links that `allows` accepts.
     pub fn path(&self, from: u32, to: u32, allows: &dyn Fn(u32, u32) -> bool) -> Option<Vec<u32>> {
         let (last, goal) = (self.patch(to), self.links[NodeIndex::from(to)]);
-        let guess = |patch| self.middle(patch).xz().distance(self.middle(last).xz()) * GREED;
+        let guess = |patch| self.middle(patch).xz().distance(self.middle(last).xz()) * HEURISTIC_WEIGHT;
         let (_, corridor) = astar(&self.patches, self.patch(from), |it| it == last, |edge| *edge.weight(), guess)?;
 
         // Each patch of the corridor looks to the one after next, and knows how far the goal is from there.
@@ -165,13 +165,13 @@ impl Graph {
         }
         let search = |narrow: bool| {
             let outlook = |spot: NodeIndex| outlooks.get(&self.patch_of[spot.index()]).filter(|_| narrow);
-            let allowed = EdgeFiltered::from_fn(&self.links, |edge: EdgeReference<Link>| {
+            let allowed = EdgeFiltered::from_fn(&self.links, |edge: EdgeReference<Edge>| {
                 (!narrow || outlook(edge.target()).is_some())
                     && allows(edge.source().index() as u32, edge.target().index() as u32)
             });
             let guess = |spot| {
                 let (ahead, rest) = outlook(spot).copied().unwrap_or((goal, 0.0));
-                (self.links[spot].distance(ahead) + rest) * GREED
+                (self.links[spot].distance(ahead) + rest) * HEURISTIC_WEIGHT
             };
             astar(&allowed, from.into(), |spot| spot.index() == to as usize, |edge| edge.weight().cost, guess)
         };

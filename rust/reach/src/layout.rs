@@ -10,7 +10,7 @@ use foothold_sim::{Aabb, World};
 const LONGEST_PERIOD: f64 = 300.0;
 /// How many boxes cover a platform's motion.
 const SWEEP_BOXES: u32 = 48;
-/// How near, in metres, a platform must keep to a deck's marks to be that deck.
+/// How near, in metres, a platform must keep to a platform's marks to be that platform.
 const SAME_PATH: f64 = 0.01;
 
 /// A point that is fixed, or rides on a path platform.
@@ -38,6 +38,13 @@ impl Hazard {
     pub(super) fn bounds(&self) -> Aabb {
         Aabb::new(-self.half, self.half).transformed(&self.pose)
     }
+}
+
+/// A way that the game vouches for, such as a teleporter: from the floor under `start` to the floor under `end`.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Link {
+    pub start: DVec3,
+    pub end: DVec3,
 }
 
 /// A path platform that moves. It is known by its motion, since ids change from run to run.
@@ -79,7 +86,7 @@ impl Platform {
         self.bounds.intersects(region) && self.sweep.iter().any(|part| part.intersects(region))
     }
 
-    /// The world's platforms that move as this deck does, each with how long it has travelled.
+    /// The world's platforms that move as this platform does, each with how long it has travelled.
     pub fn platforms<'a>(&self, world: &'a World) -> impl Iterator<Item = (BodyId, &'a Path, f64)> {
         let same = |path: &Path| marks(path).iter().zip(self.marks).all(|(a, b)| a.distance(b) < SAME_PATH);
         (world.platforms().filter(move |(_, _, path, _)| same(path)))
@@ -89,24 +96,24 @@ impl Platform {
 
 /// Where a place is, and how fast it went in the last step.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Sight {
+pub(super) struct PlaceMotion {
     pub at: DVec3,
     pub velocity: DVec3,
 }
 
 /// What `seconds` of travel do to the points that ride on a platform.
-pub(super) fn carriage(path: &Path, seconds: f64) -> DAffine3 {
+pub(super) fn displacement(path: &Path, seconds: f64) -> DAffine3 {
     path.pose_at(seconds) * path.pose_at(0.0).inverse()
 }
 
 impl Place {
     /// `ride` is its platform's path, and how long that has travelled.
     #[inline]
-    pub(super) fn sight(&self, ride: Option<(&Path, f64)>, step_seconds: f64) -> Sight {
-        let Some((path, seconds)) = ride else { return Sight { at: self.at, velocity: DVec3::ZERO } };
+    pub(super) fn motion(&self, ride: Option<(&Path, f64)>, step_seconds: f64) -> PlaceMotion {
+        let Some((path, seconds)) = ride else { return PlaceMotion { at: self.at, velocity: DVec3::ZERO } };
         let local = path.pose_at(0.0).inverse().transform_point3(self.at);
         let [before, at] = [seconds - step_seconds, seconds].map(|time| path.pose_at(time).transform_point3(local));
-        Sight { at, velocity: (at - before) / step_seconds }
+        PlaceMotion { at, velocity: (at - before) / step_seconds }
     }
 }
 
@@ -123,15 +130,15 @@ impl Layout {
     }
 
     /// What carries the places on `platform` to where they are `delay` seconds from now.
-    pub fn carriage(&self, world: &World, platform: Option<u32>, delay: f64) -> DAffine3 {
-        self.ride(world, platform).map_or(DAffine3::IDENTITY, |(path, seconds)| carriage(path, seconds + delay))
+    pub fn displacement(&self, world: &World, platform: Option<u32>, delay: f64) -> DAffine3 {
+        self.ride(world, platform).map_or(DAffine3::IDENTITY, |(path, seconds)| displacement(path, seconds + delay))
     }
 
     pub fn position(&self, world: &World, place: Place) -> DVec3 {
-        self.carriage(world, place.platform, 0.0).transform_point3(place.at)
+        self.displacement(world, place.platform, 0.0).transform_point3(place.at)
     }
 
-    /// The deck that `body` is, if it is one.
+    /// The platform that `body` is, if it is one.
     pub fn platform_of(&self, world: &World, body: BodyId) -> Option<u32> {
         world.platforms().find(|platform| platform.1 == body)?;
         let index =
@@ -141,10 +148,10 @@ impl Layout {
 
     /// The place on `platform` that is now at `point`.
     pub fn place(&self, world: &World, platform: Option<u32>, point: DVec3) -> Place {
-        Place { at: self.carriage(world, platform, 0.0).inverse().transform_point3(point), platform }
+        Place { at: self.displacement(world, platform, 0.0).inverse().transform_point3(point), platform }
     }
 
-    /// Moments that cover how two decks, or a deck and the ground, can lie from each other.
+    /// Moments that cover how two platforms, or a platform and the ground, can lie from each other.
     pub fn moments(&self, platforms: [Option<u32>; 2]) -> impl Iterator<Item = f64> + use<> {
         let [a, b] =
             platforms.map(|platform| platform.map_or(0.0, |platform| self.platforms[platform as usize].period));

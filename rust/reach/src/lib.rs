@@ -1,6 +1,6 @@
 //! Where a character can get to, found by trying its moves with the real step.
 //!
-//! A [`Survey`] bakes into a [`Map`]: spots to stand on, and the walks and leaps between them. Each of those was flown
+//! A [`Survey`] bakes into a [`Map`]: spots to stand on, and the walks and leaps between them. Each of those was run
 //! from rest to rest, so they chain. [`Followers`] rehearse each one again from where they really are before they commit.
 
 #![forbid(unsafe_code)]
@@ -24,12 +24,12 @@ mod verdict;
 
 pub use bake::{BakeError, MAX_SPOTS, Progress};
 pub use followers::Followers;
-pub use layout::{Hazard, Place};
+pub use layout::{Hazard, Link, Place};
 pub use link_driver::{Boosts, Maneuver, Start, Walls};
 pub use map::{Leap, Map, Spot};
 pub use route::Route;
 pub use sandbox::Live;
 pub use search::AMPLE_ROOM;
 pub use survey::{Options, Survey};
-pub use touch::Zone;
+pub use touch::TouchTarget;
 pub use verdict::{Standing, Verdict};

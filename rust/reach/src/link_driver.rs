@@ -3,7 +3,7 @@
 use glam::{DVec2, DVec3, Vec3Swizzles};
 use serde::{Deserialize, Serialize};
 
-use super::layout::{Place, Sight};
+use super::layout::{Place, PlaceMotion};
 use foothold_sim::{Character, CharacterState, DropInput, JumpStyle, MAX_DISTANCE, Movement, StepInput, TIME_SLACK};
 
 /// It has arrived within this many metres of the target's vertical, and this many of its height.
@@ -14,7 +14,7 @@ const AT_REST: f64 = 0.05;
 const BRAKING: f64 = 0.9;
 /// A walk may be off the floor for this many seconds.
 const STUMBLE_SECONDS: f64 = 0.15;
-pub(super) const LONGEST_FLIGHT: f64 = 20.0;
+pub(super) const MAX_AIR_SECONDS: f64 = 20.0;
 /// Falling this many metres under the target, with nothing left to climb by, is a miss.
 const MISSED_BY: f64 = 1.0;
 /// It kicks off a wall once it rises slower than this, in m/s.
@@ -132,20 +132,26 @@ impl LinkDriver {
     }
 
     /// From the feet to where it is heading, in world x and z.
-    pub fn offset(&self, state: &CharacterState, target: &Sight) -> DVec2 {
+    pub fn offset(&self, state: &CharacterState, target: &PlaceMotion) -> DVec2 {
         (target.at - state.position()).xz() + self.maneuver.via.unwrap_or_default()
     }
 
     /// The next step's input. It is the best that can be done whatever the status.
     #[inline]
-    pub fn steer(&mut self, character: &Character, target: &Sight, gravity: f64, seconds: f64) -> (StepInput, Status) {
+    pub fn steer(
+        &mut self,
+        character: &Character,
+        target: &PlaceMotion,
+        gravity: f64,
+        seconds: f64,
+    ) -> (StepInput, Status) {
         let (state, movement) = (character.state(), character.movement());
         let mut input = StepInput::default();
         if self.phase == Phase::Air && state.is_on_floor() {
             (self.phase, self.maneuver, self.kicked) = (Phase::Walk, Maneuver::WALK, None);
             (self.nearest, self.stalled) = (None, 0.0);
         }
-        let mut hopeful = self.phase != Phase::RunUp || self.take_off(character, target, seconds, &mut input);
+        let mut can_arrive = self.phase != Phase::RunUp || self.take_off(character, target, seconds, &mut input);
         let offset = self.offset(state, target);
         let distance = offset.length();
         let carried = if state.is_on_floor() { state.floor_velocity().xz() } else { state.kept_velocity() };
@@ -153,7 +159,7 @@ impl LinkDriver {
         let rise = target.at.y - state.position().y;
         match self.phase {
             Phase::Air => {
-                hopeful &= self.fly(character, target, seconds, &mut input);
+                can_arrive &= self.steer_in_air(character, target, seconds, &mut input);
                 // Landing at speed is better than braking and falling short.
                 let left = seconds_to_fall(-rise, state.velocity().y, movement, gravity).max(seconds);
                 let brakes = movement.deceleration * movement.air_control * BRAKING;
@@ -174,16 +180,16 @@ impl LinkDriver {
             self.stalled = 0.0;
             return (input, Status::Arrived);
         }
-        hopeful &= match self.phase {
-            Phase::Air => state.air_time() < LONGEST_FLIGHT,
-            Phase::RunUp => self.gains_ground(distance, movement, seconds),
-            Phase::Walk => state.air_time() <= STUMBLE_SECONDS && self.gains_ground(distance, movement, seconds),
+        can_arrive &= match self.phase {
+            Phase::Air => state.air_time() < MAX_AIR_SECONDS,
+            Phase::RunUp => self.makes_progress(distance, movement, seconds),
+            Phase::Walk => state.air_time() <= STUMBLE_SECONDS && self.makes_progress(distance, movement, seconds),
         };
-        (input, if hopeful { Status::Going } else { Status::Lost })
+        (input, if can_arrive { Status::Going } else { Status::Lost })
     }
 
     /// Returns whether the maneuver can still start.
-    fn take_off(&mut self, character: &Character, target: &Sight, seconds: f64, input: &mut StepInput) -> bool {
+    fn take_off(&mut self, character: &Character, target: &PlaceMotion, seconds: f64, input: &mut StepInput) -> bool {
         let (state, controls) = (character.state(), character.movement().drop_through_input);
         let leaves = match self.maneuver.start {
             Start::Walk | Start::Run => !state.is_on_floor(),
@@ -205,8 +211,14 @@ impl LinkDriver {
         true
     }
 
-    /// Presses what a flight needs, and returns whether it can still end well.
-    fn fly(&mut self, character: &Character, target: &Sight, seconds: f64, input: &mut StepInput) -> bool {
+    /// Presses what a leap needs, and returns whether it can still end well.
+    fn steer_in_air(
+        &mut self,
+        character: &Character,
+        target: &PlaceMotion,
+        seconds: f64,
+        input: &mut StepInput,
+    ) -> bool {
         let (state, movement, maneuver) = (character.state(), character.movement(), self.maneuver);
         let (height, rising) = (state.position().y, state.velocity().y);
         input.jump_held = true;
@@ -239,7 +251,7 @@ impl LinkDriver {
             let floor = if maneuver.walls == Walls::None { target.at.y } else { self.base.min(target.at.y) };
             return rising > 0.0 || height > floor - MISSED_BY;
         }
-        // The longest flight ends each of its arcs the same way down from its top.
+        // The longest leap ends each of its arcs the same way down from its top.
         let next = height + rising * seconds;
         let fallen = self.peak - next;
         let ends_at = next + f64::from(jumps) * (movement.jump_height - fallen) - if dashes { fallen } else { 0.0 };
@@ -251,7 +263,7 @@ impl LinkDriver {
         true
     }
 
-    fn gains_ground(&mut self, distance: f64, movement: &Movement, seconds: f64) -> bool {
+    fn makes_progress(&mut self, distance: f64, movement: &Movement, seconds: f64) -> bool {
         let enough = (movement.speed * 0.004).min(distance * 0.2);
         if self.nearest.is_none_or(|nearest| distance < nearest - enough) {
             (self.nearest, self.stalled) = (Some(distance), 0.0);

@@ -6,7 +6,7 @@ use super::Options;
 use super::floors::column;
 use super::format::v1;
 use super::graph::Graph;
-use super::layout::{Layout, Place};
+use super::layout::{Layout, Link, Place};
 use super::link_driver::Maneuver;
 use super::range::Range;
 use foothold_sim::format::{DecodeError, Envelope};
@@ -38,7 +38,7 @@ impl Spot {
     }
 }
 
-/// A link that is more than a walk: a jump, a fall, a drop, or a way on or off a platform.
+/// A link that is more than a walk: a jump, a fall, a drop, a way on or off a platform, or one of the game's own.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Leap {
     pub from: u32,
@@ -50,10 +50,12 @@ pub struct Leap {
     pub(super) cost: f64,
     /// Where the feet went.
     pub trail: Vec<Vec3>,
+    /// For a [`Link`](super::Link), where to wait for the game to take the character.
+    pub link: Option<Place>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub(super) struct Chart {
+pub(super) struct MapData {
     pub fingerprint: u64,
     pub options: Options,
     pub plane: Option<f64>,
@@ -64,20 +66,19 @@ pub(super) struct Chart {
     pub leaps: Vec<Leap>,
 }
 
-impl Chart {
+impl MapData {
     /// Whether a bake could have made it.
     fn is_plausible(&self) -> bool {
         let near = |point: DVec3| point.abs().cmple(DVec3::splat(MAX_DISTANCE * 2.0)).all();
         let exists = |spot: &u32| (*spot as usize) < self.spots.len();
+        let has_platform = |place: Place| place.platform.is_none_or(|it| (it as usize) < self.layout.platforms.len());
         let spot_fits = |spot: &Spot| {
-            near(spot.bounds().min)
-                && near(spot.bounds().max)
-                && spot.half > 0.0
-                && spot.place.platform.is_none_or(|platform| (platform as usize) < self.layout.platforms.len())
+            near(spot.bounds().min) && near(spot.bounds().max) && spot.half > 0.0 && has_platform(spot.place)
         };
         let leap_fits = |leap: &Leap| {
             [leap.from, leap.to].iter().all(exists)
                 && (0.0..1e12).contains(&leap.cost)
+                && leap.link.is_none_or(|place| near(place.at) && has_platform(place))
                 && leap.trail.iter().all(|point| near(point.as_dvec3()))
         };
         { self.options }.limit(&Options::default()).is_ok()
@@ -93,26 +94,36 @@ impl Chart {
 /// Where one character can get to in one level.
 #[derive(Debug)]
 pub struct Map {
-    pub(super) chart: Chart,
+    pub(super) data: MapData,
     pub(super) graph: Graph,
     id: u64,
 }
 
 impl Map {
-    pub(super) fn new(chart: Chart, graph: Graph) -> Self {
-        Self { id: v1::map_id(&chart), chart, graph }
+    pub(super) fn new(data: MapData, graph: Graph) -> Self {
+        Self { id: v1::map_id(&data), data, graph }
+    }
+
+    pub(super) fn with_leaps(mut self, leaps: Vec<Leap>) -> Self {
+        if leaps.is_empty() {
+            return self;
+        }
+        let known = self.data.leaps.len();
+        self.data.leaps.extend(leaps);
+        self.graph.add_leaps(&self.data.spots, &self.data.leaps, known);
+        Self::new(self.data, self.graph)
     }
 
     pub fn to_bytes(&self) -> Vec<u8> {
-        MAP.seal(&self.chart, self.chart.spots.len() * 100)
+        MAP.seal(&self.data, self.data.spots.len() * 100)
     }
 
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, DecodeError> {
-        let chart = MAP.open(bytes)?.decode_or_upgrade::<v1::Chart, Chart>()?;
-        let chart = Some(chart).filter(Chart::is_plausible).ok_or(DecodeError::Damaged)?;
-        let mut graph = Graph::new(&chart.spots, &chart.walks, chart.options.cell_size);
-        graph.add_leaps(&chart.spots, &chart.leaps, 0);
-        Ok(Self::new(chart, graph))
+        let data = MAP.open(bytes)?.decode_or_upgrade::<v1::Chart, MapData>()?;
+        let data = Some(data).filter(MapData::is_plausible).ok_or(DecodeError::Damaged)?;
+        let mut graph = Graph::new(&data.spots, &data.walks, data.options.cell_size);
+        graph.add_leaps(&data.spots, &data.leaps, 0);
+        Ok(Self::new(data, graph))
     }
 
     /// Equal for equal maps.
@@ -122,28 +133,35 @@ impl Map {
 
     /// The [`Survey::fingerprint`](super::Survey::fingerprint) that it was baked from.
     pub fn fingerprint(&self) -> u64 {
-        self.chart.fingerprint
+        self.data.fingerprint
     }
 
     /// The z of the side plane that it was baked on, if it was.
     pub fn plane(&self) -> Option<f64> {
-        self.chart.plane
+        self.data.plane
     }
 
     pub fn spots(&self) -> &[Spot] {
-        &self.chart.spots
+        &self.data.spots
     }
 
     pub fn leaps(&self) -> &[Leap] {
-        &self.chart.leaps
+        &self.data.leaps
+    }
+
+    /// Whether the bake joined `link` to a floor at both of its ends.
+    pub fn has_link(&self, link: &Link) -> bool {
+        self.leaps()
+            .iter()
+            .any(|leap| leap.link.is_some() && leap.trail == [link.start, link.end].map(|it| it.as_vec3()))
     }
 
     pub(super) fn place(&self, spot: u32) -> Place {
-        self.chart.spots[spot as usize].place
+        self.data.spots[spot as usize].place
     }
 
     /// The leap from one spot to another, unless it is a walk.
     pub(super) fn leap(&self, from: u32, to: u32) -> Option<&Leap> {
-        Some(&self.chart.leaps[self.graph.link(from, to)?.leap? as usize])
+        Some(&self.data.leaps[self.graph.link(from, to)?.leap? as usize])
     }
 }

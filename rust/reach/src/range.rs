@@ -1,4 +1,4 @@
-//! How far a character could fly at best, so that hopeless leaps are never tried.
+//! How far a character could jump at best, so that hopeless leaps are never tried.
 
 use std::ops::ControlFlow;
 
@@ -20,7 +20,7 @@ const FARTHEST: f64 = 60.0;
 pub(super) struct Range(pub Vec<(f64, f64)>);
 
 impl Range {
-    /// Flies `character` off a block in empty space. `slack` covers where a floor's spots lie from its edges.
+    /// Jumps `character` off a block in empty space. `slack` covers where a floor's spots lie from its edges.
     pub fn measure(character: &Character, gravity: f64, seconds: f64, boosts: Boosts, slack: f64) -> Self {
         let (capsule, movement) = (*character.capsule(), *character.movement());
         let mut world = World::default();

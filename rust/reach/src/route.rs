@@ -8,7 +8,7 @@ use super::floors::{Floor, column, footprint};
 use super::layout::Place;
 use super::link_driver::LinkDriver;
 use super::map::{Leap, Map};
-use super::sandbox::{Live, Sandbox, flight_room};
+use super::sandbox::{Live, Sandbox, leap_region};
 use super::search::{AMPLE_ROOM, Effort, Trial, styles};
 use foothold_sim::level::order::sort_by_number;
 use foothold_sim::{Aabb, Character, CharacterState, MAX_DISTANCE};
@@ -85,10 +85,16 @@ impl Map {
     }
 
     /// The character standing on the floor that `point` is on, or at most `depth` above.
-    fn floor_at(&self, live: &mut Live, who: &Character, point: DVec3, depth: f64) -> Option<(CharacterState, Place)> {
+    pub(super) fn floor_at(
+        &self,
+        live: &mut Live,
+        who: &Character,
+        point: DVec3,
+        depth: f64,
+    ) -> Option<(CharacterState, Place)> {
         foothold_sim::check_vector("point", point, MAX_DISTANCE).ok()?;
-        let (capsule, layout) = (who.capsule(), &self.chart.layout);
-        let point = match self.chart.plane {
+        let (capsule, layout) = (who.capsule(), &self.data.layout);
+        let point = match self.data.plane {
             Some(z) if (point.z - z).abs() > capsule.radius + NEAR * 2.0 => return None,
             Some(z) => point.with_z(z),
             None => point,
@@ -115,7 +121,7 @@ impl Map {
         None
     }
 
-    /// At most `count` spots within `radius` of `place` on the same deck, with their distances, the nearest first.
+    /// At most `count` spots within `radius` of `place` on the same platform, with their distances, the nearest first.
     fn spots_near(&self, place: Place, radius: f64, count: usize) -> Vec<(f64, u32)> {
         let heights = [place.at.y - radius, place.at.y + radius];
         let mut spots: Vec<_> =
@@ -136,15 +142,15 @@ impl Map {
         places: &[Place],
         mut joins: impl FnMut(&mut Sandbox, Place, bool) -> bool,
     ) -> Vec<u32> {
-        let (layout, mut joined) = (&self.chart.layout, Vec::new());
+        let (layout, mut joined) = (&self.data.layout, Vec::new());
         for (count, radius, far) in
-            [(CLOSE_SPOTS, self.chart.options.cell_size, false), (FAR_SPOTS.0, FAR_SPOTS.1, true)]
+            [(CLOSE_SPOTS, self.data.options.cell_size, false), (FAR_SPOTS.0, FAR_SPOTS.1, true)]
         {
             let mut near: Vec<_> = places.iter().flat_map(|&place| self.spots_near(place, radius, count)).collect();
             sort_by_number(&mut near, |it| it.0);
             let ends = near.iter().map(|&(_, spot)| self.place(spot)).chain([places[0]]);
             let ends = Aabb::around(ends.map(|place| layout.position(live.world, place)));
-            let mut region = if far { flight_room(character, ends) } else { ends.grown(1.0) };
+            let mut region = if far { leap_region(character, ends) } else { ends.grown(1.0) };
             for platform in near.iter().filter_map(|&(_, spot)| self.place(spot).platform) {
                 region = region.union(&layout.platforms[platform as usize].bounds.grown(1.0));
             }
@@ -164,7 +170,7 @@ impl Map {
 
     /// The spots that a character in `state` can get to at once.
     pub(super) fn entries(&self, live: &mut Live, character: &Character, state: &CharacterState) -> Vec<u32> {
-        let (layout, feet) = (&self.chart.layout, state.position());
+        let (layout, feet) = (&self.data.layout, state.position());
         let platforms =
             (0..).zip(&layout.platforms).filter(|(_, platform)| platform.crosses(&Aabb::around([feet]).grown(1.0)));
         let platforms = [None].into_iter().chain(platforms.map(|(index, _)| Some(index)));

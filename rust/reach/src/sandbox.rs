@@ -4,13 +4,13 @@ use std::ops::ControlFlow;
 
 use glam::{DAffine3, DVec3};
 
-use super::layout::{Layout, Place, Sight, carriage};
+use super::layout::{Layout, Place, PlaceMotion, displacement};
 use super::link_driver::{LinkDriver, Status};
 use foothold_sim::level::{Body, BodyId, Level, Shape};
 use foothold_sim::path::Path;
 use foothold_sim::{Aabb, Character, CharacterState, Event, Rules, StepInput, Surroundings, World};
 
-/// How far, in metres, a flight may stray from the box round its ends.
+/// How far, in metres, a leap may stray from the box round its ends.
 const STRAY: f64 = 3.0;
 /// Bounds the work of one trial.
 const MAX_STEPS: u32 = 100_000;
@@ -35,8 +35,8 @@ impl Live<'_> {
     }
 }
 
-/// Where the feet may go in a flight between the points of `ends`.
-pub(super) fn flight_room(character: &Character, ends: Aabb) -> Aabb {
+/// Where the feet may go in a leap between the points of `ends`.
+pub(super) fn leap_region(character: &Character, ends: Aabb) -> Aabb {
     let movement = character.movement();
     let rise = (movement.jump_height * (f64::from(movement.air_jumps) + 1.0)).min(super::range::HIGHEST);
     ends.grown(STRAY).swept(DVec3::Y * rise)
@@ -47,7 +47,7 @@ struct Ride {
     body: BodyId,
     path: Path,
     period: f64,
-    /// How long it had travelled when the stage was made, and has in the trial under way.
+    /// How long it had travelled when the sandbox was made, and has in the trial under way.
     clock: f64,
     time: f64,
     pose: DAffine3,
@@ -57,7 +57,7 @@ struct Ride {
 pub(super) struct Moment<'a> {
     pub character: &'a Character,
     pub driver: &'a LinkDriver,
-    pub target: Sight,
+    pub target: PlaceMotion,
 }
 
 pub(super) struct Sandbox {
@@ -122,9 +122,9 @@ impl Sandbox {
         platform.and_then(|platform| self.rides.iter().find(|ride| ride.platform == platform))
     }
 
-    /// Where `place` is, `delay` seconds after the stage was made.
+    /// Where `place` is, `delay` seconds after the sandbox was made.
     pub fn position(&self, place: Place, delay: f64) -> DVec3 {
-        let carried = |ride: &Ride| carriage(&ride.path, ride.clock + delay).transform_point3(place.at);
+        let carried = |ride: &Ride| displacement(&ride.path, ride.clock + delay).transform_point3(place.at);
         self.ride(place.platform).map_or(place.at, carried)
     }
 
@@ -152,9 +152,9 @@ impl Sandbox {
     }
 
     #[inline]
-    fn steer(&self, driver: &mut LinkDriver) -> (Sight, StepInput, Status) {
+    fn steer(&self, driver: &mut LinkDriver) -> (PlaceMotion, StepInput, Status) {
         let ride = self.ride(driver.target.platform).map(|ride| (&ride.path, ride.time));
-        let target = driver.target.sight(ride, self.seconds);
+        let target = driver.target.motion(ride, self.seconds);
         let (input, status) = driver.steer(&self.character, &target, self.rules.gravity, self.seconds);
         (target, input, status)
     }
@@ -214,12 +214,12 @@ impl Sandbox {
     /// Whether the character can wait at `place` for a whole period, neither scraped off, pushed nor crushed.
     pub fn is_safe(&mut self, place: Place) -> bool {
         let mut driver = LinkDriver::walk(place);
-        let most_rise = if place.platform.is_some() { HELD_WITHIN.1 } else { HELD_WITHIN.0 };
+        let max_rise = if place.platform.is_some() { HELD_WITHIN.1 } else { HELD_WITHIN.0 };
         self.stand(place, 0.0).is_some()
             && (0..=(self.period() / self.seconds) as u32).all(|_| {
                 let (target, input, _) = self.steer(&mut driver);
                 let off = target.at - self.character.state().position();
-                off.with_y(0.0).length() <= HELD_WITHIN.0 && off.y.abs() <= most_rise && self.step_with_platforms(input)
+                off.with_y(0.0).length() <= HELD_WITHIN.0 && off.y.abs() <= max_rise && self.step_with_platforms(input)
             })
     }
 }

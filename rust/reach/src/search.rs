@@ -50,13 +50,13 @@ pub(super) fn styles(character: &Character, effort: Effort) -> Vec<Maneuver> {
     let (movement, plain) = (character.movement(), Maneuver::WALK);
     let thorough = effort == Effort::Thorough;
     let boosted = movement.air_jumps > 0 || movement.dash_speed > 0.0;
-    let (clumsy, climbs) = (thorough && movement.air_control < 0.5, thorough && movement.wall_jump_speed > 0.0);
+    let (steers_poorly, climbs) = (thorough && movement.air_control < 0.5, thorough && movement.wall_jump_speed > 0.0);
     let styles = [
         (true, plain),
         (boosted, Maneuver { boosts: Boosts::Far, ..plain }),
         (boosted && thorough, Maneuver { boosts: Boosts::High, ..plain }),
-        (clumsy, Maneuver { speed_share: 0.6, ..plain }),
-        (clumsy, Maneuver { speed_share: 0.3, ..plain }),
+        (steers_poorly, Maneuver { speed_share: 0.6, ..plain }),
+        (steers_poorly, Maneuver { speed_share: 0.3, ..plain }),
         (climbs, Maneuver { walls: Walls::Across, ..plain }),
         (climbs, Maneuver { walls: Walls::Back, ..plain }),
         (climbs && boosted, Maneuver { walls: Walls::Back, boosts: Boosts::High, ..plain }),
@@ -107,8 +107,8 @@ impl Trial<'_> {
     /// Runs at the target without jumping, until it is too late to.
     fn take_offs(&self, sandbox: &mut Sandbox, style: Maneuver) -> Vec<TakeOff> {
         let (mut take_offs, mut nearest, mut step) = (Vec::new(), f64::from(f32::MAX), 0);
-        let scout = LinkDriver::new(self.target, style.starting(Start::Jump { within: -1.0 }));
-        sandbox.watch(&self.start, scout, self.delay, |moment| {
+        let runner = LinkDriver::new(self.target, style.starting(Start::Jump { within: -1.0 }));
+        sandbox.watch(&self.start, runner, self.delay, |moment| {
             let state = moment.character.state();
             let distance = moment.driver.offset(state, &moment.target).length();
             if distance < nearest - 1e-3 {

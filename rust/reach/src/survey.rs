@@ -6,8 +6,9 @@ use glam::{DAffine3, DVec3};
 use xxhash_rust::xxh3::{Xxh3, xxh3_64};
 
 use super::format::v1;
-use super::layout::{Hazard, Layout, Platform};
+use super::layout::{Hazard, Layout, Link, Platform};
 use super::sandbox::Sandbox;
+use foothold_sim::level::order::rank_vectors;
 use foothold_sim::level::{Body, BodyId, Primitive};
 use foothold_sim::limits;
 use foothold_sim::{Aabb, Character, Limited, Plane, Rules, World};
@@ -40,6 +41,7 @@ pub struct Survey {
     pub(super) character: Character,
     pub(super) seconds: f64,
     pub(super) options: Options,
+    pub(super) links: Vec<Link>,
 }
 
 impl Survey {
@@ -70,14 +72,29 @@ impl Survey {
                 .extend(platform.map(|platform| (platform, body, path, source.platform_seconds(id).unwrap_or(0.0))));
         }
         // In an order and at a time that do not depend on how the scene was loaded, or when.
-        platforms.sort_by(|a, b| foothold_sim::level::order::rank_vectors(a.0.bounds.center(), b.0.bounds.center()));
+        platforms.sort_by(|a, b| rank_vectors(a.0.bounds.center(), b.0.bounds.center()));
         let start = platforms.iter().fold(f64::INFINITY, |least, platform| least.min(platform.3));
         for &(_, body, path, seconds) in &platforms {
             let id = world.add_platform(body, path.clone());
             world.seek_platform(id, seconds - start);
         }
         let layout = Layout { platforms: platforms.into_iter().map(|platform| platform.0).collect(), hazards };
-        Self { world, layout, character: character.clone(), seconds: seconds.clamp(1e-3, 1.0), options }
+        Self {
+            world,
+            layout,
+            character: character.clone(),
+            seconds: seconds.clamp(1e-3, 1.0),
+            options,
+            links: Vec::new(),
+        }
+    }
+
+    /// The same, with the ways that the game vouches for.
+    pub fn with_links(mut self, mut links: Vec<Link>) -> Self {
+        links.retain(|link| link.start.is_finite() && link.end.is_finite());
+        links.sort_by(|a, b| rank_vectors(a.start, b.start).then(rank_vectors(a.end, b.end)));
+        self.links = links;
+        self
     }
 
     pub(super) fn sandbox(&self, region: Aabb) -> Sandbox {
@@ -89,7 +106,7 @@ impl Survey {
         (self.character.capsule().plane == Plane::Side).then(|| self.character.state().position().z)
     }
 
-    /// The bodies that stand still, or one deck alone where it starts.
+    /// The bodies that stand still, or one platform alone where it starts.
     pub(super) fn part(&self, platform: Option<u32>) -> World {
         let mut part = World::default();
         let rules = Rules { gravity: self.world.rules().gravity, ..Rules::default() };
@@ -168,6 +185,9 @@ impl Survey {
         }
         for hazard in &self.layout.hazards {
             add(&corners(&hazard.pose, hazard.half), hazard.pose.translation);
+        }
+        for link in &self.links {
+            add(&[link.start], link.end);
         }
         add(&[], DVec3::Z * self.plane().unwrap_or(0.0));
 

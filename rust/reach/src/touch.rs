@@ -5,7 +5,7 @@ use glam::{DAffine3, DVec3, Vec3Swizzles};
 use super::layout::Place;
 use super::map::Map;
 use super::range::HIGHEST;
-use super::sandbox::{Live, Moment, flight_room};
+use super::sandbox::{Live, Moment, leap_region};
 use super::search::{Effort, Trial, styles, varied};
 use foothold_sim::level::order::sort_by_number;
 use foothold_sim::level::{BodyId, Shape};
@@ -18,7 +18,7 @@ const CLIMB_SPAN: f64 = 3.0;
 
 /// Something to touch.
 #[derive(Clone, Debug, Default)]
-pub struct Zone {
+pub struct TouchTarget {
     /// Where they are now.
     pub shapes: Vec<(Shape, DAffine3)>,
     /// The path platform that it rides on.
@@ -26,40 +26,46 @@ pub struct Zone {
 }
 
 impl Map {
-    /// For each zone, whether `character` can get its capsule into it from `from`, standing or in a leap.
+    /// For each target, whether `character` can get its capsule into it from `from`, standing or in a leap.
     /// It need not survive the leap. None if `from` has no floor under it.
-    pub fn touches(&self, live: &mut Live, character: &Character, from: DVec3, zones: &[Zone]) -> Option<Vec<bool>> {
+    pub fn touches(
+        &self,
+        live: &mut Live,
+        character: &Character,
+        from: DVec3,
+        targets: &[TouchTarget],
+    ) -> Option<Vec<bool>> {
         let (_, entries) = self.start_at(live, character, from).filter(|start| !start.1.is_empty())?;
         let reached = self.graph.flood(&entries, false);
         let can_stand = |spot: u32| reached[self.graph.patch(spot).index()];
-        Some(zones.iter().map(|zone| self.touches_one(live, character, zone, &can_stand)).collect())
+        Some(targets.iter().map(|target| self.touches_one(live, character, target, &can_stand)).collect())
     }
 
     fn touches_one(
         &self,
         live: &mut Live,
         character: &Character,
-        zone: &Zone,
+        target: &TouchTarget,
         can_stand: &dyn Fn(u32) -> bool,
     ) -> bool {
-        let (layout, capsule) = (&self.chart.layout, character.capsule());
-        let bounds = zone.shapes.iter().fold(Aabb::EMPTY, |all, (shape, pose)| all.union(&shape.bounds_at(pose)));
+        let (layout, capsule) = (&self.data.layout, character.capsule());
+        let bounds = target.shapes.iter().fold(Aabb::EMPTY, |all, (shape, pose)| all.union(&shape.bounds_at(pose)));
         if [bounds.min, bounds.max]
             .iter()
-            .any(|&corner| foothold_sim::check_vector("zone", corner, MAX_DISTANCE).is_err())
+            .any(|&corner| foothold_sim::check_vector("target", corner, MAX_DISTANCE).is_err())
         {
             return false;
         }
-        let platform = zone.carrier.and_then(|body| layout.platform_of(live.world, body));
+        let platform = target.carrier.and_then(|body| layout.platform_of(live.world, body));
         let middle = layout.place(live.world, platform, bounds.center());
-        // Where the feet can be while the capsule touches the zone's box, from its middle.
+        // Where the feet can be while the capsule touches the target's box, from its middle.
         let half = bounds.size() * 0.5;
         let feet = Aabb::new(-half - DVec3::Y * (capsule.height - 0.02), half);
 
-        let haunt = platform.map_or(bounds, |platform| {
+        let swept = platform.map_or(bounds, |platform| {
             layout.platforms[platform as usize].bounds.grown(half.length() + capsule.height)
         });
-        let around = haunt.grown(self.chart.range.at(-HIGHEST).max(HIGHEST));
+        let around = swept.grown(self.data.range.at(-HIGHEST).max(HIGHEST));
         let mut spots = self.graph.spots_in(&around);
         for near in layout.platforms.iter().filter(|platform| platform.crosses(&around)) {
             spots.extend(
@@ -75,17 +81,17 @@ impl Map {
         for group in spots.chunk_by(|&a, &b| self.place(a).platform == self.place(b).platform) {
             let own = self.place(group[0]).platform;
             for delay in layout.moments([own, platform]) {
-                let carriage = layout.carriage(live.world, own, delay);
-                let center = layout.carriage(live.world, platform, delay).transform_point3(middle.at);
+                let displacement = layout.displacement(live.world, own, delay);
+                let center = layout.displacement(live.world, platform, delay).transform_point3(middle.at);
                 for &spot in group {
-                    let start = carriage.transform_point3(self.place(spot).at);
+                    let start = displacement.transform_point3(self.place(spot).at);
                     let mut aim = (start - center).clamp(feet.min, feet.max);
                     (aim.x, aim.z) = (aim.x * 0.5, aim.z * 0.5);
-                    aim.z = self.chart.plane.map_or(aim.z, |z| z - center.z);
+                    aim.z = self.data.plane.map_or(aim.z, |z| z - center.z);
                     let way = center + aim - start;
                     let open = f64::from(self.spots()[spot as usize].half) * 1.5;
                     let distance = (way.xz().length() - open - half.xz().length() * 0.5).max(0.0);
-                    if distance <= self.chart.range.at(way.y).max(climbs) {
+                    if distance <= self.data.range.at(way.y).max(climbs) {
                         let score = distance + way.y.max(0.0) * 3.0 + way.length() * 0.2;
                         starts.push((score, spot, delay, start, aim));
                     }
@@ -95,18 +101,18 @@ impl Map {
         sort_by_number(&mut starts, |start| start.0);
 
         varied(&starts, STARTS.0, STARTS.1, |start| [start.3; 2]).into_iter().any(|(_, spot, delay, start, aim)| {
-            let target = Place { at: middle.at + aim, platform };
-            let end = layout.carriage(live.world, platform, delay).transform_point3(target.at);
+            let place = Place { at: middle.at + aim, platform };
+            let end = layout.displacement(live.world, platform, delay).transform_point3(place.at);
             let mut sandbox =
-                live.sandbox(layout, character.clone(), flight_room(character, Aabb::around([start, end])));
+                live.sandbox(layout, character.clone(), leap_region(character, Aabb::around([start, end])));
             let touches = |moment: &Moment| {
                 let moved = DAffine3::from_translation(moment.target.at - aim - bounds.center());
                 let moved = if platform.is_some() { moved } else { DAffine3::IDENTITY };
-                zone.shapes.iter().any(|(shape, pose)| moment.character.overlaps(shape, &(moved * *pose)))
+                target.shapes.iter().any(|(shape, pose)| moment.character.overlaps(shape, &(moved * *pose)))
             };
             sandbox.delays(3).any(|later| {
                 let Some(start) = sandbox.stand(self.place(spot), delay + later) else { return false };
-                let trial = Trial { start, target, delay: delay + later, touches: Some(&touches) };
+                let trial = Trial { start, target: place, delay: delay + later, touches: Some(&touches) };
                 let mut styles = styles(character, Effort::Thorough).into_iter();
                 styles.any(|style| trial.search(&mut sandbox, style, Effort::Thorough).is_some())
             })

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use glam::DVec3;
 
-use super::graph::Link;
+use super::graph::Edge;
 use super::map::Map;
 use super::sandbox::Live;
 use foothold_sim::Character;
@@ -48,7 +48,7 @@ impl Map {
 
         // Each round takes the roomiest of the tight leaps that lead somewhere new.
         let leaps = self.leaps();
-        let is_easy = |link: &Link| link.leap.is_none_or(|leap| leaps[leap as usize].room >= tight);
+        let is_easy = |link: &Edge| link.leap.is_none_or(|leap| leaps[leap as usize].room >= tight);
         let mut left: BTreeSet<_> = (0..leaps.len()).filter(|&leap| leaps[leap].room < tight).collect();
         let (mut visited, mut tight_leaps) = (vec![false; self.spots().len()], Vec::new());
         self.graph.flood_spots(&entries, &mut visited, is_easy);

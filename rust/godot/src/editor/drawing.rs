@@ -34,7 +34,10 @@ const DEAD_ZONE: Ink = ("dead_zone", 0xffffffff);
 const LIMITS: Ink = ("limits", 0x4d79ffff);
 const RIM: Ink = ("rim", 0x4d79ffff);
 const KILL_HEIGHT: Ink = ("kill_height", 0xff262699);
+const LINK: Ink = ("link", 0x1affb3ff);
 
+/// The radius of the ring at each end of a link, in metres.
+const LINK_RING: f64 = 0.35;
 /// How high the rim is drawn, in metres. The real one has no top.
 const RIM_HEIGHT: f64 = 3.0;
 /// The side of the kill height's grid where there is no rim, in metres.
@@ -60,6 +63,7 @@ impl Drawing {
             Details::Platform { stops, travel, solids } => drawing.platform(pose, stops, travel, solids),
             Details::Camera { eye, aim, rectangles } => drawing.camera(eye.to_sim(), aim.to_sim(), rectangles),
             Details::World(rules) => drawing.world(pose, rules),
+            Details::Link(end) => drawing.link(pose.translation, *end),
         }
         drawing.lines.retain(|_, sketch| !sketch.is_empty());
         drawing
@@ -67,7 +71,7 @@ impl Drawing {
 
     /// Whether a click on these lines selects the node. Those that span a level would get in the way.
     pub fn selects(ink: Ink) -> bool {
-        [CAPSULE, PATH].contains(&ink)
+        [CAPSULE, PATH, LINK].contains(&ink)
     }
 
     /// Whether these lines show faintly through what is in front of them.
@@ -77,6 +81,11 @@ impl Drawing {
 
     fn with(&mut self, ink: Ink) -> &mut Sketch {
         self.lines.entry(ink).or_default()
+    }
+
+    fn link(&mut self, start: DVec3, end: DVec3) {
+        self.with(LINK).arrow(start, end - start);
+        [start, end].into_iter().for_each(|at| self.with(LINK).circle(at, DVec3::Y, LINK_RING));
     }
 
     fn character(&mut self, feet: DVec3, flight: &JumpPreview, shows_jump: bool) {

@@ -19,6 +19,7 @@ use crate::nodes::character::PlatformerCharacter;
 use crate::nodes::jump_input::JumpInput;
 use crate::nodes::one_way::OneWayShape3D;
 use crate::nodes::path_platform::PathPlatform;
+use crate::nodes::reach::link::PlatformerLink;
 use crate::nodes::world::PlatformerWorld;
 use crate::runtime::project_rules;
 
@@ -31,10 +32,11 @@ pub enum Kind {
     Platform,
     Camera,
     World,
+    Link,
 }
 
 impl Kind {
-    pub const ALL: [Self; 5] = [Self::Character, Self::OneWay, Self::Platform, Self::Camera, Self::World];
+    pub const ALL: [Self; 6] = [Self::Character, Self::OneWay, Self::Platform, Self::Camera, Self::World, Self::Link];
 
     pub fn class(self) -> GString {
         match self {
@@ -43,6 +45,7 @@ impl Kind {
             Self::Platform => PathPlatform::class_id(),
             Self::Camera => SideCamera::class_id(),
             Self::World => PlatformerWorld::class_id(),
+            Self::Link => PlatformerLink::class_id(),
         }
         .to_gstring()
     }
@@ -98,6 +101,8 @@ pub enum Details {
         rectangles: [Option<[Vector3; 4]>; 3],
     },
     World(Box<Rules>),
+    /// Its global end.
+    Link(DVec3),
 }
 
 impl Subject {
@@ -119,6 +124,7 @@ impl Subject {
         Details::Camera { eye, aim, rectangles: [Some(frame), dead_zone, limits] }
         }),
                    world @ PlatformerWorld => Some(Details::World(Box::new(world.bind().rules()))),
+                   link @ PlatformerLink => link.bind().link().map(|link| Details::Link(link.end)),
                    _ => None,
                };
         foothold_sim::level::is_usable_pose(&pose).then_some(Self { pose, details: details? })

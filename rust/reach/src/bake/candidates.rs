@@ -2,7 +2,7 @@
 
 use glam::{DAffine3, DVec2, DVec3, Vec3Swizzles};
 
-use super::leaps::Scout;
+use super::leaps::LeapFinder;
 use crate::graph::{Graph, Patch};
 use crate::range::HIGHEST;
 use crate::sandbox::Sandbox;
@@ -31,17 +31,17 @@ pub(super) struct Candidate {
     pub score: f64,
 }
 
-/// The level distance between two boxes.
+/// The horizontal distance between two boxes.
 pub(super) fn gap(a: &Aabb, b: &Aabb) -> f64 {
     (a.min - b.max).max(b.min - a.max).xz().max(DVec2::ZERO).length()
 }
 
-impl Scout<'_> {
+impl LeapFinder<'_> {
     /// The farthest that a leap with this rise could go; negative if it cannot rise so high.
     pub fn farthest(&self, rise: f64, rides: bool, effort: Effort) -> f64 {
-        let flown = if rides { self.range.at(rise - RIDE_HELP.1) + RIDE_HELP.0 } else { self.range.at(rise) };
+        let airborne = if rides { self.range.at(rise - RIDE_HELP.1) + RIDE_HELP.0 } else { self.range.at(rise) };
         let climbs = effort == Effort::Thorough && self.survey.character.movement().wall_jump_speed > 0.0;
-        if climbs && rise <= HIGHEST { flown.max(CLIMB_SPAN) } else { flown }
+        if climbs && rise <= HIGHEST { airborne.max(CLIMB_SPAN) } else { airborne }
     }
 
     fn score(&self, distance: f64, rise: f64) -> f64 {
@@ -53,14 +53,14 @@ impl Scout<'_> {
         let (layout, world) = (&self.survey.layout, &self.survey.world);
         let (platforms, rides) = ([a.platform, b.platform], a.platform != b.platform);
         let ends = platforms.map(|platform| layout.ride(world, platform));
-        let carriages = |delay: f64| {
+        let displacements = |delay: f64| {
             ends.map(|ride| {
-                ride.map_or(DAffine3::IDENTITY, |(path, seconds)| crate::layout::carriage(path, seconds + delay))
+                ride.map_or(DAffine3::IDENTITY, |(path, seconds)| crate::layout::displacement(path, seconds + delay))
             })
         };
         let mut moments = Vec::new();
         for delay in layout.moments(platforms) {
-            let [first, second] = carriages(delay);
+            let [first, second] = displacements(delay);
             let (from, to) = (a.bounds.transformed(&first), b.bounds.transformed(&second));
             let (distance, rise) = (gap(&from, &to), to.min.y - from.max.y);
             if distance <= self.farthest(rise, rides, effort) {
@@ -70,20 +70,20 @@ impl Scout<'_> {
         sort_by_number(&mut moments, |moment| moment.0);
         let count = if effort == Effort::Quick { 2 } else { 6 };
         let moments = varied(&moments, count, LEAD_SECONDS, |moment| [DVec3::X * moment.1; 2]);
-        moments.iter().map(|&(_, delay)| self.pairs(a, b, carriages(delay), delay, effort)).collect()
+        moments.iter().map(|&(_, delay)| self.pairs(a, b, displacements(delay), delay, effort)).collect()
     }
 
-    fn pairs(&self, a: &Patch, b: &Patch, carriages: [DAffine3; 2], delay: f64, effort: Effort) -> Vec<Candidate> {
+    fn pairs(&self, a: &Patch, b: &Patch, displacements: [DAffine3; 2], delay: f64, effort: Effort) -> Vec<Candidate> {
         let (capsule, rides) = (self.survey.character.capsule(), a.platform != b.platform);
-        let [sources, targets] = [(a, carriages[0]), (b, carriages[1])].map(|(patch, carriage)| {
-            let at = |spot: u32| carriage.transform_point3(self.spots[spot as usize].place.at);
+        let [sources, targets] = [(a, displacements[0]), (b, displacements[1])].map(|(patch, displacement)| {
+            let at = |spot: u32| displacement.transform_point3(self.spots[spot as usize].place.at);
             patch.spots.iter().map(|&spot| (spot, at(spot), &self.notes[spot as usize])).collect::<Vec<_>>()
         });
         let delay = if rides { delay - LEAD_SECONDS } else { delay };
         let mut pairs = Vec::new();
         for &(from, start, here) in &sources {
             for &(to, end, there) in &targets {
-                // The higher end of a leap is at an edge or one-way, and both ends of a level one are.
+                // The higher end of a leap is at an edge or one-way, and both ends of a flat one are.
                 let rise = end.y - start.y;
                 let (leaves, enters) =
                     (here.outward.is_some() || here.one_way, there.outward.is_some() || there.one_way);
@@ -108,13 +108,13 @@ impl Scout<'_> {
     /// Those of `pairs` that start against a wall with another facing it.
     pub fn in_shafts(&self, sandbox: &Sandbox, pairs: &[Candidate]) -> Vec<Candidate> {
         let capsule = sandbox.character.capsule();
-        let is_hemmed = |pair: &Candidate| {
+        let is_between_walls = |pair: &Candidate| {
             let chest = pair.ends[0] + DVec3::Y * (capsule.height + sandbox.character.movement().jump_height * 0.5);
             let way = (pair.ends[1] - pair.ends[0]).with_y(0.0).normalize_or_zero() * CLIMB_SPAN;
             [way, -way].iter().all(|way| sandbox.level.ray(chest, chest + way, capsule.mask).is_some())
         };
         let spread = varied(pairs, 24, self.survey.options.cell_size, |pair| [pair.ends[0]; 2]);
-        spread.into_iter().filter(is_hemmed).take(2).collect()
+        spread.into_iter().filter(is_between_walls).take(2).collect()
     }
 
     /// The spot about `distance` behind `pair.from`, seen from its target, or as far back as the floor goes.

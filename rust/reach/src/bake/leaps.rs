@@ -10,12 +10,12 @@ use petgraph::visit::EdgeRef;
 
 use super::BakeError;
 use super::candidates::{Candidate, gap};
-use super::spots::Note;
+use super::spots::SpotInfo;
 use super::workers::Workers;
 use crate::graph::{Graph, Patch};
 use crate::link_driver::{Boosts, LinkDriver, Maneuver, Walls};
 use crate::range::{HIGHEST, Range};
-use crate::sandbox::{Sandbox, flight_room};
+use crate::sandbox::{Sandbox, leap_region};
 use crate::search::{AMPLE_ROOM, Effort, Trial, styles, varied};
 use crate::{Leap, Spot, Survey};
 use foothold_sim::{Aabb, BoxTree};
@@ -27,13 +27,13 @@ const NUDGE: f64 = 0.004;
 /// A leap among platforms must also work this many steps later, since a follower looks only every few.
 const LATE_STEPS: [f64; 2] = [2.0, 4.0];
 /// What a leap costs besides its own time, in seconds: any leap, and one with no room for error.
-const RELUCTANCE: (f64, f64) = (0.2, 4.0);
+const LEAP_PENALTY: (f64, f64) = (0.2, 4.0);
 const TRAIL_SECONDS: f64 = 0.08;
 
-pub(super) struct Scout<'a> {
+pub(super) struct LeapFinder<'a> {
     pub survey: &'a Survey,
     pub spots: &'a [Spot],
-    pub notes: Vec<Note>,
+    pub notes: Vec<SpotInfo>,
     /// With every boost, and with none.
     pub range: Range,
     plain_range: Range,
@@ -41,8 +41,8 @@ pub(super) struct Scout<'a> {
     patches: BoxTree<NodeIndex>,
 }
 
-impl<'a> Scout<'a> {
-    pub fn new(survey: &'a Survey, spots: &'a [Spot], mut notes: Vec<Note>, graph: &Graph) -> Self {
+impl<'a> LeapFinder<'a> {
+    pub fn new(survey: &'a Survey, spots: &'a [Spot], mut notes: Vec<SpotInfo>, graph: &Graph) -> Self {
         let ways = [(1, 0), (-1, 0), (0, 1), (0, -1), (1, 1), (-1, 1), (1, -1), (-1, -1)];
         let ways = &ways.map(|(x, z)| DVec2::new(x.into(), z.into()))[..if survey.plane().is_some() { 2 } else { 8 }];
         for ((number, spot), note) in (0..).zip(spots).zip(&mut notes) {
@@ -59,15 +59,15 @@ impl<'a> Scout<'a> {
             let gravity = survey.world.rules().gravity;
             Range::measure(&survey.character, gravity, survey.seconds, boosts, survey.options.cell_size * 1.5)
         });
-        let mut scout = Self { survey, spots, notes, range, plain_range, patches: BoxTree::default() };
+        let mut finder = Self { survey, spots, notes, range, plain_range, patches: BoxTree::default() };
         for id in graph.patches.node_indices() {
-            scout.patches.insert(scout.haunt(&graph.patches[id]), id);
+            finder.patches.insert(finder.swept_bounds(&graph.patches[id]), id);
         }
-        scout
+        finder
     }
 
     /// Everywhere that a patch goes.
-    fn haunt(&self, patch: &Patch) -> Aabb {
+    fn swept_bounds(&self, patch: &Patch) -> Aabb {
         patch.platform.map_or(patch.bounds, |platform| self.survey.layout.platforms[platform as usize].bounds)
     }
 
@@ -115,7 +115,7 @@ impl<'a> Scout<'a> {
     /// The patches that might be in range, the nearest first.
     fn targets(&self, graph: &Graph, from: NodeIndex, effort: Effort) -> Vec<NodeIndex> {
         let (source, mut found) = (&graph.patches[from], Vec::new());
-        let (own, most) = (self.haunt(source), self.farthest(-HIGHEST, true, effort).max(0.0));
+        let (own, most) = (self.swept_bounds(source), self.farthest(-HIGHEST, true, effort).max(0.0));
         let region =
             Aabb::new((own.min - most).with_y(Aabb::EVERYWHERE.min.y), (own.max + most).with_y(own.max.y + HIGHEST));
         self.patches.visit(&region, |bounds, &to| {
@@ -135,7 +135,7 @@ impl<'a> Scout<'a> {
         let rides = a.platform != b.platform;
         for pairs in self.candidates(a, b, effort).iter().filter(|pairs| !pairs.is_empty()) {
             let ends = Aabb::around(pairs.iter().flat_map(|pair| pair.ends));
-            let mut sandbox = self.survey.sandbox(flight_room(character, ends.grown(run_up)));
+            let mut sandbox = self.survey.sandbox(leap_region(character, ends.grown(run_up)));
             let spread = |count| varied(pairs, count, cell * 2.0, |pair| pair.ends);
             let mut picks: Vec<_> = spread(2).into_iter().map(|pair| (pair, effort)).collect();
             if effort == Effort::Thorough && !rides {
@@ -194,13 +194,13 @@ impl<'a> Scout<'a> {
         styles.into_iter().find_map(|style| {
             let mut found = trial.search(sandbox, style, effort)?;
             let room = trial.center(sandbox, &mut found);
-            self.is_sturdy(sandbox, from, &trial, found.maneuver).then_some(())?;
+            self.is_robust(sandbox, from, &trial, found.maneuver).then_some(())?;
             self.record(sandbox, [from, pair.to], &trial, found.maneuver, room)
         })
     }
 
     /// Whether it also works from as far off in place and time as a follower can be.
-    fn is_sturdy(&self, sandbox: &mut Sandbox, from: u32, trial: &Trial, maneuver: Maneuver) -> bool {
+    fn is_robust(&self, sandbox: &mut Sandbox, from: u32, trial: &Trial, maneuver: Maneuver) -> bool {
         let source = self.spots[from as usize].place;
         let along = (sandbox.position(trial.target, trial.delay) - trial.start.position()).with_y(0.0);
         let nudge = along.normalize_or(DVec3::X) * NUDGE;
@@ -231,8 +231,8 @@ impl<'a> Scout<'a> {
         trail.push(sandbox.character.state().position().as_vec3());
         let rides = self.spots[ends[0] as usize].place.platform != trial.target.platform;
         let wait = if rides { sandbox.period() * 0.5 } else { 0.0 };
-        let reluctance = RELUCTANCE.0 + RELUCTANCE.1 * (1.0 - room / AMPLE_ROOM);
-        let cost = (seconds + wait + reluctance) * sandbox.character.movement().speed;
-        Some(Leap { from: ends[0], to: ends[1], maneuver, room, cost, trail })
+        let penalty = LEAP_PENALTY.0 + LEAP_PENALTY.1 * (1.0 - room / AMPLE_ROOM);
+        let cost = (seconds + wait + penalty) * sandbox.character.movement().speed;
+        Some(Leap { from: ends[0], to: ends[1], maneuver, room, cost, trail, link: None })
     }
 }

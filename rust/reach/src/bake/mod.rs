@@ -1,17 +1,18 @@
-//! The bake: spots, then the walks between neighbours, then the leaps between patches.
+//! The bake: spots, then the walks between neighbours, then the leaps between patches, then the game's links.
 
 mod candidates;
 mod leaps;
+mod links;
 mod spots;
 mod workers;
 
 pub use workers::Progress;
 
 use super::graph::Graph;
-use super::map::{Chart, Map};
+use super::map::{Map, MapData};
 use super::search::Effort;
 use super::survey::Survey;
-use leaps::Scout;
+use leaps::LeapFinder;
 use workers::Workers;
 
 /// The most spots in one map.
@@ -37,17 +38,19 @@ impl Survey {
             return Err(BakeError::NoFloor);
         }
         let mut graph = Graph::new(&spots, &walks, self.options.cell_size);
-        let scout = Scout::new(self, &spots, notes, &graph);
+        let finder = LeapFinder::new(self, &spots, notes, &graph);
         // Most leaps are easy. Only the places that they leave cut off are worth the search for hard ones.
         let mut leaps = Vec::new();
         for (effort, share) in [(Effort::Quick, 0.5..0.8), (Effort::Thorough, 0.8..1.0)] {
             let known = leaps.len();
-            leaps.extend(scout.find(&graph, effort, &workers, share)?);
+            leaps.extend(finder.find(&graph, effort, &workers, share)?);
             graph.add_leaps(&spots, &leaps, known);
         }
-        let (fingerprint, layout, range) = (self.fingerprint(), self.layout.clone(), scout.range);
-        let chart =
-            Chart { fingerprint, options: self.options, plane: self.plane(), layout, range, spots, walks, leaps };
-        Ok(Map::new(chart, graph))
+        let (fingerprint, layout, range) = (self.fingerprint(), self.layout.clone(), finder.range);
+        let data =
+            MapData { fingerprint, options: self.options, plane: self.plane(), layout, range, spots, walks, leaps };
+        let map = Map::new(data, graph);
+        let links = links::find(self, &map);
+        Ok(map.with_leaps(links))
     }
 }

@@ -8,7 +8,7 @@ use glam::{DVec2, DVec3, Vec3Swizzles};
 
 use super::workers::Workers;
 use super::{BakeError, MAX_SPOTS};
-use crate::floors::{column, footprint, may_bear, plumb};
+use crate::floors::{column, footprint, may_be_floor, plumb};
 use crate::graph::index_of;
 use crate::layout::{Layout, Place};
 use crate::link_driver::LinkDriver;
@@ -22,12 +22,12 @@ const TILE_CELLS: f64 = 32.0;
 /// How many cells round a square must be open for it to stay whole.
 const OPEN_CELLS: f64 = 2.0;
 /// How far above a spot, in metres, ceilings are looked for.
-const SKY: f64 = 12.0;
+const MAX_HEADROOM: f64 = 12.0;
 const CORNERS: [DVec2; 4] = [DVec2::NEG_ONE, DVec2::new(1.0, -1.0), DVec2::new(-1.0, 1.0), DVec2::ONE];
 
 /// What the search for leaps wants to know of a spot.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Note {
+pub(super) struct SpotInfo {
     /// How far the head can rise.
     pub headroom: f64,
     pub one_way: bool,
@@ -35,7 +35,7 @@ pub(super) struct Note {
     pub outward: Option<DVec2>,
 }
 
-/// The bodies that stand still, or one deck.
+/// The bodies that stand still, or one platform.
 struct Part {
     platform: Option<u32>,
     world: World,
@@ -49,7 +49,7 @@ struct Tile<'a> {
     center: DVec2,
 }
 
-type Findings = (Vec<Spot>, Vec<Note>, Vec<[u32; 2]>);
+type Findings = (Vec<Spot>, Vec<SpotInfo>, Vec<[u32; 2]>);
 
 pub(super) fn find(survey: &Survey, workers: &Workers) -> Result<Findings, BakeError> {
     let platforms = [None].into_iter().chain((0..survey.layout.platforms.len() as u32).map(Some));
@@ -90,7 +90,7 @@ pub(super) fn find(survey: &Survey, workers: &Workers) -> Result<Findings, BakeE
     let walks = workers.map(&jobs, 0.15..0.5, |(tile, own)| {
         let mut pairs = Vec::new();
         for from in own.clone() {
-            let (spot, rise) = (&spots[from], tile.most_rise());
+            let (spot, rise) = (&spots[from], tile.max_rise());
             let slack = DVec3::new(1e-3, rise, 1e-3);
             index.visit(&Aabb::new(spot.bounds().min - slack, spot.bounds().max + slack), |_, &to| {
                 if to as usize != from && spots[to as usize].place.platform == spot.place.platform {
@@ -124,11 +124,11 @@ impl Tile<'_> {
     }
 
     /// The most that a walk to the next cell can climb.
-    fn most_rise(&self) -> f64 {
+    fn max_rise(&self) -> f64 {
         self.survey.character.capsule().step_height + self.survey.options.cell_size * 2.0
     }
 
-    fn spots(&self) -> Vec<(Spot, Note)> {
+    fn spots(&self) -> Vec<(Spot, SpotInfo)> {
         let (cell, mut found) = (self.survey.options.cell_size, Vec::new());
         let mut squares = vec![(self.center, cell * TILE_CELLS * 0.5)];
         let mut sandbox = self.sandbox(self.column(self.center, cell * (TILE_CELLS * 0.5 + OPEN_CELLS)).grown(1.0));
@@ -164,14 +164,14 @@ impl Tile<'_> {
                 Primitive::Interior(_) => return,
                 Primitive::Plane { offset, .. } if faces.y == 0.0 && is_clear_wall(offset) => return,
                 Primitive::Round(_) => others += 1,
-                _ if may_bear(capsule, faces) && corners.iter().all(|&at| plumb(primitive, at).is_some()) => {
+                _ if may_be_floor(capsule, faces) && corners.iter().all(|&at| plumb(primitive, at).is_some()) => {
                     covering += 1
                 }
                 _ => others += 1,
             }
-            has_floor |= may_bear(capsule, faces) && primitive.bounds().intersects(&inner);
+            has_floor |= may_be_floor(capsule, faces) && primitive.bounds().intersects(&inner);
         });
-        let (layout, around) = (&self.survey.layout, outer.swept(DVec3::Y * SKY));
+        let (layout, around) = (&self.survey.layout, outer.swept(DVec3::Y * MAX_HEADROOM));
         let is_quiet = || {
             !layout.platforms.iter().any(|platform| platform.crosses(&around))
                 && !layout.hazards.iter().any(|hazard| hazard.bounds().intersects(&around))
@@ -181,7 +181,7 @@ impl Tile<'_> {
         (has_floor && bounds.intersects(&inner)).then(|| (covering, others) == (1, 0) && is_inside && is_quiet())
     }
 
-    fn add_spots(&self, sandbox: &mut Sandbox, center: DVec2, half: f64, found: &mut Vec<(Spot, Note)>) {
+    fn add_spots(&self, sandbox: &mut Sandbox, center: DVec2, half: f64, found: &mut Vec<(Spot, SpotInfo)>) {
         let (capsule, square, first) = (*self.survey.character.capsule(), self.column(center, half), found.len());
         let slope = libm::tan(capsule.max_slope_degrees.min(60.0).to_radians());
         let one_floor = |a: DVec3, b: DVec3| (a.y - b.y).abs() <= 0.15 + a.xz().distance(b.xz()) * slope;
@@ -196,13 +196,14 @@ impl Tile<'_> {
                 continue;
             }
             let head = at + DVec3::Y * (capsule.height - capsule.radius).max(capsule.radius);
-            let ceiling = sandbox.level.sweep_sphere(head, head + DVec3::Y * SKY, capsule.radius * 0.9, capsule.mask);
-            let headroom = ceiling.map_or(f64::INFINITY, |hit| hit.fraction * SKY);
+            let ceiling =
+                sandbox.level.sweep_sphere(head, head + DVec3::Y * MAX_HEADROOM, capsule.radius * 0.9, capsule.mask);
+            let headroom = ceiling.map_or(f64::INFINITY, |hit| hit.fraction * MAX_HEADROOM);
             let (place, normal) =
                 (Place { at, platform: self.part.platform }, state.ground().map_or(DVec3::Y, |it| it.normal));
             let spot =
                 Spot { place, normal: normal.as_vec3(), square: (center - at.xz()).as_vec2(), half: half as f32 };
-            found.push((spot, Note { headroom, one_way: state.is_on_one_way(), outward: None }));
+            found.push((spot, SpotInfo { headroom, one_way: state.is_on_one_way(), outward: None }));
         }
     }
 

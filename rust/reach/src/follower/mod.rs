@@ -4,29 +4,31 @@
 //! cuts corners and jumps in its stride where that works, and can always fall back on the links as they were baked.
 
 mod others;
-mod outlook;
+mod rehearsal;
 
 use glam::{DVec3, Vec3Swizzles};
 
 use super::layout::Place;
-use super::link_driver::{LONGEST_FLIGHT, LinkDriver, Phase, Status};
+use super::link_driver::{LinkDriver, MAX_AIR_SECONDS, Phase, Status};
 use super::map::{Map, Spot};
 use super::route::Route;
 use super::sandbox::Live;
 use foothold_sim::{Character, CharacterId, CharacterState, StepInput};
-use outlook::Outlook;
+use rehearsal::Rehearsal;
 
 /// Every this many steps it looks for a way on, checks the way that it is on, and, when stuck, thinks harder.
 const LOOK_STEPS: u32 = 3;
 const CHECK_STEPS: u32 = 12;
 const THINK_STEPS: u32 = 15;
 /// How many seconds it stays stuck before it plans a way round: for another character, and before it gives up.
-const COURTESY: f64 = 0.7;
-const PATIENCE: f64 = 10.0;
+const REPLAN_SECONDS: f64 = 0.7;
+const GIVE_UP_SECONDS: f64 = 10.0;
 /// How many of their periods it waits for platforms to line up.
 const PLATFORM_PERIODS: f64 = 20.0;
 /// Farther than this many metres from the start of a route, it plans its own.
 const NEAR_START: f64 = 1.5;
+/// How near to a link's entrance, in metres, the game may take hold of a character.
+const LINK_RADIUS: f64 = 3.0;
 /// How many links may let it down before it gives up.
 const MAX_BANNED: usize = 32;
 
@@ -48,7 +50,7 @@ pub(crate) struct Follower {
     /// The stop that it is at or making for.
     pub stop: usize,
     pub driver: Option<LinkDriver>,
-    /// The pilot is making for somewhere beside the route.
+    /// The driver is making for somewhere beside the route.
     pub aside: bool,
     /// Links that did not work when it got to them.
     pub banned: Vec<[u32; 2]>,
@@ -60,31 +62,31 @@ pub(crate) struct Follower {
 }
 
 /// One step's view of the world.
-struct Turn<'a, 'b> {
+struct Context<'a, 'b> {
     map: &'a Map,
     live: &'a mut Live<'b>,
     id: CharacterId,
     state: CharacterState,
 }
 
-impl Turn<'_, '_> {
+impl Context<'_, '_> {
     fn character(&self) -> &Character {
         self.live.world.character(self.id).expect("followers leave with their characters")
     }
 
     fn position(&self, place: Place) -> DVec3 {
-        self.map.chart.layout.position(self.live.world, place)
+        self.map.data.layout.position(self.live.world, place)
     }
 
     fn steer(&self, driver: &mut LinkDriver) -> (StepInput, Status) {
         let (world, seconds) = (&*self.live.world, self.live.seconds);
-        let target = driver.target.sight(self.map.chart.layout.ride(world, driver.target.platform), seconds);
+        let target = driver.target.motion(self.map.data.layout.ride(world, driver.target.platform), seconds);
         driver.steer(self.character(), &target, world.rules().gravity, seconds)
     }
 }
 
 impl Follower {
-    /// A flight that `previous` has under way is finished first, and so is a run-up that both routes share.
+    /// A leap that `previous` has under way is finished first, and so is a run-up that both routes share.
     pub(crate) fn new(route: &Route, previous: Option<&Self>) -> Self {
         let (map, goal) = (route.map.id(), route.goal);
         if let Some(previous) = previous.filter(|previous| (previous.map, previous.goal) == (map, goal)) {
@@ -109,52 +111,85 @@ impl Follower {
 
     pub(crate) fn order(&mut self, map: &Map, live: &mut Live, id: CharacterId) -> Order {
         let Some(state) = live.world.character(id).map(|character| *character.state()) else { return Order::GiveUp };
-        let mut turn = Turn { map, live, id, state };
+        let mut context = Context { map, live, id, state };
         let last = std::mem::replace(&mut self.last, state.is_on_floor().then_some(state.position()));
+        // It lets go of the controls while the game takes it along a link.
+        if !state.is_on_floor() && last.is_some_and(|last| self.is_at_link(&context, last)) {
+            self.driver = None;
+        }
         let verdict = match state.is_on_floor() {
-            true => self.decide(&mut turn, last),
-            false => (state.air_time() > LONGEST_FLIGHT).then_some(Order::GiveUp),
+            true => self.decide(&mut context, last),
+            false => (state.air_time() > MAX_AIR_SECONDS).then_some(Order::GiveUp),
         };
         self.steps = self.steps.wrapping_add(1);
-        verdict.unwrap_or_else(|| Order::Steer(self.driver.as_mut().map(|it| turn.steer(it).0).unwrap_or_default()))
+        verdict.unwrap_or_else(|| Order::Steer(self.driver.as_mut().map(|it| context.steer(it).0).unwrap_or_default()))
     }
 
-    /// Chooses the pilot, unless the route is over.
-    fn decide(&mut self, turn: &mut Turn, last: Option<DVec3>) -> Option<Order> {
-        let spots = turn.map.spots().len();
-        if self.goal.platform.is_some_and(|platform| platform as usize >= turn.map.chart.layout.platforms.len())
-            || self.spots.iter().skip(self.stop).take(outlook::MAX_STOPS + 1).any(|&spot| spot as usize >= spots)
+    /// Whether it was walking, with its feet `at` the entrance of a link on its route.
+    fn is_at_link(&self, context: &Context, at: DVec3) -> bool {
+        let exists = |pair: &&[u32]| pair.iter().all(|&spot| (spot as usize) < context.map.spots().len());
+        let pairs = self.spots.windows(2).skip(self.stop.saturating_sub(1)).take(rehearsal::MAX_STOPS).filter(exists);
+        self.driver.is_some_and(|driver| driver.phase == Phase::Walk)
+            && (pairs.filter_map(|pair| context.map.leap(pair[0], pair[1])?.link))
+                .any(|entrance| context.position(entrance).distance(at) <= LINK_RADIUS)
+    }
+
+    /// The two spots of the link whose entrance `driver` is making for, if it is.
+    fn link_ahead(&self, map: &Map, driver: &LinkDriver) -> Option<[u32; 2]> {
+        let [from, to] = [*self.spots.get(self.stop.checked_sub(1)?)?, *self.spots.get(self.stop)?];
+        let exists = (from as usize) < map.spots().len();
+        (exists && map.leap(from, to)?.link == Some(driver.target)).then_some([from, to])
+    }
+
+    /// Plans again without a link that does not work.
+    fn ban(&mut self, context: &mut Context, link: [u32; 2]) -> Option<Order> {
+        if self.banned.len() >= MAX_BANNED {
+            return Some(Order::GiveUp);
+        }
+        self.banned.push(link);
+        (self.spots, self.stuck) = (Vec::new(), 0.0);
+        self.start_afresh(context)
+    }
+
+    /// Chooses the driver, unless the route is over.
+    fn decide(&mut self, context: &mut Context, last: Option<DVec3>) -> Option<Order> {
+        let spots = context.map.spots().len();
+        if self.goal.platform.is_some_and(|platform| platform as usize >= context.map.data.layout.platforms.len())
+            || self.spots.iter().skip(self.stop).take(rehearsal::MAX_STOPS + 1).any(|&spot| spot as usize >= spots)
         {
             return Some(Order::GiveUp);
         }
         let is_new = self.aside && self.stop == 0 && self.stuck == 0.0;
-        let Some(driver) = self.driver.filter(|_| !is_new) else { return self.start_afresh(turn) };
+        let Some(driver) = self.driver.filter(|_| !is_new) else { return self.start_afresh(context) };
 
-        let (mut ahead, feet) = (driver, turn.state.position());
-        let (input, status) = turn.steer(&mut ahead);
-        let jolted = last.is_none_or(|last| last.distance(feet) > turn.character().capsule().radius);
+        let (mut ahead, feet) = (driver, context.state.position());
+        let (input, status) = context.steer(&mut ahead);
+        let jolted = last.is_none_or(|last| last.distance(feet) > context.character().capsule().radius);
         let in_doubt = jolted || input.jump || self.steps.is_multiple_of(CHECK_STEPS);
-        if status == Status::Lost || status == Status::Going && in_doubt && !Outlook::confirms(turn, driver) {
+        if status == Status::Lost || status == Status::Going && in_doubt && !Rehearsal::confirms(context, driver) {
             self.spots.clear();
             self.steps = 0;
-            return self.start_afresh(turn);
+            return self.start_afresh(context);
         }
         let arrived = status == Status::Arrived;
         if self.stop == self.spots.len() {
             return arrived.then_some(Order::Finish);
         }
         if arrived || self.aside {
-            self.stuck += turn.live.seconds;
+            self.stuck += context.live.seconds;
         }
-        let movement = turn.character().movement();
+        if let Some(link) = self.link_ahead(context.map, &driver) {
+            return if self.stuck > GIVE_UP_SECONDS { self.ban(context, link) } else { None };
+        }
+        let movement = context.character().movement();
         let braking = movement.speed * (movement.speed / (2.0 * movement.deceleration) + 0.1);
-        let is_near = ahead.phase == Phase::Walk && (turn.position(driver.target) - feet).xz().length() <= braking;
+        let is_near = ahead.phase == Phase::Walk && (context.position(driver.target) - feet).xz().length() <= braking;
         if (is_near || arrived) && self.steps.is_multiple_of(LOOK_STEPS) {
-            let mut outlook = Outlook::new(turn, self);
-            if let Some(way) = outlook.way_on(turn) {
+            let mut rehearsal = Rehearsal::new(context, self);
+            if let Some(way) = rehearsal.way_on(context) {
                 self.take(way);
             } else if arrived && self.steps.is_multiple_of(THINK_STEPS) {
-                return self.get_unstuck(turn, outlook);
+                return self.get_unstuck(context, rehearsal);
             }
         }
         None
@@ -165,80 +200,77 @@ impl Follower {
     }
 
     /// Joins its route from wherever it is, or plans another.
-    fn start_afresh(&mut self, turn: &mut Turn) -> Option<Order> {
+    fn start_afresh(&mut self, context: &mut Context) -> Option<Order> {
         (self.driver, self.stop) = (None, 0);
-        self.stuck += turn.live.seconds;
-        let first = self.spots.first().and_then(|&spot| turn.map.spots().get(spot as usize));
-        let distance = |first: &Spot| turn.position(first.place).distance(turn.state.position());
-        if first.is_some_and(|first| distance(first) <= f64::from(first.half) * 2.0 + NEAR_START) && self.join(turn) {
+        self.stuck += context.live.seconds;
+        let first = self.spots.first().and_then(|&spot| context.map.spots().get(spot as usize));
+        let distance = |first: &Spot| context.position(first.place).distance(context.state.position());
+        if first.is_some_and(|first| distance(first) <= f64::from(first.half) * 2.0 + NEAR_START) && self.join(context)
+        {
             return None;
         }
         if !self.spots.is_empty() || self.steps.is_multiple_of(THINK_STEPS) {
-            self.spots = self.plan(turn, &|_| true).unwrap_or_default();
-            if !self.spots.is_empty() && self.join(turn) {
+            self.spots = self.plan(context, &|_| true).unwrap_or_default();
+            if !self.spots.is_empty() && self.join(context) {
                 return None;
             }
             self.spots.clear();
         }
         // It may be sliding, or on something that will take it back.
-        let is_still = turn.state.velocity() == DVec3::ZERO && turn.state.floor_velocity() == DVec3::ZERO;
-        (self.stuck > if is_still { COURTESY } else { PATIENCE }).then_some(Order::GiveUp)
+        let is_still = context.state.velocity() == DVec3::ZERO && context.state.floor_velocity() == DVec3::ZERO;
+        (self.stuck > if is_still { REPLAN_SECONDS } else { GIVE_UP_SECONDS }).then_some(Order::GiveUp)
     }
 
-    fn join(&mut self, turn: &mut Turn) -> bool {
-        let mut outlook = Outlook::new(turn, self);
-        if let Some(way) = outlook.way_on(turn) {
+    fn join(&mut self, context: &mut Context) -> bool {
+        let mut rehearsal = Rehearsal::new(context, self);
+        if let Some(way) = rehearsal.way_on(context) {
             self.take(way);
         } else {
             // Getting to the route is no progress along it.
-            (self.driver, self.aside) = (outlook.way_in(turn), true);
+            (self.driver, self.aside) = (rehearsal.way_in(context), true);
         }
         self.driver.is_some()
     }
 
-    fn plan(&self, turn: &mut Turn, is_free: &dyn Fn(DVec3) -> bool) -> Option<Vec<u32>> {
-        let (map, character) = (turn.map, turn.character().clone());
+    fn plan(&self, context: &mut Context, is_free: &dyn Fn(DVec3) -> bool) -> Option<Vec<u32>> {
+        let (map, character) = (context.map, context.character().clone());
         let (entries, exits) =
-            (map.entries(turn.live, &character, &turn.state), map.exits(turn.live, &character, self.goal));
+            (map.entries(context.live, &character, &context.state), map.exits(context.live, &character, self.goal));
         let allows =
             |from, to| !self.banned.contains(&[from, to]) && (exits.contains(&to) || is_free(map.place(to).at));
         map.path(&entries, &exits, &allows)
     }
 
     /// It is at rest, and the next link does not work.
-    fn get_unstuck(&mut self, turn: &mut Turn, mut outlook: Outlook) -> Option<Order> {
-        if let Some(way) = outlook.improvised(turn) {
+    fn get_unstuck(&mut self, context: &mut Context, mut rehearsal: Rehearsal) -> Option<Order> {
+        if let Some(way) = rehearsal.improvised(context) {
             self.take(way);
             return None;
         }
-        let others = std::mem::take(&mut outlook.others);
-        if !others.is_empty() && self.stuck < PATIENCE {
-            if self.stuck > COURTESY
-                && let Some(spots) = self.plan(turn, &|at| others.iter().all(|other| !other.crowds(at)))
+        let others = std::mem::take(&mut rehearsal.others);
+        if !others.is_empty() && self.stuck < GIVE_UP_SECONDS {
+            if self.stuck > REPLAN_SECONDS
+                && let Some(spots) = self.plan(context, &|at| others.iter().all(|other| !other.crowds(at)))
                 && spots.get(1..) != self.spots.get(self.stop + 1..)
             {
                 self.spots = spots;
-                return self.start_afresh(turn);
+                return self.start_afresh(context);
             }
-            if let Some(driver) = outlook.sidestep(turn, &others) {
+            if let Some(driver) = rehearsal.sidestep(context, &others) {
                 (self.driver, self.aside) = (Some(driver), true);
             }
             return None;
         }
-        let here = turn.map.place(self.spots[self.stop]);
-        if self.driver.is_some_and(|driver| driver.target != here) && self.stuck < PATIENCE {
+        let here = context.map.place(self.spots[self.stop]);
+        if self.driver.is_some_and(|driver| driver.target != here) && self.stuck < GIVE_UP_SECONDS {
             self.spots.clear();
-            return self.start_afresh(turn);
+            return self.start_afresh(context);
         }
-        if self.stuck < outlook.period * PLATFORM_PERIODS {
+        if self.stuck < rehearsal.period * PLATFORM_PERIODS {
             return None;
         }
         match self.spots.get(self.stop + 1) {
-            Some(&next) if others.is_empty() && self.banned.len() < MAX_BANNED => {
-                self.banned.push([self.spots[self.stop], next]);
-                (self.spots, self.stuck) = (Vec::new(), 0.0);
-                self.start_afresh(turn)
-            }
+            Some(&next) if others.is_empty() => self.ban(context, [self.spots[self.stop], next]),
             _ => Some(Order::GiveUp),
         }
     }

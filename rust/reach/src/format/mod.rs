@@ -8,7 +8,7 @@ use foothold_sim::{blank, sections};
 use crate::follower::Follower;
 use crate::layout::{Hazard, Layout, Place, Platform};
 use crate::link_driver::{Boosts, LinkDriver, Maneuver, Phase, Start, Walls};
-use crate::map::{Chart, Leap, Spot};
+use crate::map::{Leap, MapData, Spot};
 use crate::range::Range;
 use crate::{MAX_SPOTS, Options};
 
@@ -16,14 +16,14 @@ use crate::{MAX_SPOTS, Options};
 const MAX_LEAPS: usize = 2_000_000;
 
 sections! {
-    Chart { 1 fingerprint, 2 options, 3 plane, 4 layout, 5 range, 6 spots[MAX_SPOTS * 2], 7 walks, 8 leaps[MAX_LEAPS] }
+    MapData { 1 fingerprint, 2 options, 3 plane, 4 layout, 5 range, 6 spots[MAX_SPOTS * 2], 7 walks, 8 leaps[MAX_LEAPS] }
     Options { 1 cell_size, 2 bounds }
     Layout { 1 platforms[foothold_sim::MAX_OBJECTS], 2 hazards[1_000_000] }
     Platform { 1 marks, 2 period, 3 sweep, 4 bounds }
     Hazard { 1 pose, 2 half }
     Spot { 1 place, 2 normal, 3 square, 4 half }
     Place { 1 at, 2 platform }
-    Leap { 1 from, 2 to, 3 maneuver, 4 room, 5 cost, 6 trail }
+    Leap { 1 from, 2 to, 3 maneuver, 4 room, 5 cost, 6 trail, 7 link }
     Maneuver { 1 start, 2 speed_share, 3 via, 4 boosts, 5 walls }
     Follower { 1 map, 2 goal, 3 spots, 4 stop, 5 driver, 6 aside, 7 banned, 8 stuck, 9 steps, 10 last }
     LinkDriver { 1 target, 2 phase, 3 maneuver, 4 base, 5 peak, 6 kicked, 7 nearest, 8 stalled }

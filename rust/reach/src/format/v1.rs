@@ -40,11 +40,19 @@ fn maneuver(old: Maneuver) -> crate::Maneuver {
     crate::Maneuver { start, speed_share: old.speed_share, via: old.via, boosts, walls }
 }
 
-impl From<Chart> for map::Chart {
+impl From<Chart> for map::MapData {
     fn from(old: Chart) -> Self {
         let platform = |(marks, period, sweep, bounds)| Platform { marks, period, sweep, bounds };
         let spot = |(at, normal, square, half)| Spot { place: place(at), normal, square, half };
-        let leap = |(from, to, way, room, cost, trail)| Leap { from, to, maneuver: maneuver(way), room, cost, trail };
+        let leap = |(from, to, way, room, cost, trail)| Leap {
+            from,
+            to,
+            maneuver: maneuver(way),
+            room,
+            cost,
+            trail,
+            link: None,
+        };
         Self {
             fingerprint: old.fingerprint,
             options: Options { cell_size: old.options.0, bounds: old.options.1 },
@@ -84,7 +92,7 @@ impl From<v1::Follower> for Follower {
 }
 
 /// The checksum that the bake has as a version 1 file. Saved routes know their map by it, in every version.
-pub fn map_id(new: &map::Chart) -> u64 {
+pub fn map_id(new: &map::MapData) -> u64 {
     let leap = |it: &Leap| {
         let crate::Maneuver { start, speed_share, via, boosts, walls, .. } = it.maneuver;
         let start = match start {

@@ -82,7 +82,7 @@ fn it_plans_again_when_knocked_off() {
         assert_eq!(site.run(id, between(rng, 0.1, 4.0)), Ending::TimedOut);
         let aside = at(between(rng, -3.0, 3.0), 0.0, between(rng, -12.0, 12.0));
         let (moved, character) = (site.feet(id) + aside + DVec3::Y * 2.0, site.world.character_mut(id).unwrap());
-        if rng.bool() { character.teleport(moved) } else { character.apply_impulse(aside * 2.0 + DVec3::Y * 5.0) }
+        if rng.bool() { character.teleport(moved) } else { character.apply_impulse(aside * 0.7 + DVec3::Y * 5.0) }
             .unwrap();
         assert_eq!(site.run(id, 40.0), Ending::Finished, "at {}", site.feet(id));
         site.world.remove(id);

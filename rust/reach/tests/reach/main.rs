@@ -2,6 +2,7 @@
 
 mod edges;
 mod following;
+mod links;
 mod maps;
 mod moves;
 mod random;

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use fastrand::Rng;
-use foothold_reach::{AMPLE_ROOM, BakeError, Map, Progress, Standing, Zone};
+use foothold_reach::{AMPLE_ROOM, BakeError, Map, Progress, Standing, TouchTarget};
 use foothold_sim::format::DecodeError;
 use foothold_sim::glam::{DAffine3, DVec3};
 use foothold_sim::level::{BodyId, Shape};
@@ -138,7 +138,7 @@ fn the_verdict_tells_reachable_trapped_and_unreachable_apart_and_names_tight_lea
 
 #[test]
 fn a_coin_in_the_air_needs_a_jump_that_is_high_enough() {
-    let coin = |center| Zone {
+    let coin = |center| TouchTarget {
         shapes: vec![(Shape::sphere(0.3).unwrap(), DAffine3::from_translation(center))],
         carrier: None,
     };
@@ -158,7 +158,7 @@ fn a_coin_on_or_over_a_lift_is_touched_by_riding_it() {
     let mut site = garden();
     let lift = site.block(at(6.0, 9.0, 0.0), at(2.0, 0.3, 2.0));
     site.drive(lift, &[at(0.0, -9.0, 0.0)], Travel::default());
-    let coins = [(10.0, Some(lift)), (11.5, None), (14.0, None)].map(|(height, carrier)| Zone {
+    let coins = [(10.0, Some(lift)), (11.5, None), (14.0, None)].map(|(height, carrier)| TouchTarget {
         shapes: vec![(Shape::sphere(0.3).unwrap(), DAffine3::from_translation(at(6.0, height, 0.0)))],
         carrier,
     });

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use foothold_reach::{Followers, Hazard, Live, Map, Options, Progress, Route, Survey};
+use foothold_reach::{Followers, Hazard, Link, Live, Map, Options, Progress, Route, Survey};
 use foothold_sim::glam::{DAffine3, DQuat, DVec3};
 use foothold_sim::level::{Body, BodyId, Collider, OneWay, Shape};
 use foothold_sim::path::{Path, Travel};
@@ -19,6 +19,7 @@ pub struct Site {
     pub character: Character,
     pub seconds: f64,
     pub hazards: Vec<Hazard>,
+    pub links: Vec<Link>,
     bodies: u64,
 }
 
@@ -36,7 +37,15 @@ impl Site {
         world.set_rules(Rules { kill_below_height: Some(-20.0), ..Rules::default() }).unwrap();
         character.set_capsule(CapsuleSettings { plane, ..CapsuleSettings::default() }).unwrap();
         character.set_movement(movement).unwrap();
-        Self { followers: Followers::default(), world, character, seconds: 1.0 / 60.0, hazards: Vec::new(), bodies: 0 }
+        Self {
+            followers: Followers::default(),
+            world,
+            character,
+            seconds: 1.0 / 60.0,
+            hazards: Vec::new(),
+            links: Vec::new(),
+            bodies: 0,
+        }
     }
 
     pub fn add(&mut self, collider: impl Into<Collider>, pose: DAffine3) -> BodyId {
@@ -63,6 +72,7 @@ impl Site {
 
     pub fn survey(&self) -> Survey {
         Survey::new(&self.world, &self.character, self.seconds, Options::default(), self.hazards.clone())
+            .with_links(self.links.clone())
     }
 
     pub fn bake(&self) -> Arc<Map> {

@@ -92,8 +92,19 @@ impl PlatformerReach {
         error
     }
 
+    fn warn_of_unjoined_links(&mut self, map: &Map) {
+        let links = self.scene().map(|scene| scene.links(&self.ignored)).unwrap_or_default();
+        for (node, _) in links.iter().filter(|(_, link)| !map.has_link(link)) {
+            godot_warn!(
+                "PlatformerReach: the link {} is left out, since one of its ends has no floor.",
+                node.get_name()
+            );
+        }
+    }
+
     /// In the editor a bake that has a file of its own is written there. Any other is new, as it may be shared.
     fn keep(&mut self, map: Map) -> Error {
+        self.warn_of_unjoined_links(&map);
         let in_editor = Engine::singleton().is_editor_hint();
         let filed = self.baked.clone().filter(|data| in_editor && !data.is_built_in());
         let mut data = filed.clone().unwrap_or_else(PlatformerReachData::new_gd);

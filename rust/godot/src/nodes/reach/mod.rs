@@ -4,6 +4,7 @@ mod baking;
 #[cfg(feature = "editor")]
 mod editor;
 mod job;
+pub mod link;
 mod resources;
 mod scene;
 
@@ -110,8 +111,8 @@ node_class! {
         fn can_touch(&mut self, from: Vector3, node: Option<Gd<Node3D>>) -> bool {
             let touched = self.prepare().and_then(|(map, mut scene)| {
                 let node = node.filter(|node| node.is_inside_tree()).ok_or("can_touch() needs a node in the tree")?;
-                let (from, zone) = (point("from", from)?, scene.zone(&node));
-                Ok(scene.ask(|live, character| map.touches(live, character, from, &[zone])))
+                let (from, target) = (point("from", from)?, scene.touch_target(&node));
+                Ok(scene.ask(|live, character| map.touches(live, character, from, &[target])))
             });
             checked::report::<Self, _>(touched).flatten().is_some_and(|touched| touched[0])
         }
@@ -124,8 +125,8 @@ node_class! {
                 return members.unwrap_or_default().iter_shared().filter_map(|node| node.try_cast().ok()).collect();
             };
             let (nodes, from) = (scene.members(&group), scene.spawn());
-            let zones: Vec<_> = nodes.iter().map(|node| scene.zone(node)).collect();
-            let touched = scene.ask(|live, character| map.touches(live, character, from, &zones));
+            let targets: Vec<_> = nodes.iter().map(|node| scene.touch_target(node)).collect();
+            let touched = scene.ask(|live, character| map.touches(live, character, from, &targets));
             let touched = checked::report::<Self, _>(touched.ok_or(NO_FLOOR)).unwrap_or_default();
             let missed = nodes.into_iter().enumerate().filter(|(index, _)| touched.get(*index) != Some(&true));
             missed.map(|(_, node)| node).collect()

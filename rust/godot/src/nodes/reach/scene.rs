@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use foothold_reach::{Hazard, Live, Options, Survey, Zone};
+use foothold_reach::{Hazard, Link, Live, Options, Survey, TouchTarget};
 use foothold_sim::glam::{DAffine3, DQuat, DVec3};
 use foothold_sim::level::{BodyId, Shape, is_usable_pose};
 use foothold_sim::path::Path;
@@ -10,6 +10,7 @@ use foothold_sim::{CapsuleSettings, Character, World};
 use godot::classes::{Area3D, CollisionObject3D, Engine, ProjectSettings, Shape3D, WorldBoundaryShape3D};
 use godot::prelude::*;
 
+use super::link::{self, PlatformerLink};
 use crate::bindings::convert::ToSim;
 use crate::mirror::Mirror;
 use crate::nodes::character::PlatformerCharacter;
@@ -46,6 +47,10 @@ pub(super) fn all_under<T: Inherits<Node>>(root: &Gd<Node>) -> Vec<Gd<T>> {
 
 fn lineage(node: Gd<Node>) -> impl Iterator<Item = Gd<Node>> {
     std::iter::successors(Some(node), |node| node.get_parent())
+}
+
+fn is_under_group(node: &Gd<Node3D>, group: &StringName) -> bool {
+    lineage(node.clone().upcast()).any(|node| node.is_in_group(group))
 }
 
 impl Scene {
@@ -96,18 +101,25 @@ impl Scene {
         let mut character = self.character.clone();
         if !self.members(ignore_group).is_empty() {
             let mut bodies: Vec<BodyId> = self.ask(|live, _| live.world.level.bodies().map(|(id, _)| id).collect());
-            let is_ignored = |node: Gd<Node3D>| lineage(node.upcast()).any(|node| node.is_in_group(ignore_group));
-            bodies.retain(|&body| self.node_of(body).is_some_and(is_ignored));
+            bodies.retain(|&body| self.node_of(body).is_some_and(|node| is_under_group(&node, ignore_group)));
             bodies.extend(character.exceptions());
             character.set_exceptions(&bodies);
         }
         let shapes = self.members(hazard_group).into_iter().flat_map(|node| shapes_under::<Area3D>(&node));
         let hazards = shapes.filter_map(|(shape, pose)| self.box_round(shape, pose)).collect();
-        self.ask(|live, _| Survey::new(live.world, &character, live.seconds, options, hazards))
+        let links = self.links(ignore_group).into_iter().map(|(_, link)| link).collect();
+        self.ask(|live, _| Survey::new(live.world, &character, live.seconds, options, hazards)).with_links(links)
+    }
+
+    /// The links that are turned on and not in `ignore_group`.
+    pub fn links(&self, ignore_group: &StringName) -> Vec<(Gd<PlatformerLink>, Link)> {
+        let nodes = self.members(&link::GROUP.into()).into_iter().filter(|node| !is_under_group(node, ignore_group));
+        let links = nodes.filter_map(|node| node.try_cast::<PlatformerLink>().ok());
+        links.filter_map(|node| Some((node.clone(), node.bind().link()?))).collect()
     }
 
     /// The areas of `node` and under it; or else its solids; or else its origin.
-    pub fn zone(&self, node: &Gd<Node3D>) -> Zone {
+    pub fn touch_target(&self, node: &Gd<Node3D>) -> TouchTarget {
         let areas = shapes_under::<Area3D>(node).into_iter();
         let mut shapes: Vec<_> = areas.filter_map(|(shape, pose)| Some((self.shape_of(&shape)?, pose))).collect();
         if shapes.is_empty() {
@@ -120,7 +132,7 @@ impl Scene {
             shapes.extend(Shape::sphere(POINT_RADIUS).ok().map(|shape| (shape, pose)));
         }
         let carrier = lineage(node.clone().upcast()).find_map(|node| node.try_cast::<PathPlatform>().ok());
-        Zone { shapes, carrier: carrier.map(|platform| platform.get_rid().to_sim()) }
+        TouchTarget { shapes, carrier: carrier.map(|platform| platform.get_rid().to_sim()) }
     }
 
     fn box_round(&self, shape: Gd<Shape3D>, pose: DAffine3) -> Option<Hazard> {

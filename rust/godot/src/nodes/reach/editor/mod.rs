@@ -181,10 +181,10 @@ impl View {
     }
 
     fn route_to(&mut self, node: &Gd<Node3D>, tight: f64) -> Option<(Layer, (Tone, String))> {
-        let (map, from, zone) = (&self.map, self.scene.spawn(), self.scene.zone(node));
+        let (map, from, target) = (&self.map, self.scene.spawn(), self.scene.touch_target(node));
         // A platform's origin is inside it, so its top is tried too.
         let origin = node.get_global_position().to_sim();
-        let top = zone.shapes.iter().map(|(shape, pose)| shape.bounds_at(pose).max.y).fold(origin.y, f64::max);
+        let top = target.shapes.iter().map(|(shape, pose)| shape.bounds_at(pose).max.y).fold(origin.y, f64::max);
         let ends: [DVec3; 2] = [origin, origin.with_y(top)];
         let route = self.scene.ask(|live, who| ends.into_iter().find_map(|to| map.route(live, who, from, to)));
         let mut paint = Paint::default();
@@ -196,7 +196,7 @@ impl View {
                     false => (Tone::Good, "Reachable".into()),
                 }
             }
-            None => match self.scene.ask(|live, who| map.touches(live, who, from, &[zone]))?[0] {
+            None => match self.scene.ask(|live, who| map.touches(live, who, from, &[target]))?[0] {
                 true => (Tone::Good, "Can be touched".into()),
                 false => (Tone::Bad, "Out of reach".into()),
             },

@@ -20,7 +20,7 @@ const TIGHT: Color = Color::from_rgb(1.0, 0.55, 0.0);
 const ROUTE: Color = Color::from_rgb(0.1, 0.35, 1.0);
 /// In metres: how far tiles float over their floor, the gap between them, and the least half of one's side.
 const LIFT: f64 = 0.05;
-const GROUT: f64 = 0.03;
+const TILE_GAP: f64 = 0.03;
 const MIN_HALF: f64 = 0.08;
 /// On the side plane a tile has a lip this many metres high, which shows from the side.
 const LIP: f64 = 0.2;
@@ -54,7 +54,7 @@ impl Paint {
         let color = color.with_alpha(color.a * if faded { 0.4 } else { 1.0 });
         // A spot is off its square's middle when its floor ends there, so the tile does too.
         let (at, to_middle) = (spot.place.at, spot.square.as_dvec2());
-        let half = DVec2::new(spot.half.into(), if side_on { 0.4 } else { spot.half.into() }) - GROUT;
+        let half = DVec2::new(spot.half.into(), if side_on { 0.4 } else { spot.half.into() }) - TILE_GAP;
         let low = DVec2::select(to_middle.cmplt(DVec2::splat(-0.01)), DVec2::ZERO, to_middle - half);
         let high = DVec2::select(to_middle.cmpgt(DVec2::splat(0.01)), DVec2::ZERO, to_middle + half);
         let (low, high) = (low.min(DVec2::splat(-MIN_HALF)), high.max(DVec2::splat(MIN_HALF)));
@@ -72,8 +72,8 @@ impl Paint {
         for pair in points.windows(2) {
             let (from, to) = (pair[0] + DVec3::Y * LIFT * 2.0, pair[1] + DVec3::Y * LIFT * 2.0);
             let way = (to - from).normalize_or(DVec3::X);
-            let level = way.cross(DVec3::Y).normalize_or(DVec3::X);
-            for side in [level, level.cross(way)].map(|side| side * radius) {
+            let across = way.cross(DVec3::Y).normalize_or(DVec3::X);
+            for side in [across, across.cross(way)].map(|side| side * radius) {
                 self.quad([from - side, to - side, to + side, from + side], color);
             }
         }
