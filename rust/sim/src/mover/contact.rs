@@ -24,7 +24,8 @@ pub(super) struct Contact {
     pub is_hard: bool,
     /// It is with the face, and not an edge, of something hard and still.
     pub is_fixed_face: bool,
-    /// A one-sided face, of no solid, that the feet came at from behind. It is deep from the first, and pushes them on through.
+    /// A one-sided face, of no solid, that the feet came at from behind. It is deep from the first, and pushes them on
+    /// through.
     pub from_behind: bool,
 }
 

@@ -67,7 +67,8 @@ impl Mover<'_> {
             && span_to_floor(out, (contact.y, contact.y)).and_then(|span| span_to_floor(-out, span)).is_some()
     }
 
-    /// Whether the steep surface goes on for a step's height above the contact, where the samples would start inside it.
+    /// Whether the steep surface goes on for a step's height above the contact, where the samples would start inside
+    /// it.
     fn rises_past(&self, candidate: &Candidate, out: DVec3) -> bool {
         let (contact, step) = (candidate.rest.point, self.shape.step);
         let over = contact + DVec3::Y * step * 2.0;

@@ -1,7 +1,8 @@
 //! Moves an upright capsule through the level. It knows geometry, and nothing of jumping.
 //!
-//! Every move is cut into strides of half a radius, so nothing is passed through. Each stride tries its goal, pushes out
-//! of the deepest contact, and looks again. A seam's edge is never deeper than the face beside it, so it never snags.
+//! Every move is cut into strides of half a radius, so nothing is passed through. Each stride tries its goal, pushes
+//! out of the deepest contact, and looks again. A seam's edge is never deeper than the face beside it, so it never
+//! snags.
 
 mod barrier;
 mod carry;

@@ -24,7 +24,8 @@ impl Bound {
 
 /// The point nearest to `goal` that every bound admits, if there is one.
 ///
-/// When a bound rules out the best point so far, the new best lies on that bound; and likewise on a line and at a point.
+/// When a bound rules out the best point so far, the new best lies on that bound; and likewise on a line and at a
+/// point.
 pub(super) fn nearest_admitted(goal: DVec3, bounds: &[Bound]) -> Option<DVec3> {
     let mut best = goal;
     for (i, first) in bounds.iter().enumerate() {

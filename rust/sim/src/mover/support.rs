@@ -1,7 +1,7 @@
 //! Decides what the feet can stand on, and at what height.
 //!
-//! The capsule's foot is lowered onto each surface, and the highest that can bear it wins. An edge is judged by the face
-//! behind it, and holds the feet flush with that face, so a character neither rolls off a ledge nor sinks at it.
+//! The capsule's foot is lowered onto each surface, and the highest that can bear it wins. An edge is judged by the
+//! face behind it, and holds the feet flush with that face, so a character neither rolls off a ledge nor sinks at it.
 
 use glam::{DVec2, DVec3, Vec3Swizzles};
 

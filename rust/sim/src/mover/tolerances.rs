@@ -101,7 +101,8 @@ pub(super) const KEPT_AHEAD: (f64, f64) = (10.0, 1.5);
 
 /// How fast, in m/s, it is eased out of an overlap that nothing is driving. Faster looks like being thrown.
 pub(super) const RECOVERY_SPEED: f64 = 4.0;
-/// A push may move it this many times as far as the pusher reaches in. A narrower wedge would shoot it out, so it crushes.
+/// A push may move it this many times as far as the pusher reaches in. A narrower wedge would shoot it out, so it
+/// crushes.
 pub(super) const MAX_PUSH_GAIN: f64 = 3.0;
 /// A body that cannot crush pushes it up to this many times as far as it moves itself, which allows for a slanted wall.
 pub(super) const MAX_SOFT_PUSH_GAIN: f64 = 1.5;
@@ -117,7 +118,8 @@ pub(super) const PRESSURE_UNIT: f64 = 1e-9;
 pub(super) const LIGHT_SHARE: f64 = 0.1;
 /// How many pieces one squeeze may let into the capsule. Past that the feet stay where they are.
 pub(super) const MAX_YIELDS: usize = 64;
-/// How far, in metres, one step takes it out of a solid that it is buried in. The level must be known that far round it.
+/// How far, in metres, one step takes it out of a solid that it is buried in. The level must be known that far round
+/// it.
 pub(crate) const WAY_OUT: f64 = 4.0;
 /// A way out is a dead end once walls leave less than this share of a stride along it.
 pub(super) const MIN_ESCAPE_HEADWAY: f64 = 0.3;
