@@ -40,7 +40,7 @@ struct Entry {
     /// Where it was before the last step, if that moved it.
     last_move: Option<DAffine3>,
     /// Its last change of pose and the seconds that took, unless it moves step by step.
-    pace: Option<(DAffine3, f64)>,
+    timed_move: Option<(DAffine3, f64)>,
     bulk: Option<Bulk>,
     /// How far a rigid body may go in the next step, in metres.
     travel: f64,
@@ -92,7 +92,7 @@ impl Level {
             rested: None,
             driven,
             last_move: None,
-            pace: None,
+            timed_move: None,
             travel: 0.0,
         });
         self.by_id.insert(id, key);
@@ -133,7 +133,7 @@ impl Level {
     pub fn set_move_seconds(&mut self, id: BodyId, seconds: Option<f64>) {
         if let Some(&key) = self.by_id.get(&id).filter(|_| seconds != Some(0.0)) {
             let entry = &mut self.entries[key];
-            entry.pace = seconds.map(|seconds| (entry.body.pose * entry.previous.inverse(), seconds));
+            entry.timed_move = seconds.map(|seconds| (entry.body.pose * entry.previous.inverse(), seconds));
         }
     }
 

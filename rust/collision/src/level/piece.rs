@@ -64,7 +64,7 @@ pub fn is_travel(shift: DVec3, seconds: f64) -> bool {
 impl Entry {
     /// The change of pose in this step, unless there was none or it took `at` too far.
     fn change(&self, at: DVec3, seconds: f64) -> Option<DAffine3> {
-        let seconds = self.pace.map_or(seconds, |(_, own)| own.max(seconds));
+        let seconds = self.timed_move.map_or(seconds, |(_, own)| own.max(seconds));
         (self.previous != self.body.pose)
             .then(|| self.body.pose * self.previous.inverse())
             .filter(|change| is_travel(change.transform_point3(at) - at, seconds))
@@ -150,11 +150,11 @@ impl Level {
             motion.shift = change.transform_point3(feet) - feet;
             let (x, z) = (change.matrix3.x_axis.xz(), change.matrix3.z_axis.xz());
             motion.turn = if z.x == x.y { 0.0 } else { libm::atan2(z.x - x.y, x.x + z.y) };
-        } else if !body.conveys() && entry.pace.is_none() {
+        } else if !body.conveys() && entry.timed_move.is_none() {
             return None;
         }
-        let paced = entry.pace.map(|(change, own)| (change.transform_point3(feet) - feet) * (seconds / own));
-        motion.even_shift = paced.filter(|&shift| is_travel(shift, seconds)).unwrap_or(motion.shift);
+        let timed = entry.timed_move.map(|(change, own)| (change.transform_point3(feet) - feet) * (seconds / own));
+        motion.even_shift = timed.filter(|&shift| is_travel(shift, seconds)).unwrap_or(motion.shift);
         motion.conveyed = body.surface_velocity * seconds;
         if body.surface_spin != DVec3::ZERO {
             let arm = feet - body.pose.translation;
@@ -164,7 +164,7 @@ impl Level {
         Some((motion, carried))
     }
 
-    /// The short way out for a spine that is inside the convex mesh `leaf`.
+    /// The short way out for a segment that is inside the convex mesh `leaf`.
     pub fn buried(&self, leaf: u32, segment: &Segment, radius: f64) -> Option<Distance> {
         let Leaf { entry, collider, .. } = self.leaves[leaf as usize];
         let body = &self.entries[entry].body;

@@ -16,7 +16,7 @@ impl Level {
         let entry = &self.entries[self.leaves[leaf as usize].entry];
         let stepped = entry.last_move.map(|before| (entry.previous * before.inverse(), seconds));
         let velocity =
-            entry.pace.or(stepped).map(|(change, seconds)| (change.transform_point3(point) - point) / seconds);
+            entry.timed_move.or(stepped).map(|(change, seconds)| (change.transform_point3(point) - point) / seconds);
         (!entry.driven).then(|| velocity.filter(|velocity| velocity.is_finite()).unwrap_or_default())
     }
 
