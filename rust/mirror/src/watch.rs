@@ -119,7 +119,8 @@ impl Watch {
         self.poll_near_parts(registry, cx);
         self.search_regions(registry, cx);
         if self.age.is_multiple_of(CORNER_INTERVAL) {
-            let corner = (self.age / CORNER_INTERVAL - 1) as usize % CORNERS;
+            // The first corner makes a new filter, which a new watch has no need of.
+            let corner = (self.age / CORNER_INTERVAL + 1) as usize % CORNERS;
             self.corner_search.run_from_corner(registry, cx, &self.core, corner);
         }
     }
