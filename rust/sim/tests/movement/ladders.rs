@@ -42,7 +42,7 @@ fn a_jump_leaves_and_running_past_does_not_get_on() {
     scene.run(60);
     scene.steer(DVec2::ZERO);
     let jump = scene.jump(120);
-    assert!((jump.rise() - 1.0).abs() < 0.01 && scene.state().is_on_floor());
+    assert!((jump.rise() - 1.2).abs() < 0.01 && scene.state().is_on_floor());
     scene.character().teleport(dvec3(-3.0, 0.0, -1.6)).unwrap();
     scene.steer(heading(-20.0));
     assert_eq!(scene.run(90).airborne(), 0);

@@ -9,12 +9,12 @@ fn under_ledge(top: f64) -> (Scene, BodyId) {
     (scene, block)
 }
 
-/// Runs at the wall, jumps, and returns whether it hung at any time.
+/// Jumps, steers at the wall, and returns whether it hung at any time.
 fn leap(scene: &mut Scene, degrees: f64) -> bool {
     let mut hung = false;
+    scene.run(1);
+    scene.jump(15);
     scene.steer(heading(degrees));
-    scene.run(12);
-    scene.jump(1);
     scene.run_with(60, |scene, _| hung |= scene.pose_name() == "hang");
     hung
 }
@@ -88,7 +88,7 @@ fn seams_trims_steep_slopes_characters_and_places_with_no_room_are_not() {
         |scene| _ = scene.profile(&[[1.0, 2.6], [3.0, 6.0]]),
         |scene| _ = scene.profile(&[[-0.3, 0.0], [1.0, 2.6]]),
         |scene| _ = scene.block(dvec3(0.5, 0.0, -3.0), dvec3(1.0, 0.9, 3.0)),
-        |scene| _ = scene.block(dvec3(1.0, 0.0, -3.0), dvec3(6.0, 3.2, 3.0)),
+        |scene| _ = scene.block(dvec3(1.0, 0.0, -3.0), dvec3(6.0, 3.3, 3.0)),
         |scene| {
             scene.world.level.remove(BodyId(2));
             let mut giant = Character::at(DVec3::X * 2.0).unwrap();

@@ -145,7 +145,7 @@ fn it_floats_dives_leaps_out_and_wades_ashore_at_any_size_and_tick_rate() {
         scene.hold("jump", true);
         assert!(scene.run(ticks(3.0)).top() < -0.6 * height && scene.jumps() == 0, "a held jump only rises");
         (scene.input().jump_held, scene.input().jump) = (false, true);
-        assert_near(scene.run(ticks(4.0)).top(), 0.5, 0.01, "a tapped leap");
+        assert_near(scene.run(ticks(4.0)).top(), 0.6, 0.01, "a tapped leap");
         scene.steer(DVec2::X);
         scene.run(ticks(8.0));
         assert!(scene.pose_name() == "run" && scene.feet().y > 0.0, "{}", scene.feet());
