@@ -9,6 +9,10 @@ mod runtime;
 
 use godot::prelude::*;
 
+use bindings::subclass;
+use nodes::moves::PlatformerMove;
+use nodes::zones::PlatformerZone;
+
 struct Foothold;
 
 // SAFETY: gdext asks for this marker on the one entry point of a library.
@@ -18,9 +22,15 @@ unsafe impl ExtensionLibrary for Foothold {
         match stage {
             InitStage::Scene => {
                 nodes::replay::set_loader(true);
+                subclass::register::<PlatformerMove>();
+                subclass::register::<PlatformerZone>();
             }
             #[cfg(feature = "editor")]
-            InitStage::Editor => nodes::vrm::first_scan::add_importers_early(),
+            InitStage::Editor => {
+                nodes::vrm::first_scan::add_importers_early();
+                subclass::register_help::<PlatformerMove>();
+                subclass::register_help::<PlatformerZone>();
+            }
             InitStage::MainLoop => nodes::character::record_defaults(),
             _ => {}
         }
@@ -29,6 +39,8 @@ unsafe impl ExtensionLibrary for Foothold {
     fn on_stage_deinit(stage: InitStage) {
         if stage == InitStage::Scene {
             nodes::replay::set_loader(false);
+            subclass::unregister::<PlatformerMove>();
+            subclass::unregister::<PlatformerZone>();
         }
     }
 }

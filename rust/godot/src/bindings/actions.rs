@@ -52,9 +52,13 @@ impl Action {
         Self { name: name.into(), bindings }
     }
 
-    /// One that a game has named, with no bindings of ours.
+    /// One that a game has named. Only the usual names have bindings.
     pub fn named(name: &StringName) -> Self {
-        Self { name: name.clone(), bindings: &[] }
+        use Binding::{Button, Key as At};
+        let crouch = Self::new("crouch", &[At(Key::C), At(Key::CTRL), Button(JoyButton::B)]);
+        let sprint = Self::new("sprint", &[At(Key::SHIFT), Button(JoyButton::LEFT_STICK)]);
+        let usual = [Self::jump(), Self::dash(), crouch, sprint].into_iter().find(|action| action.name == *name);
+        usual.unwrap_or_else(|| Self { name: name.clone(), bindings: &[] })
     }
 
     pub fn jump() -> Self {

@@ -10,4 +10,5 @@ pub mod node_class;
 pub mod physics_calls;
 pub mod relay;
 pub mod sketch;
+pub mod subclass;
 pub mod threads;

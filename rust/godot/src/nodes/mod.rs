@@ -20,3 +20,4 @@ mod state_files;
 pub mod touch;
 pub mod vrm;
 pub mod world;
+pub mod zones;

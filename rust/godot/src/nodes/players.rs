@@ -31,6 +31,11 @@ pub fn revision() -> u64 {
     REVISION.get()
 }
 
+/// The `JumpInput`s that are on.
+pub fn inputs() -> Vec<InstanceId> {
+    PLAYERS.with_borrow(|players| players.iter().filter(|player| player.enabled).map(|player| player.input).collect())
+}
+
 /// The player in `node`'s world. One whose input is on comes first, then the one that is `followed` already.
 pub fn nearest(node: &Node3D, followed: Option<InstanceId>) -> Option<Gd<PlatformerCharacter>> {
     let world = node.get_world_3d();

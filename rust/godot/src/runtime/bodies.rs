@@ -25,7 +25,7 @@ pub(super) struct Placement {
 /// A body node, which costs nothing to copy.
 #[derive(Clone, Copy)]
 pub(super) struct Handle {
-    id: InstanceId,
+    pub id: InstanceId,
     object: sys::GDExtensionObjectPtr,
     pub rid: Rid,
 }
@@ -70,6 +70,13 @@ impl Bodies {
     #[inline(always)]
     pub fn transform(&self, node: &Handle) -> Option<Transform3D> {
         node.object().map(|object| unsafe { self.get_transform.call(object, &[]) })
+    }
+
+    /// The global transform of any node in the tree.
+    #[inline(always)]
+    pub fn transform_of(&self, node: &Gd<impl Inherits<Node3D>>) -> Transform3D {
+        // SAFETY: `alive` checks the object, and the method is one of `Node3D`.
+        unsafe { self.get_transform.call(alive(node), &[]) }
     }
 
     #[inline(always)]

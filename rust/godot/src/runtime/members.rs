@@ -73,6 +73,9 @@ impl Simulation {
 
     #[inline]
     pub(super) fn place_actor(&self, id: CharacterId, placement: &Placement) {
+        if placement.cut {
+            self.parts.borrow_mut().zones.note_teleport(placement.node.id);
+        }
         let seen = self.bodies.place(placement);
         if let Some((actor, seen)) = self.parts.borrow_mut().actors.get_mut(id).zip(seen) {
             actor.seen = seen;

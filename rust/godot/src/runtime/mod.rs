@@ -19,8 +19,10 @@ mod registry;
 mod rigid;
 mod states;
 mod step;
+mod zones;
 
 use std::cell::{Cell, RefCell};
+use std::collections::BTreeSet;
 use std::rc::{Rc, Weak};
 use std::sync::Arc;
 
@@ -37,6 +39,7 @@ pub use observers::{Director, Saver, StepObserver};
 pub use platforms::Progress;
 pub use queries::Extent;
 pub use rigid::{current_size, fit_capsule};
+pub use zones::{ZoneLink, read_zone};
 
 use crate::mirror::Mirror;
 
@@ -65,6 +68,9 @@ pub struct Parts {
     departures: ids::Departures,
     rigid: rigid::RigidBodies,
     regions: queries::Regions,
+    zones: zones::Zones,
+    /// The handles of the moves that have a script.
+    scripted_moves: BTreeSet<u64>,
     /// Kept for its capacity.
     placements: Vec<(CharacterId, bodies::Placement)>,
 }

@@ -1,9 +1,11 @@
-//! Runs the scripts that take part in one character's step: its `step_started` and its moves.
+//! Runs characters' moves, and the scripts that take part in their steps.
+//!
+//! Moves with no script among them run inside the world, once the level is mirrored. Others run through a [`ScriptHost`].
 
 use foothold_sim::{Character, CharacterId, Hook, MoveHost, MoveKey, run_moves};
 use godot::prelude::*;
 
-use super::Simulation;
+use super::{Extent, Simulation};
 use crate::bindings::method_bind::call_script;
 
 /// The names that are used on every tick.
@@ -30,6 +32,16 @@ pub struct ScriptHost<'a> {
     simulation: &'a Simulation,
     id: CharacterId,
     seconds: f64,
+    /// The level is current round the character, and no script has run since.
+    is_mirrored: bool,
+}
+
+/// The characters that have more to do in a step than the built-in run and jump.
+#[derive(Default)]
+pub(super) struct Turns {
+    /// The nodes that have `step_started` connected.
+    pub minds: Vec<InstanceId>,
+    pub with_moves: Vec<CharacterId>,
 }
 
 impl MoveHost for ScriptHost<'_> {
@@ -39,29 +51,72 @@ impl MoveHost for ScriptHost<'_> {
     }
 
     fn call(&mut self, key: MoveKey, hook: Hook) -> Option<bool> {
-        let handle = self.simulation.world().character(self.id)?.moves.get(key)?.handle;
+        let (handle, is_hosted) = {
+            let world = self.simulation.world();
+            world.character(self.id)?.moves.get(key).map(|slot| (slot.handle, slot.is_hosted()))?
+        };
+        if is_hosted {
+            return self.call_script(handle, hook)?.try_to().ok();
+        }
+        let answer = self.call_rules(key, hook);
+        if answer != Some(true) || !self.simulation.parts.borrow().scripted_moves.contains(&handle) {
+            return answer;
+        }
+        self.simulation.show_actor(self.id);
+        self.call_script(handle, hook).map_or(answer, |answer| answer.try_to().ok())
+    }
+}
+
+impl ScriptHost<'_> {
+    fn call_script(&mut self, handle: u64, hook: Hook) -> Option<Variant> {
+        self.is_mirrored = false;
         let delta = (hook == Hook::Step).then(|| self.seconds.to_variant());
         let method = &self.simulation.names.hooks[hook as usize];
-        call_script(InstanceId::try_from_i64(handle as i64)?, method, delta.as_ref())?.try_to().ok()
+        call_script(InstanceId::try_from_i64(handle as i64)?, method, delta.as_ref())
+    }
+
+    fn call_rules(&mut self, key: MoveKey, hook: Hook) -> Option<bool> {
+        let (id, seconds) = (self.id, self.seconds);
+        if std::mem::replace(&mut self.is_mirrored, true) && seconds > 0.0 {
+            return self.simulation.world_mut().with_context(id, seconds, |context| context.call(key, hook))?;
+        }
+        let region = |it: &Character| Extent::Box(it.sweep(seconds).grown(it.look_beyond()));
+        self.simulation.ask(id, region, |context| context.call(key, hook))?
     }
 }
 
 impl Simulation {
     /// What starts and stops one character's moves.
     pub fn move_host(&self, id: CharacterId) -> ScriptHost<'_> {
-        ScriptHost { simulation: self, id, seconds: 0.0 }
+        ScriptHost { simulation: self, id, seconds: self.step_seconds(), is_mirrored: false }
     }
 
-    /// `scripted` are the characters that have scripts to run, each with its node if that has `step_started` connected.
-    pub(super) fn run_scripts(&self, scripted: &[(CharacterId, Option<InstanceId>)], seconds: f64) {
-        let delta = [seconds.to_variant()];
-        for node in scripted.iter().filter_map(|(_, node)| *node) {
-            if let Ok(mut node) = Gd::<Object>::try_from_instance_id(node) {
-                node.emit_signal(&self.names.step_started, &delta);
+    /// Says whether the move with this handle has a script.
+    pub fn set_move_scripted(&self, handle: u64, is_scripted: bool) {
+        let handles = &mut self.parts.borrow_mut().scripted_moves;
+        match is_scripted {
+            true => handles.insert(handle),
+            false => handles.remove(&handle),
+        };
+    }
+
+    pub(super) fn run_minds(&self, minds: &[InstanceId], seconds: f64) {
+        for mut node in minds.iter().filter_map(|&node| Gd::<Object>::try_from_instance_id(node).ok()) {
+            node.emit_signal(&self.names.step_started, &[seconds.to_variant()]);
+        }
+    }
+
+    /// Runs the moves of those of `characters` that need a script for it, and leaves the others in the list.
+    pub(super) fn run_scripted_moves(&self, characters: &mut Vec<CharacterId>, seconds: f64) {
+        characters.retain(|&id| {
+            let is_scripted = self.world().character(id).is_some_and(|character| {
+                let handles = &self.parts.borrow().scripted_moves;
+                character.moves.slots().iter().any(|slot| slot.is_hosted() || handles.contains(&slot.handle))
+            });
+            if is_scripted {
+                run_moves(&mut ScriptHost { simulation: self, id, seconds, is_mirrored: false }, seconds);
             }
-        }
-        for &(id, _) in scripted {
-            run_moves(&mut ScriptHost { simulation: self, id, seconds }, seconds);
-        }
+            !is_scripted
+        });
     }
 }

@@ -18,6 +18,8 @@ pub enum Notice {
     Bumped(Contact),
     /// The move with this handle has started, or else stopped.
     Move(u64, bool),
+    /// The move with this handle has struck the floor.
+    Struck(u64, Contact),
 }
 
 /// What one character's signals last told. A rewind changes these outside any step, so they are compared.
@@ -51,29 +53,43 @@ pub struct Notices {
 
 impl Notices {
     /// Takes the events of the step just taken. `is_new` is false for one that repeats a tick.
-    pub(super) fn collect_events(&mut self, actors: &mut IdMap<CharacterId, Actor>, world: &mut World, is_new: bool) {
-        let tick = world.tick();
+    pub(super) fn collect_events(
+        &mut self,
+        actors: &mut IdMap<CharacterId, Actor>,
+        world: &mut World,
+        seconds: f64,
+        is_new: bool,
+    ) {
+        let (tick, mut strikes) = (world.tick(), Vec::new());
         for (id, character) in world.characters_mut().filter(|(_, character)| !character.events().is_empty()) {
             let Some(actor) = actors.get_mut(id) else { continue };
             let mut tell = |notice| self.waiting.push((actor.belongings.voice, notice));
             let mut has_new_bumps = false;
             for &event in character.events() {
-                let mut is_news = || self.announced.insert(tick, Subject::Character(id), &event);
+                let mut is_untold = || self.announced.insert(tick, Subject::Character(id), &event);
                 match event {
                     Event::PoseChanged(_) | Event::Shoved { .. } => {}
                     Event::MoveStarted(key) if is_new => actor.told.change_move(character, Some(key), &mut tell),
                     Event::MoveStopped(_) if is_new => actor.told.change_move(character, None, &mut tell),
                     Event::MoveStarted(_) | Event::MoveStopped(_) => {}
                     Event::Bumped(index) => {
-                        has_new_bumps |= is_news();
+                        has_new_bumps |= is_untold();
                         let bump = character.bumps().get(usize::from(index)).filter(|_| has_new_bumps);
                         bump.inspect(|&&contact| tell(Notice::Bumped(contact)));
                     }
-                    _ if is_news() => tell(Notice::Event(event)),
+                    Event::Struck(key) => {
+                        let slot = character.moves.get(key).filter(|_| is_untold());
+                        strikes.extend(slot.map(|slot| (id, actor.belongings.voice, slot.handle)));
+                    }
+                    _ if is_untold() => tell(Notice::Event(event)),
                     _ => {}
                 }
             }
             character.take_events().for_each(drop);
+        }
+        for (id, voice, handle) in strikes {
+            let contact = world.with_context(id, seconds, |context| context.floor_contact()).flatten();
+            self.waiting.extend(contact.map(|contact| (voice, Notice::Struck(handle, contact))));
         }
     }
 

@@ -129,6 +129,7 @@ impl Simulation {
     /// Makes the whole level current, not only what is near a character.
     pub fn mirror_everything(&self) {
         self.read_scene();
+        self.read_all_zones();
         self.mirror().sync_all(&mut self.world_mut().level);
     }
 

@@ -27,6 +27,7 @@ impl Simulation {
             self.read_scene();
             self.mirror_level(self.step_seconds());
             self.world_mut().level.finish_step();
+            self.settle_zones();
         }
         Ok(())
     }
@@ -36,6 +37,7 @@ impl Simulation {
         self.show();
         let mut has_changed = false;
         self.hooks.savers.each(|saver| has_changed |= saver.load(self));
+        self.settle_zones();
         has_changed
     }
 

@@ -4,6 +4,7 @@ use foothold_reach::Followers;
 use foothold_sim::{CharacterId, Outcome, SavedInput, StepOptions, Surroundings};
 use godot::prelude::*;
 
+use super::moves::Turns;
 use super::{Activity, Simulation};
 
 #[derive(Clone, Copy, Default)]
@@ -125,13 +126,17 @@ impl Simulation {
 
         self.gather_inputs(seconds, options);
         self.emit_on_hosts(&self.names.step_started, &[seconds.to_variant()]);
-        let scripted = self.choose_who_steps(cause);
-        self.run_scripts(&scripted, seconds);
+        let mut turns = self.choose_who_steps(cause);
+        self.run_minds(&turns.minds, seconds);
+        self.read_zones(seconds);
+        self.run_scripted_moves(&mut turns.with_moves, seconds);
         self.read_scene();
         self.mirror_level(seconds);
-        let mut outcome = self.move_everything(seconds, options.is_some());
+        let mut outcome = self.move_everything(seconds, &turns.with_moves, options.is_some());
         self.show();
-        self.emit_on_hosts(&self.names.step_ended, &[seconds.to_variant()]);
+        if self.cross_zones(seconds) | self.emit_on_hosts(&self.names.step_ended, &[seconds.to_variant()]) {
+            self.settle_zones();
+        }
         self.hooks.observers.each(|observer| observer.after_step(self));
         outcome.hash = options.and_then(|options| options.wants_hash).map(|version| self.state_hash_in(version));
 
@@ -150,9 +155,8 @@ impl Simulation {
         self.hooks.observers.each(|observer| observer.read_inputs(self, seconds));
     }
 
-    /// Returns those of them that have scripts to run.
-    fn choose_who_steps(&self, cause: Cause) -> Vec<(CharacterId, Option<InstanceId>)> {
-        let mut scripted = Vec::new();
+    fn choose_who_steps(&self, cause: Cause) -> Turns {
+        let mut turns = Turns::default();
         self.with(|parts, world| {
             for (id, platform) in parts.platforms.iter() {
                 world.set_platform_paused(id, cause.leaves_out(platform.activity, None));
@@ -162,13 +166,15 @@ impl Simulation {
                 world.set_paused(id, is_left_out);
                 let Some(character) = world.character_mut(id).filter(|_| !is_left_out) else { continue };
                 actor.read_connections(character, &self.bodies, &self.names);
-                let has_mind = character.saved_input == SavedInput::All;
-                if has_mind || character.has_moves() {
-                    scripted.push((id, has_mind.then_some(actor.belongings.voice.node)));
+                if character.saved_input == SavedInput::All {
+                    turns.minds.push(actor.belongings.voice.node);
+                }
+                if character.has_moves() {
+                    turns.with_moves.push(id);
                 }
             }
         });
-        scripted
+        turns
     }
 
     /// Takes what the game has changed on the simulation's own nodes.
@@ -187,10 +193,11 @@ impl Simulation {
         self.with(|parts, world| parts.regions.mirror(world, &mut self.mirror(), seconds, self.clock.physics_frame()));
     }
 
-    fn move_everything(&self, seconds: f64, has_outcome: bool) -> Outcome {
+    fn move_everything(&self, seconds: f64, with_moves: &[CharacterId], has_outcome: bool) -> Outcome {
         let is_new = !self.is_resimulating();
         self.with(|parts, world| {
             self.mirror().time_moves(&mut world.level, seconds, self.clock.take_frame_seconds());
+            with_moves.iter().for_each(|&id| world.run_moves(id, seconds));
             if is_new {
                 parts.rigid.knock(&mut parts.actors, world);
             }
@@ -199,7 +206,7 @@ impl Simulation {
                 parts.rigid.note_efforts(&mut parts.actors, world);
             }
             let outcome = Outcome { events: if has_outcome { world.events() } else { Vec::new() }, hash: None };
-            parts.notices.collect_events(&mut parts.actors, world, is_new);
+            parts.notices.collect_events(&mut parts.actors, world, seconds, is_new);
             if is_new {
                 parts.notices.collect_changes(&mut parts.actors, world);
             }

@@ -17,6 +17,10 @@ pub fn announce(simulation: &Simulation, node: InstanceId, notice: Notice) {
         Notice::Move(handle, has_started) => {
             move_node(handle).map(|mut node| node.emit_signal(if has_started { "started" } else { "stopped" }, &[]));
         }
+        Notice::Struck(handle, contact) => {
+            let contact = PlatformerContact::of(simulation, contact).to_variant();
+            move_node(handle).map(|mut node| node.emit_signal("pounded", &[contact]));
+        }
     }
 }
 

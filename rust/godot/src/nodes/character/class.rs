@@ -29,6 +29,14 @@ pub fn record_defaults() {
     READING_DEFAULTS.set(false);
 }
 
+/// Infinity is no limit.
+fn checked_limit(name: &'static str, value: f64, mut limit: f64) -> Option<f64> {
+    if value != f64::INFINITY {
+        checked::set_number::<PlatformerCharacter>(name, &mut limit, value, 0.0..=1000.0);
+    }
+    (value != f64::INFINITY && limit.is_finite()).then_some(limit)
+}
+
 capsule_settings!(node_class! {
     /// A character that runs and jumps through any level with colliders.
     ///
@@ -73,6 +81,15 @@ capsule_settings!(node_class! {
         /// The same for its acceleration and deceleration on the floor. Ice is 0.1.
         #[var(get, set)]
         traction: PhantomVar<f64>,
+        /// For a move: its capsule is no taller than this, in metres, until the move stops. `INF` is no limit.
+        #[var(get, set)]
+        height_limit: PhantomVar<f64>,
+        /// For a move: it falls no faster than this, in m/s, until the move stops. `INF` is no limit.
+        #[var(get, set)]
+        fall_speed_limit: PhantomVar<f64>,
+        /// For a move: on, the stick neither speeds it up nor brakes it, until the move stops.
+        #[var(get, set)]
+        coasting: PhantomVar<bool>,
         /// How many air jumps it has left, up to [member PlatformerMovement.air_jumps].
         #[var(get, set)]
         air_jumps_left: PhantomVar<i64>,
@@ -279,6 +296,38 @@ capsule_settings!(node_class! {
         #[func]
         fn set_air_jumps_left(&mut self, count: i64) {
             self.write(|character| character.set_air_jumps_left(count.clamp(0, u32::MAX.into()) as u32));
+        }
+
+        #[func]
+        fn get_height_limit(&self) -> f64 {
+            self.write(|character| character.limits_mut().height.unwrap_or(f64::INFINITY))
+        }
+
+        #[func]
+        fn set_height_limit(&self, metres: f64) {
+            let limit = checked_limit("height_limit", metres, self.get_height_limit());
+            self.write(|character| character.limits_mut().height = limit);
+        }
+
+        #[func]
+        fn get_fall_speed_limit(&self) -> f64 {
+            self.write(|character| character.limits_mut().fall_speed.unwrap_or(f64::INFINITY))
+        }
+
+        #[func]
+        fn set_fall_speed_limit(&self, speed: f64) {
+            let limit = checked_limit("fall_speed_limit", speed, self.get_fall_speed_limit());
+            self.write(|character| character.limits_mut().fall_speed = limit);
+        }
+
+        #[func]
+        fn get_coasting(&self) -> bool {
+            self.write(|character| character.limits_mut().coasts)
+        }
+
+        #[func]
+        fn set_coasting(&self, coasts: bool) {
+            self.write(|character| character.limits_mut().coasts = coasts);
         }
 
         #[func]

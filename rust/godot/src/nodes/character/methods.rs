@@ -52,11 +52,24 @@ impl PlatformerCharacter {
     }
 
     /// Jumps `height` metres from wherever it is, with [signal jumped], the pose and the short hop. It calls
-    /// [method refill].
+    /// [method refill]. With `in_full`, letting go of jump does not cut it short.
     #[func]
-    fn bounce(&self, height: f64) {
+    fn bounce(&self, height: f64, #[opt(default = false)] in_full: bool) {
+        let bounce = if in_full { Character::bounce_fully } else { Character::bounce };
         let gravity = self.place.on_any_thread().map(|(simulation, _)| simulation.world().rules().gravity);
-        checked::report::<Self, _>(self.write(|character| character.bounce(height, gravity.unwrap_or(0.0))));
+        checked::report::<Self, _>(self.write(|character| bounce(character, height, gravity.unwrap_or(0.0))));
+    }
+
+    /// Whether a press would make one of the built-in jumps now: from a floor, a wall or the air.
+    #[func]
+    fn can_jump(&self) -> bool {
+        self.read(Character::can_jump)
+    }
+
+    /// Whether a [method launch], a spring or an impulse in the air has thrown it, and it has yet to land.
+    #[func]
+    fn is_launched(&self) -> bool {
+        self.state(CharacterState::is_launched)
     }
 
     /// Gives back its air jumps and its dash.

@@ -2,6 +2,7 @@
 
 use foothold_sim::glam::DVec3;
 use foothold_sim::{Aabb, Character, Contact, MAX_DISTANCE, MoveContext, check_vector};
+use godot::classes::Area3D;
 use godot::prelude::*;
 
 use super::{PlatformerCharacter, PlatformerContact};
@@ -66,6 +67,24 @@ impl PlatformerCharacter {
     fn ride(&self, contact: Option<Gd<PlatformerContact>>) {
         let contact = contact.map(|contact| contact.bind().contact);
         self.write(|character| character.ride(contact.as_ref()));
+    }
+
+    /// Whether it could stand on a surface with this normal.
+    #[func]
+    fn is_walkable(&self, normal: Vector3) -> bool {
+        self.read(|character| character.is_walkable(normal.to_sim().normalize_or_zero()))
+    }
+
+    /// Each [PlatformerZone] that the last step left it in.
+    #[func]
+    fn get_zones(&self) -> Array<Gd<Area3D>> {
+        self.simulation().into_iter().flat_map(|(simulation, id)| simulation.zones_round(id)).collect()
+    }
+
+    /// How many metres its feet are under the surface of a [PlatformerWater]. 0 out of water.
+    #[func]
+    fn get_water_depth(&self) -> f64 {
+        self.ask(touch_region, |context| context.water_depth()).unwrap_or(0.0)
     }
 
     /// Whether its capsule reaches into the shapes of `zone`: an [Area3D], a body, or one [CollisionShape3D].

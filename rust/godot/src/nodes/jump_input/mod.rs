@@ -19,7 +19,7 @@ use crate::bindings::node_class::{Weak, node_class};
 use crate::bindings::relay::{self, Heard, Wants};
 use crate::nodes::camera::CurrentCamera;
 use crate::nodes::character::PlatformerCharacter;
-use crate::nodes::moves::PlatformerMove;
+use crate::nodes::moves::moves_of;
 use crate::nodes::players;
 
 const NEEDS_CHARACTER: &str = "A JumpInput drives its parent, which must be a PlatformerCharacter.";
@@ -159,6 +159,22 @@ impl JumpInput {
         self.buttons().filter(|button| button.latch.is_held()).count()
     }
 
+    /// The input action that is passed on to the character as `name`.
+    fn input_for(&self, name: &StringName) -> Action {
+        match name.to_sim() {
+            StepAction::DASH => self.dash_button.action.clone(),
+            _ => Action::named(name),
+        }
+    }
+
+    /// The input actions, but for jump, that the character's enabled moves use, in their order. One may come twice.
+    pub fn move_actions(&self) -> Vec<StringName> {
+        let moves = self.character.iter().flat_map(|character| moves_of(character));
+        let names = moves.filter(|it| it.bind().get_enabled()).map(|it| it.bind().get_action());
+        let inputs = names.filter(|name| name.to_sim() != StepAction::JUMP).map(|name| self.input_for(&name).name);
+        inputs.filter(|name| !name.is_empty()).collect()
+    }
+
     /// Makes a button for each action that the character uses, and lets go of those that it no longer does.
     fn list_named_buttons(&mut self) {
         let Some(character) = self.character.clone() else { return };
@@ -167,17 +183,17 @@ impl JumpInput {
             return;
         }
         self.listed_for = Some((revision, self.extra_names.clone()));
-        let children = character.get_children();
-        let moves = children
-            .iter_shared()
-            .filter_map(|child| Some(child.try_cast::<PlatformerMove>().ok()?.bind().get_action()));
+        let moves = moves_of(&character).map(|it| it.bind().get_action());
         let names: Vec<_> = moves.chain(self.extra_names.as_slice().iter().map(StringName::from)).collect();
         let mut old = std::mem::take(&mut self.named_buttons);
         for (name, action) in names.iter().map(|name| (name, name.to_sim())) {
             if name.is_empty() || action == StepAction::JUMP || self.named_buttons.iter().any(|it| it.0 == action) {
                 continue;
             }
-            let input = if action == StepAction::DASH { self.dash_button.action.clone() } else { Action::named(name) };
+            let input = self.input_for(name);
+            if !Engine::singleton().is_editor_hint() {
+                input.ensure();
+            }
             let known = old.iter().position(|it| it.0 == action).map(|index| old.swap_remove(index));
             self.named_buttons.push(known.unwrap_or((action, Button::new(input), false)));
         }

@@ -1,22 +1,21 @@
-//! `PlatformerMove`: a move that a game writes as a script.
+//! `PlatformerMove`: a move that a game writes as a script, and the parent of the ready ones.
 
-use std::cell::Cell;
 use std::rc::Rc;
 
 use foothold_sim::{Character, MoveKey, MoveSlot, start_move, stop_move};
 use godot::classes::Engine;
 use godot::classes::notify::NodeNotification;
 use godot::prelude::*;
-use godot::register::info::PropertyUsageFlags;
 
-use super::variables::{Variables, stable_name};
+use super::ready::Ready;
+use super::script::ScriptVariables;
+use super::variables::stable_name;
+use super::warnings::{self, NEEDS_CHARACTER};
 use crate::bindings::checked;
 use crate::bindings::node_class::node_class;
 use crate::bindings::threads::MainThread;
 use crate::nodes::character::PlatformerCharacter;
-use crate::runtime::{Saver, Simulation};
-
-const NEEDS_CHARACTER: &str = "A PlatformerMove acts on its parent, which must be a PlatformerCharacter.";
+use crate::runtime::Simulation;
 
 node_class! {
     /// A move of the game's own, such as a glide or a wall run. Extend it with a script, under a [PlatformerCharacter].
@@ -26,6 +25,9 @@ node_class! {
     ///
     /// The script's variables are part of the state if they are not exported and hold a bool, number, vector, colour,
     /// transform, String or StringName, or an array of those. So it rewinds, replays and is predicted in a room.
+    ///
+    /// A script may extend a ready move, such as [PlatformerGlide]. Its methods are then called after the move's own
+    /// rules, and its `_can_start()`, if it has one, must say yes too.
     PlatformerMove: Node {
         /// The character's pose while it is active, which picks the animator's clip. Empty leaves the usual pose.
         #[export]
@@ -43,6 +45,7 @@ node_class! {
         active_seconds: PhantomVar<f64>,
 
         action_name: StringName,
+        pub(super) ready: Option<Ready>,
         place: Option<(Gd<PlatformerCharacter>, MoveKey)>,
         /// Its pose and whether it is enabled, while no character has them.
         outside: MoveSlot,
@@ -51,7 +54,7 @@ node_class! {
     properties {
         /// The input action that it uses, which a [JumpInput] then passes on to the character. Empty for none.
         #[export]
-        action: StringName = action_name, then tell_character;
+        action: StringName = action_name, then change_action;
     }
     api {
         /// It has become active. Like a character's signals, it fires after the step, and not for a repeated tick.
@@ -96,17 +99,17 @@ node_class! {
         }
 
         #[func]
-        fn get_pose(&self) -> StringName {
+        pub(super) fn get_pose(&self) -> StringName {
             self.read_slot(|slot| slot.pose().into())
         }
 
         #[func]
-        fn set_pose(&mut self, pose: StringName) {
+        pub(super) fn set_pose(&mut self, pose: StringName) {
             checked::report::<Self, _>(self.write_slot(|slot| slot.set_pose(&pose.to_string())));
         }
 
         #[func]
-        fn get_enabled(&self) -> bool {
+        pub fn get_enabled(&self) -> bool {
             self.read_slot(|slot| !slot.disabled)
         }
 
@@ -117,6 +120,24 @@ node_class! {
                 let (this, _reentrant) = (self.to_gd(), self.base_mut());
                 Self::stop(this);
             }
+        }
+
+        #[func(rename = _get_setting)]
+        fn get_setting(&self, index: i64) -> f64 {
+            self.ready.as_ref().and_then(|ready| ready.get(index)).unwrap_or_default()
+        }
+
+        #[func(rename = _set_setting)]
+        fn set_setting(&mut self, index: i64, value: f64) {
+            self.ready.iter_mut().for_each(|ready| ready.set(index, value));
+            self.install_rules();
+        }
+
+        #[func(rename = _follow_script)]
+        fn follow_script(&mut self) {
+            *self.saver = None;
+            self.write_slot(|slot| slot.variables.clear());
+            *self.saver = ScriptVariables::join(self.to_gd(), self.handle());
         }
     }
 }
@@ -158,27 +179,14 @@ impl INode for PlatformerMove {
             NodeNotification::ENTER_TREE if self.place.is_none() => {
                 godot_warn!("{}: {NEEDS_CHARACTER}", self.base().get_path());
             }
-            NodeNotification::ENTER_TREE => {
-                let saver = Rc::new(ScriptVariables {
-                    node: self.to_gd(),
-                    script: Cell::new(None),
-                    variables: Variables::default(),
-                });
-                saver.list();
-                Simulation::of_any(&self.to_gd().upcast())
-                    .inspect(|it| it.add_saver(Rc::<ScriptVariables>::downgrade(&saver)));
-                *self.saver = Some(saver);
-            }
+            NodeNotification::ENTER_TREE => *self.saver = ScriptVariables::join(self.to_gd(), self.handle()),
             NodeNotification::EXIT_TREE => *self.saver = None,
             _ => {}
         }
     }
 
     fn get_configuration_warnings(&self) -> PackedStringArray {
-        let has_character = self.base().get_parent().is_some_and(|parent| parent.is_class("PlatformerCharacter"));
-        // A move that is the root of a scene of its own gets its parent later.
-        let is_wrong = !has_character && self.base().get_owner().is_some();
-        is_wrong.then(|| NEEDS_CHARACTER.into()).into_iter().collect()
+        warnings::of(self)
     }
 }
 
@@ -187,11 +195,11 @@ impl PlatformerMove {
         self.place.as_ref().map(|(character, key)| character.bind().read(|character| read(character, *key)))
     }
 
-    fn read_slot<Answer>(&self, read: impl Fn(&MoveSlot) -> Answer) -> Answer {
+    pub(super) fn read_slot<Answer>(&self, read: impl Fn(&MoveSlot) -> Answer) -> Answer {
         self.read(|character, key| character.moves.get(key).map(&read)).flatten().unwrap_or_else(|| read(&self.outside))
     }
 
-    fn write_slot<Answer>(&mut self, write: impl FnOnce(&mut MoveSlot) -> Answer) -> Answer {
+    pub(super) fn write_slot<Answer>(&mut self, write: impl FnOnce(&mut MoveSlot) -> Answer) -> Answer {
         match &self.place {
             Some((character, key)) => {
                 character.bind().write(|it| write(it.moves.get_mut(*key).unwrap_or(&mut self.outside)))
@@ -205,7 +213,18 @@ impl PlatformerMove {
         character.bind().simulation().map(|(simulation, id)| (simulation.clone(), id, key))
     }
 
-    fn tell_character(&mut self) {
+    fn handle(&self) -> u64 {
+        self.base().instance_id().to_i64() as u64
+    }
+
+    fn install_rules(&self) {
+        if let Some((ready, (character, key))) = self.ready.as_ref().zip(self.place.as_ref()) {
+            character.bind().write(|it| it.moves.get_mut(*key).map(|slot| ready.install(slot, &self.action_name)));
+        }
+    }
+
+    fn change_action(&mut self) {
+        self.install_rules();
         if let Some((character, _)) = &mut self.place {
             character.bind_mut().children_revision += 1;
         }
@@ -213,13 +232,18 @@ impl PlatformerMove {
 
     fn attach(&mut self) {
         let Some(Ok(character)) = self.base().get_parent().map(Gd::try_cast::<PlatformerCharacter>) else { return };
-        let (name, handle) = (stable_name(&self.base()), self.base().instance_id().to_i64() as u64);
+        let (name, handle) = (stable_name(&self.base()), self.handle());
         let key = character.bind().write(|character| {
             let slot = character.moves.add_hosted(&name)?;
             (slot.handle, slot.disabled) = (handle, self.outside.disabled);
             slot.set_pose(self.outside.pose()).map(|()| slot.key())
         });
         self.place = checked::report::<Self, _>(key).map(|key| (character, key));
+        self.install_rules();
+        let follow = self.base().callable("_follow_script");
+        if !self.base().is_connected("script_changed", &follow) {
+            self.base_mut().connect("script_changed", &follow);
+        }
     }
 
     fn detach(&mut self) {
@@ -232,61 +256,5 @@ impl PlatformerMove {
             }
             self.outside = character.moves.remove(key).unwrap_or_default();
         });
-    }
-}
-
-/// The variables of one move's script.
-struct ScriptVariables {
-    node: Gd<PlatformerMove>,
-    /// The one that they were listed for.
-    script: Cell<Option<InstanceId>>,
-    variables: Variables,
-}
-
-impl ScriptVariables {
-    /// Finds the names again if the script has changed.
-    fn list(&self) {
-        let node = self.node.clone().upcast::<Node>();
-        let script = node.get_script();
-        if self.script.replace(script.as_ref().map(Gd::instance_id)) == script.as_ref().map(Gd::instance_id) {
-            return;
-        }
-        let mut names = Vec::new();
-        for property in
-            script.iter().flat_map(|script| script.clone().get_script_property_list().iter_shared().collect::<Vec<_>>())
-        {
-            let name = NodePath::from(&property.get_or_nil("name").to_string());
-            let usage = property.get_or_nil("usage").try_to().unwrap_or(PropertyUsageFlags::NONE);
-            if !usage.is_set(PropertyUsageFlags::SCRIPT_VARIABLE) || usage.is_set(PropertyUsageFlags::STORAGE) {
-                continue;
-            }
-            match property.get_or_nil("type").try_to().unwrap_or(VariantType::NIL) {
-                VariantType::OBJECT
-                | VariantType::DICTIONARY
-                | VariantType::CALLABLE
-                | VariantType::SIGNAL
-                | VariantType::RID => {
-                    self.variables.warn_of_kind(&node, &name);
-                }
-                _ => names.push(name),
-            }
-        }
-        self.variables.set_names(names);
-    }
-}
-
-impl Saver for ScriptVariables {
-    fn save(&self, _: &Simulation) {
-        self.list();
-        let bytes = self.variables.read(&self.node.clone().upcast());
-        if self.node.is_instance_valid() {
-            self.node.clone().bind_mut().write_slot(|slot| slot.variables = bytes);
-        }
-    }
-
-    fn load(&self, _: &Simulation) -> bool {
-        let bytes =
-            self.node.bind().read_slot(|slot| self.variables.differ(&slot.variables).then(|| slot.variables.clone()));
-        bytes.map(|bytes| self.variables.write(&self.node.clone().upcast(), bytes)).is_some()
     }
 }

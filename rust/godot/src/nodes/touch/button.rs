@@ -30,7 +30,7 @@ node_class! {
 }
 
 impl FootholdTouchButton {
-    fn button(&self) -> Option<Gd<TouchScreenButton>> {
+    pub(super) fn button(&self) -> Option<Gd<TouchScreenButton>> {
         self.base().get_children().iter_shared().find_map(|child| child.try_cast().ok())
     }
 
@@ -41,9 +41,7 @@ impl FootholdTouchButton {
     fn fit(&self) {
         let Some(mut button) = self.button().filter(|_| !Engine::singleton().is_editor_hint()) else { return };
         // The button logs an error for an action that does not exist, as in a scene with no JumpInput yet.
-        let name = button.get_action().to_string();
-        let usual = [Action::jump(), Action::dash()].into_iter().find(|action| action.name == name.as_str());
-        usual.unwrap_or_else(|| Action::new(&name, &[])).ensure();
+        Action::named(&StringName::from(&button.get_action())).ensure();
         let mut shape = RectangleShape2D::new_gd();
         shape.set_size(self.base().get_size());
         button.set_shape(&shape);

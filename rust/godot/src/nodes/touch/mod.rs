@@ -2,6 +2,7 @@
 
 mod button;
 mod look;
+mod move_buttons;
 mod stick;
 
 use godot::builtin::Side;
@@ -13,12 +14,14 @@ use godot::classes::{
 use godot::global::Key;
 use godot::prelude::*;
 
+use self::move_buttons::MoveButtons;
 use crate::bindings::node_class::node_class;
 use crate::bindings::relay::{self, Heard, Wants};
+use crate::nodes::players;
 
 /// The controls are laid out for a screen whose shorter side is this long, and scaled to the real one.
 const DESIGN_SIDE: f32 = 648.0;
-/// Seconds between looks at the safe area. Turning a phone upside down moves it with no signal.
+/// Seconds between looks at the player's moves and the safe area. Turning a phone upside down moves it with no signal.
 const SAFE_AREA_PERIOD: f64 = 0.5;
 /// A gamepad's stick must move this far to count as in use, since one at rest drifts.
 const GAMEPAD_PUSH: f32 = 0.5;
@@ -38,12 +41,20 @@ node_class! {
         #[init(val = DisplayServer::singleton().is_touchscreen_available())]
         uses_touch: bool,
         since_layout: f64,
+        /// The revision of the players when it was last laid out.
+        players_seen: u64,
+        #[init(val = true)]
+        adds_buttons: bool,
+        added_buttons: MoveButtons,
     }
     properties {
         /// Shows the controls on a touch screen, and hides them when a key or gamepad is used. Off, they always show.
         #[export_group(name = "Touch Controls")]
         #[export]
         auto_hide: bool = hides_itself, then lay_out;
+        /// Adds a button for each action that the player's moves use and that has none. Off, it has only its own.
+        #[export]
+        move_buttons: bool = adds_buttons, then lay_out;
         /// Scales the controls. At 1 the jump button is a fifth of the screen's shorter side.
         #[export(range = (0.25, 2.0, 0.01, or_greater, suffix = "x"))]
         control_scale: f64 = size_factor, 0.05, 10.0, then lay_out;
@@ -78,7 +89,7 @@ impl FootholdTouchControls {
             }
             Heard::Frame(dt) => {
                 self.since_layout += dt;
-                if self.since_layout > SAFE_AREA_PERIOD {
+                if self.since_layout > SAFE_AREA_PERIOD || self.players_seen != players::revision() {
                     self.lay_out();
                 }
             }
@@ -102,14 +113,16 @@ impl FootholdTouchControls {
         let Some((mut area, viewport)) = self.area().filter(|_| in_game).zip(self.base().get_viewport()) else {
             return;
         };
-        self.since_layout = 0.0;
+        (self.since_layout, self.players_seen) = (0.0, players::revision());
         let canvas = viewport.get_visible_rect();
         let safe = self.safe_window_area().map(|pixels| viewport.get_final_transform().affine_inverse() * pixels);
         let safe = safe.and_then(|safe| safe.intersect(canvas)).unwrap_or(canvas);
         let scale = canvas.size.x.min(canvas.size.y).max(1.0) / DESIGN_SIDE * self.size_factor as f32;
         let shown = self.uses_touch || !self.hides_itself;
 
-        let _reentrant = self.base_mut();
+        let (mut buttons, adds_buttons) = (std::mem::take(&mut self.added_buttons), self.adds_buttons);
+        let reentrant = self.base_mut();
+        buttons.update(&mut area, adds_buttons);
         area.set_scale(Vector2::splat(scale));
         for (side, offset) in [(Side::LEFT, safe.position.x), (Side::TOP, safe.position.y)] {
             area.set_anchor_and_offset(side, 0.0, offset);
@@ -119,6 +132,8 @@ impl FootholdTouchControls {
             area.set_anchor_and_offset(side, 0.0, offset);
         }
         area.set_visible(shown);
+        drop(reentrant);
+        self.added_buttons = buttons;
     }
 }
 
