@@ -1,7 +1,7 @@
 extends Piece
-## An NPC is a character with no JumpInput. This one paces along x, and bounces whoever lands on it.
+## An NPC is a character with no JumpInput. This one patrols along x, and bounces whoever lands on it.
 
-## How far it paces to each side, and how long it takes from one end to the other.
+## How far it goes to each side, and how long it takes from one end to the other.
 @export_range(0.0, 10.0, 0.1, "suffix:m") var reach := 2.0
 @export_range(0.5, 10.0, 0.1, "suffix:s") var seconds := 3.0
 @export_range(0.0, 10.0, 0.1, "suffix:m") var bounce_height := 3.5

@@ -10,9 +10,9 @@ var _time := 0.0
 
 func _physics_process(delta: float) -> void:
 	_time += delta
-	var pace := minf(_body.velocity.length() / 4.0, 1.0) if _body.is_on_floor() else 0.0
-	rotation.z = 0.18 * pace * sin(_time * 18.0)
-	position.y = 0.08 * pace * absf(sin(_time * 18.0))
+	var effort := minf(_body.velocity.length() / 4.0, 1.0) if _body.is_on_floor() else 0.0
+	rotation.z = 0.18 * effort * sin(_time * 18.0)
+	position.y = 0.08 * effort * absf(sin(_time * 18.0))
 	var flap := 0.0 if _body.is_on_floor() else 1.2 + 0.6 * sin(_time * 30.0)
 	_left_wing.rotation.z = -flap
 	_right_wing.rotation.z = flap

@@ -58,7 +58,7 @@ func _many() -> Array:
 	return await _costs(add_level("boxes", [220]), fields) + ["200 characters, not 2,000"]
 
 
-## One of 324 decks, with one character among them.
+## One of 324 lifts, with one character among them.
 func _path_platform() -> Array:
 	var costs := []
 	for title in ["paths", "platforms"]:

@@ -132,24 +132,24 @@ static func crates(root: Node) -> void:
 		solid(root, crate, at(Vector3(cell.x, 0.5, cell.z), cell.y * 40), RigidBody3D.new())
 
 
-## 324 decks that a script moves, among which the characters run.
+## 324 lifts that a script moves, among which the characters run.
 static func platforms(root: Node) -> void:
 	flat(root)
 	var mover := Shuttles.new()
 	for cell in cells(72, 4):
-		var deck := solid(mover, cuboid(Vector3(3, 0.3, 3)), at(Vector3(cell.x, 0.1, cell.z)), AnimatableBody3D.new())
-		mover.decks.append(deck)
-		mover.homes.append(deck.position)
+		var lift := solid(mover, cuboid(Vector3(3, 0.3, 3)), at(Vector3(cell.x, 0.1, cell.z)), AnimatableBody3D.new())
+		mover.lifts.append(lift)
+		mover.homes.append(lift.position)
 	root.add_child(mover)
 
 
-## The same decks as `PathPlatform`s.
+## The same lifts as `PathPlatform`s.
 static func paths(root: Node) -> void:
 	flat(root)
 	for cell in cells(72, 4):
-		var deck := PathPlatform.new()
-		deck.waypoints = [Vector3(0.8, 0, cell.y)]
-		solid(root, cuboid(Vector3(3, 0.3, 3)), at(Vector3(cell.x, 0.1, cell.z)), deck)
+		var lift := PathPlatform.new()
+		lift.waypoints = [Vector3(0.8, 0, cell.y)]
+		solid(root, cuboid(Vector3(3, 0.3, 3)), at(Vector3(cell.x, 0.1, cell.z)), lift)
 
 
 ## Boxes, in a game that makes something to draw on every tick.
@@ -170,11 +170,11 @@ class Sparks:
 class Shuttles:
 	extends Node3D
 
-	var decks: Array[Node3D]
+	var lifts: Array[Node3D]
 	var homes: PackedVector3Array
 	var seconds := 0.0
 
 	func _physics_process(delta: float) -> void:
 		seconds += delta
-		for i in decks.size():
-			decks[i].position = homes[i] + Vector3(sin(seconds + i) * 0.4, 0, cos(seconds + i) * 0.4)
+		for i in lifts.size():
+			lifts[i].position = homes[i] + Vector3(sin(seconds + i) * 0.4, 0, cos(seconds + i) * 0.4)

@@ -176,9 +176,9 @@ func test_an_error_costs_a_move_its_tick_and_no_more():
 
 
 func test_a_move_may_free_or_move_anything_from_inside_the_step():
-	for deed in ["queue_free()", "character.queue_free()", "character.reparent(get_tree().current_scene)"] + [
-		"character.get_parent().remove_child(character)", "PlatformerWorld.of(self).save_state()", "character.teleport(Vector3.UP)"
-	]:
+	var deeds := ["queue_free()", "character.queue_free()", "character.reparent(get_tree().current_scene)"]
+	deeds += ["character.get_parent().remove_child(character)", "character.teleport(Vector3.UP)"]
+	for deed in deeds + ["PlatformerWorld.of(self).save_state()"]:
 		context = deed
 		var victim = character(Vector3.RIGHT * 3)
 		scripted("extends PlatformerMove\nfunc _can_start(): return true\nfunc _step(_delta): " + deed, {}, victim)

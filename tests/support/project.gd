@@ -19,7 +19,7 @@ static func link_addon(project: String, addon: String) -> String:
 			DirAccess.open(project).create_link(addon, link)
 		if not DirAccess.dir_exists_absolute(link):
 			return "cannot link %s to %s" % [link, addon]
-	# An editor that first meets the extension while importing aborts at exit.
+	# A game finds the extension by this list, which only the editor would otherwise write.
 	var list := project.path_join(".godot/extension_list.cfg")
 	if not FileAccess.file_exists(list):
 		DirAccess.make_dir_recursive_absolute(list.get_base_dir())

@@ -22,7 +22,7 @@ pub struct EventDeduplicator {
     /// Ticks up to this one have been forgotten.
     forgotten: u64,
     latest: u64,
-    /// Nothing in the step under way is news.
+    /// Nothing in the step under way is told.
     quiet: bool,
 }
 

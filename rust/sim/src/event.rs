@@ -9,7 +9,7 @@ use crate::{MoveKey, Pose};
 /// Something that happened to a character in a step. Sent to another machine, it names no body.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Event {
-    /// Any jump. `duration` is the air time expected on level ground.
+    /// Any jump. `duration` is the air time expected on flat ground.
     Jumped {
         height: f64,
         duration: f64,

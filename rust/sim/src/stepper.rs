@@ -42,7 +42,7 @@ pub struct Outcome {
 }
 
 pub trait Stepper {
-    /// `change` must not use the stage.
+    /// `change` must not use the stepper.
     fn with_world<Answer>(&mut self, change: impl FnOnce(&mut World) -> Answer) -> Answer;
 
     fn snapshot(&mut self) -> Snapshot {

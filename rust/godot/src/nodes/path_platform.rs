@@ -63,7 +63,7 @@ node_class! {
         /// How many seconds it waits at each waypoint, and back at the start. 0 is no wait.
         [#[export(range = (0.0, 5.0, 0.05, or_greater, suffix = "s"))]]
         pause_seconds: f64;
-        /// From 0 to 1, how much it slows into each waypoint and speeds up out of it. 0 keeps an even pace.
+        /// From 0 to 1, how much it slows into each waypoint and speeds up out of it. 0 keeps an even speed.
         [#[export(range = (0.0, 1.0, 0.05))]]
         easing: f64;
         /// How many seconds into its motion it starts, to put platforms out of step. 0 starts where it stands.

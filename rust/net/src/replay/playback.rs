@@ -1,4 +1,4 @@
-//! Plays a replay on a stage, and checks each hash on the way.
+//! Plays a replay on a stepper, and checks each hash on the way.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;

@@ -11,7 +11,7 @@ use foothold_sim::{CharacterId, Event, PlatformId, World};
 
 /// How many ticks behind the newest update they are drawn: enough to bridge two lost ones.
 const DELAY: f64 = 3.0 * UPDATE_TICKS as f64;
-/// The most that their time is hurried or held back to keep that delay, as a share of its pace.
+/// The most that their time is hurried or held back to keep that delay, as a share of its speed.
 const MAX_WARP: f64 = 0.1;
 /// Further behind than this many ticks, their time skips.
 const MAX_LAG: f64 = 45.0;

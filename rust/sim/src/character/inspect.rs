@@ -54,7 +54,7 @@ pub enum Press {
     Repeated,
 }
 
-/// A jump at full speed from level ground at the origin.
+/// A jump at full speed from flat ground at the origin.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct JumpPreview {
     pub capsule: CapsuleSettings,
@@ -66,7 +66,7 @@ pub struct JumpPreview {
 }
 
 impl JumpPreview {
-    /// The level direction that it runs in.
+    /// The horizontal direction that it runs in.
     pub fn heading(&self) -> DVec3 {
         let (sine, cosine) = libm::sincos(self.runner().state().facing());
         DVec3::new(-sine, 0.0, -cosine)

@@ -1,4 +1,4 @@
-//! A level burst of speed, once for each time in the air.
+//! A horizontal burst of speed, once for each time in the air.
 
 use glam::{DVec2, Vec3Swizzles};
 

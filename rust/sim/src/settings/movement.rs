@@ -65,7 +65,7 @@ macro_rules! movement_settings {
         /// colliding, and falls under gravity past its end.
         [#[export(enum = (Ballistic, Timed))]]
         jump_style: i64 as JumpStyle = JumpStyle::Ballistic;
-        /// How many seconds a timed jump lasts on level ground. A ballistic jump ignores it.
+        /// How many seconds a timed jump lasts on flat ground. A ballistic jump ignores it.
         [#[export(range = (0.05, 3.0, 0.01, or_greater, suffix = "s"))]]
         jump_duration: f64 = 0.7, $crate::arc::DURATION;
         /// From 0 to 0.9, how much a timed jump's take-off and landing are softened. 0 is a parabola. It does not widen
@@ -109,7 +109,7 @@ macro_rules! movement_settings {
         [#[export(range = (0.0, 1.0, 0.01, or_greater, suffix = "s"))]]
         wall_jump_seconds: f64 = 0.2, SECONDS;
 
-        /// The speed of a dash in m/s. It is level, and there is one for each time in the air. 0 turns dashing off.
+        /// The speed of a dash in m/s. It is horizontal, and there is one for each time in the air. 0 turns dashing off.
         [#[export_group(name = "Dash")] #[export(range = (0.0, 50.0, 0.5, or_greater, suffix = "m/s"))]]
         dash_speed: f64 = 0.0, SPEED;
         /// How many seconds a dash lasts. [member dash_speed] turns it off.

@@ -36,9 +36,6 @@ pub fn run(workspace: &Workspace, args: &Args) -> Result<()> {
     for source in files_under(&recipe)? {
         fs::copy(&source, project.join(source.strip_prefix(&recipe)?))?;
     }
-    // A headless editor that first meets an extension while importing aborts at exit.
-    fs::create_dir(project.join(".godot"))?;
-    fs::write(project.join(".godot/extension_list.cfg"), format!("res://{ADDON}/foothold.gdextension\n"))?;
     run_cleanly(godot.in_project(&project).args(["--headless", "--import"]), TIME_LIMIT)?;
 
     announce("Playing the recipe with the editor's library");
