@@ -18,7 +18,7 @@ pub mod format;
 mod id_map;
 mod input;
 pub mod latch;
-mod move_set;
+mod locomotion;
 mod mover;
 mod moves;
 pub mod path;
@@ -38,12 +38,12 @@ pub use event::Event;
 pub use id_map::{Id, IdMap};
 pub use input::StepInput;
 pub use level::{Aabb, BoxTree, CharacterId};
-pub use move_set::{
+pub use locomotion::{Limits, Refusal, Scale, wrap_angle};
+pub use mover::{Ground, GroundKind};
+pub use moves::{
     Contact, Hook, MAX_MOVES, MAX_POSE_BYTES, Move, MoveContext, MoveError, MoveHost, MoveKey, MoveSet, MoveSlot,
     Verdict, run_moves, start_move, stop_move,
 };
-pub use mover::{Ground, GroundKind};
-pub use moves::{Limits, Refusal, Scale, wrap_angle};
 pub use pose::Pose;
 pub use settings::{
     BadValue, BadVector, CapsuleSettings, DropInput, JumpStyle, Limited, MAX_DISTANCE, MAX_SPEED, Movement, Plane,

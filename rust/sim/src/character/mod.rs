@@ -23,8 +23,8 @@ pub use zones::Crossing;
 pub(crate) use zones::MAX_ZONES;
 
 use crate::level::{BodyId, ZoneId};
+use crate::locomotion::{Facing, Locomotion, Refusal, wrap_angle};
 use crate::mover::{CapsuleShape, MoverState, Nearby, at_height};
-use crate::moves::{Facing, MoveState, Refusal, wrap_angle};
 use crate::{
     BadValue, BadVector, CapsuleSettings, Contact, Event, Limited, MAX_DISTANCE, MoveKey, MoveSet, Movement, StepInput,
     check_vector, limit,
@@ -166,8 +166,8 @@ impl Character {
         if self.state.moves.wall_sliding {
             self.events.push(Event::WallSlideEnded);
         }
-        let (facing, MoveState { scales, limits, .. }) = (Facing::at(self.state.facing()), self.state.moves);
-        self.state.moves = MoveState { facing, scales, limits, ..MoveState::default() };
+        let (facing, Locomotion { scales, limits, .. }) = (Facing::at(self.state.facing()), self.state.moves);
+        self.state.moves = Locomotion { facing, scales, limits, ..Locomotion::default() };
         if let Some(active) = self.state.active_move.as_mut().filter(|_| !self.moves.is_running) {
             active.must_stop = true;
         }

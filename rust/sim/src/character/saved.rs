@@ -9,7 +9,7 @@ use serde_bytes::ByteBuf;
 use super::bumps::SideContact;
 use super::{Character, CharacterState};
 use crate::level::ZoneId;
-use crate::move_set::SavedMove;
+use crate::moves::SavedMove;
 use crate::{CapsuleSettings, CharacterId, Limited, MoveKey, StepInput};
 
 /// What steers a character in place of a player, such as a route. It is saved, and not hashed: it only gives inputs.

@@ -4,7 +4,7 @@ use glam::DVec3;
 
 use super::{Character, CharacterState};
 use crate::Pose;
-use crate::moves::Facing;
+use crate::locomotion::Facing;
 
 impl CharacterState {
     /// This state, somewhere else and facing another way.

@@ -4,9 +4,9 @@ use glam::{DVec2, DVec3};
 
 use crate::Pose;
 use crate::format::Blank;
-use crate::move_set::ActiveMove;
+use crate::locomotion::{Locomotion, Scales};
 use crate::mover::{Ground, GroundKind, MoverState, at_height};
-use crate::moves::{MoveState, Scales};
+use crate::moves::ActiveMove;
 use crate::pose::PoseState;
 
 /// No number in a state that steps have made is larger than this.
@@ -16,7 +16,7 @@ const MAX_MAGNITUDE: f64 = 1e12;
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct CharacterState {
     pub(crate) mover: MoverState,
-    pub(crate) moves: MoveState,
+    pub(crate) moves: Locomotion,
     pub(crate) pose: PoseState,
     pub(crate) respawn: DVec3,
     /// How far the game has moved it since the last step.

@@ -5,9 +5,9 @@ use glam::DVec3;
 use super::Character;
 use crate::crowd::{Crowd, Member};
 use crate::level::{Filter, Level, Motion, Segment};
-use crate::move_set::{MoveContext, run_moves};
+use crate::locomotion::Step;
 use crate::mover::{GroundKind, Mover, Obstacles};
-use crate::moves::Step;
+use crate::moves::{MoveContext, run_moves};
 use crate::pose::PoseInputs;
 use crate::{BadVector, CharacterId, Event, MAX_SPEED, StepInput, check_vector};
 

@@ -3,8 +3,8 @@
 use glam::{DVec3, Vec3Swizzles};
 
 use super::Character;
+use crate::locomotion::{Limits, Locomotion, Scale, Scales, Timer};
 use crate::mover::at_height;
-use crate::moves::{Limits, MoveState, Scale, Scales, Timer};
 use crate::{BadValue, BadVector, MAX_SPEED, check_vector, limit};
 
 impl Character {
@@ -70,7 +70,7 @@ impl Character {
     pub fn bounce(&mut self, mut height: f64, gravity: f64) -> Result<(), BadValue> {
         let checked = limit("height", &mut height, 0.0, 0.0..=1000.0);
         if height > 0.0 {
-            self.state.moves.velocity.y = MoveState::bounce_speed(height, self.own_gravity(gravity), &self.movement);
+            self.state.moves.velocity.y = Locomotion::bounce_speed(height, self.own_gravity(gravity), &self.movement);
             (self.state.moves.launch.bounce, self.state.moves.launch.is_full) = (Some(height), false);
             self.refill();
         }

@@ -5,7 +5,7 @@ use glam::DVec3;
 use super::Character;
 use crate::level::order::sort_by_number;
 use crate::level::{Segment, Zone, ZoneId, ZoneKind, Zones, is_travel};
-use crate::moves::{Scales, ZoneEffect};
+use crate::locomotion::{Scales, ZoneEffect};
 use crate::{MAX_SPEED, MoveContext, Surroundings};
 
 /// How many zones a character can be in at once. Those with the highest ids are left out.

@@ -6,7 +6,7 @@ use serde_bytes::ByteBuf;
 
 use super::{Blank, encode};
 use crate::character::{SavedCharacter, SavedInput};
-use crate::moves::{self, Timer};
+use crate::locomotion::{self, Timer};
 use crate::world::{STATE, SavedPlatform};
 use crate::{AirTime, CharacterId, GroundKind, PlatformId, Pose, ScriptedJumpId};
 

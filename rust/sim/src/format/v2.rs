@@ -5,11 +5,11 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::Capped;
 use crate::character::{MAX_SIDE_CONTACTS, MAX_ZONES, SavedCharacter, SavedInput};
-use crate::move_set::{ActiveMove, MAX_MOVES, SavedMove};
-use crate::mover::{Anchor, MoverState};
-use crate::moves::{
-    Dash, Facing, JumpState, Launch, Limits, MoveState, Scales, TimedJump, Timer, WallJump, ZoneEffect,
+use crate::locomotion::{
+    Dash, Facing, JumpState, Launch, Limits, Locomotion, Scales, TimedJump, Timer, WallJump, ZoneEffect,
 };
+use crate::mover::{Anchor, MoverState};
+use crate::moves::{ActiveMove, MAX_MOVES, SavedMove};
 use crate::path::Phase;
 use crate::pose::PoseState;
 use crate::world::{MAX_OBJECTS, SavedPlatform};
@@ -37,7 +37,7 @@ sections! {
     PoseState { 1 pose, 2 landed_for }
     MoverState { 1 feet, 2 ground, 3 stuck, 4 placed, 5 passing_above, 6 stair_height, 7 cramped, 8 anchor }
     Ground { 1 point, 2 normal, 3 kind }
-    MoveState {
+    Locomotion {
         1 velocity, 2 inherited, 3 floor_velocity, 4 facing, 5 air_time, 6 wall, 7 on_ceiling, 8 jump, 9 timed,
         10 wall_jump, 11 wall_sliding, 12 dash, 13 scales, 14 launch, 15 zone, 16 limits,
     }

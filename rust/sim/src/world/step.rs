@@ -3,7 +3,7 @@
 use glam::DVec3;
 
 use super::{Slot, World};
-use crate::move_set::{MoveContext, run_moves};
+use crate::moves::{MoveContext, run_moves};
 use crate::{BadVector, CharacterId, Surroundings};
 
 impl World {

@@ -3,7 +3,7 @@
 use glam::DVec2;
 
 use super::gravity::Pull;
-use super::{MoveState, Step, Timer, jump};
+use super::{Locomotion, Step, Timer, jump};
 use crate::mover::at_height;
 use crate::{JumpStyle, Movement};
 
@@ -19,7 +19,7 @@ pub(crate) struct Launch {
     pub is_full: bool,
 }
 
-impl MoveState {
+impl Locomotion {
     /// Makes a launch's horizontal velocity the character's own, which the stick brakes.
     #[inline]
     pub fn end_launch(&mut self) {

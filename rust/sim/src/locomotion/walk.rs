@@ -4,11 +4,11 @@ use std::f64::consts::SQRT_2;
 
 use glam::{DVec2, Vec3Swizzles};
 
-use super::{MoveState, Scale, Step};
+use super::{Locomotion, Scale, Step};
 use crate::StepInput;
 use crate::mover::{CapsuleShape, at_height};
 
-impl MoveState {
+impl Locomotion {
     /// The stick as this character reads it. On the side plane a diagonal runs as fast as a push straight along x.
     #[inline]
     pub fn steering(&self, input: &StepInput, shape: &CapsuleShape) -> DVec2 {
