@@ -131,7 +131,7 @@ impl From<Character> for crate::CharacterState {
         (moves.facing.yaw, moves.facing.goal, moves.facing.steer) = old.facing;
         (moves.air_time, moves.wall) = (old.air_time, old.wall);
         (moves.on_ceiling, moves.wall_sliding) = (old.on_ceiling, old.wall_sliding);
-        moves.timed = old.timed.map(|[elapsed, lift]| moves::TimedJump { elapsed, lift });
+        moves.timed = old.timed.map(|[elapsed, lift]| locomotion::TimedJump { elapsed, lift });
         let (jump, wall_jump, dash) = (&mut moves.jump, &mut moves.wall_jump, &mut moves.dash);
         (jump.coyote.0, jump.buffer.0, jump.jumping, jump.released, jump.air_jumps_used) = old.jump;
         (wall_jump.normal, wall_jump.reach.0, wall_jump.lock.0) = old.wall_jump;
