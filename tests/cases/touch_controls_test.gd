@@ -198,3 +198,21 @@ func test_a_theme_reaches_the_parts():
 	controls.theme = theme
 	await frames(1)
 	check_eq(part("Stick").get_theme_stylebox("knob"), style)
+
+
+func test_each_action_of_a_move_gets_one_button_that_works():
+	var buttons := func(): return controls.find_children("*", "FootholdTouchButton", true, false).filter(func(it): return it.visible)
+	var moves := ["Glide", "Slide", "Crouch", "Sprint"].map(func(it): return add("Platformer" + it, {}, hero))
+	await until(func(): return buttons.call().size() > 1)
+	check_eq(buttons.call().map(func(it): return it.text), ["Jump", "Crouch", "Sprint"])
+	for button: Control in buttons.call():
+		check(get_viewport().get_visible_rect().encloses(button.get_global_rect()), "it is on the screen")
+		check_eq(buttons.call().filter(func(it): return it.get_rect().intersects(button.get_rect())), [button])
+	input.touch(0, part("Sprint/Button").global_position)
+	await ticks(3)
+	check_eq(hero.get_move(), moves[3])
+	moves[3].enabled = false
+	check(await until(func(): return buttons.call().size() == 2), "a disabled move has none")
+	check(not Input.is_action_pressed("sprint"))
+	controls.move_buttons = false
+	check_eq(buttons.call().size(), 1)

@@ -174,3 +174,26 @@ func _drag(from: Vector3, to: Vector3) -> void:
 	await point_at(from)
 	await button_at(from, true)
 	await point_at(to, true)
+
+
+func test_a_spring_shows_the_flight_of_the_player():
+	var spring = put("PlatformerSpring", {"position": Vector3(1, 2, 3)})
+	put("CollisionShape3D", {"shape": BoxShape3D.new()}, spring)
+	check(await soon(func(): return absf(bounds(spring, "spring").end.y - 6.5) < 0.05), "it rises 4 m from its top")
+	edit(spring, "rotation_degrees", Vector3(0, 0, -45))
+	check(await soon(func(): return absf(bounds(spring, "spring").size.x - 8.0) < 0.2), "aimed, it goes 8 m")
+	var hero = put("PlatformerCharacter", {"movement": ClassDB.instantiate("PlatformerMovement")})
+	hero.movement.fall_gravity_scale = 4.0
+	put("JumpInput", {}, hero)
+	check(await soon(func(): return absf(bounds(spring, "spring").size.x - 6.0) < 0.3), "a faster fall is shorter")
+
+
+func test_a_ladder_shows_its_climbing_side_and_a_zone_its_flow():
+	var ladder = put("PlatformerLadder", {"rotation_degrees": Vector3(0, 90, 0), "scale": Vector3(1, 4, 1)})
+	put("CollisionShape3D", {"shape": BoxShape3D.new()}, ladder)
+	await frames(5)
+	check_near(bounds(ladder, "ladder").position, Vector3(-0.5, -2, -0.5), 0.01, "the rungs are at its -Z")
+	check_near(bounds(ladder, "ladder").end, Vector3(1.5, 2, 0.5), 0.01, "it is approached from its +Z")
+	check(drawn(ladder, "flow").is_empty())
+	edit(ladder, "flow", Vector3(0, 0, 3))
+	check(await soon(func(): return absf(bounds(ladder, "flow").end.x - 3.0) < 0.01))

@@ -48,12 +48,14 @@ func test_the_library_reloads_with_a_scene_open():
 	player.owner = scene
 	var jump_input = put("JumpInput", {}, hero)
 	var camera = put("SideCamera", {"name": "Fresh"})
+	var glide = scene.get_node("PlatformerGlide")
 	await select(hero)
 	var text := save()
 	for turn in 2:
 		check_eq(GDExtensionManager.reload_extension("res://addons/foothold/foothold.gdextension"), 0)
 		await frames(20)
 		check_eq(save(), text, "nothing is lost")
+		check_eq([glide.get_class(), glide.fall_speed, glide.pose], ["PlatformerGlide", 1.0, &"glide"])
 		edit(hero.movement, "jump_height", 3.0 + turn)
 		check(await soon(func(): return absf(bounds(hero, "jump").size.y - 3.0 - turn) < 0.01), "gizmos work")
 		edit(hero, "collision_mask", 0)

@@ -31,6 +31,34 @@ func test_a_character_that_is_scaled_squat_or_masks_nothing():
 		await _shows(hero, "")
 
 
+func test_a_swim_or_a_climb_with_nowhere_to_do_it():
+	var hero = put("PlatformerCharacter")
+	for pair in [["PlatformerSwim", "PlatformerWater"], ["PlatformerClimb", "PlatformerLadder"]]:
+		var move = put(pair[0], {}, hero)
+		await _shows(move, "no " + pair[1])
+		var zone = put(pair[1])
+		await _shows(move, "")
+		await _shows(zone, "has no shape")
+		var holder = put("CollisionShape3D", {"shape": BoxMesh.new().create_trimesh_shape()}, zone)
+		await _shows(zone, "no inside")
+		edit(holder, "shape", BoxShape3D.new())
+		await _shows(zone, "")
+
+
+func test_a_move_that_another_shuts_out():
+	var hero = put("PlatformerCharacter")
+	var crouch = put("PlatformerCrouch", {}, hero)
+	var slide = put("PlatformerSlide", {}, hero)
+	await _shows(slide, "Move it above PlatformerCrouch")
+	hero.move_child(slide, 0)
+	note_edit()
+	await _shows(slide, "")
+	await _shows(crouch, "")
+	await open("res://addons/foothold/adventurer.tscn")
+	for move in of_class("PlatformerMove", scene):
+		await _shows(move, "")
+
+
 func test_a_jump_input_without_a_character():
 	var hero = put("PlatformerCharacter")
 	var jump_input = put("JumpInput")

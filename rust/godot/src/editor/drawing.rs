@@ -5,7 +5,7 @@ use std::f64::consts::{FRAC_PI_2, TAU};
 
 use foothold_sim::glam::{DAffine3, DVec3};
 use foothold_sim::inspect::{JumpPreview, Press};
-use foothold_sim::level::{Body, BodyId, Level, OneWay, Primitive, Round, Shape};
+use foothold_sim::level::{Body, BodyId, Level, OneWay, Primitive, Round, Shape, Zone, ZoneKind};
 use foothold_sim::path::{Route, Travel};
 use foothold_sim::{Aabb as Bounds, Rules};
 use godot::prelude::*;
@@ -35,7 +35,12 @@ const LIMITS: Ink = ("limits", 0x4d79ffff);
 const RIM: Ink = ("rim", 0x4d79ffff);
 const KILL_HEIGHT: Ink = ("kill_height", 0xff262699);
 const LINK: Ink = ("link", 0x1affb3ff);
+const FLOW: Ink = ("flow", 0x00c8ffff);
+const LADDER: Ink = ("ladder", 0xff8c1aff);
+const SPRING: Ink = ("spring", 0xffd000ff);
 
+/// The space between a ladder's rungs, in metres, and the most that are drawn.
+const RUNGS: (f64, f64) = (0.3, 200.0);
 /// The radius of the ring at each end of a link, in metres.
 const LINK_RING: f64 = 0.35;
 /// How high the rim is drawn, in metres. The real one has no top.
@@ -64,6 +69,13 @@ impl Drawing {
             Details::Camera { eye, aim, rectangles } => drawing.camera(eye.to_sim(), aim.to_sim(), rectangles),
             Details::World(rules) => drawing.world(pose, rules),
             Details::Link(end) => drawing.link(pose.translation, *end),
+            Details::Zone { kind, frame, bounds, flow, flight } => {
+                drawing.with(FLOW).arrow(frame.transform_point3(bounds.center()), frame.transform_vector3(*flow));
+                match kind {
+                    ZoneKind::Ladder => drawing.ladder(frame, bounds),
+                    _ => drawing.spring(&Zone { kind: *kind, pose: *frame, ..Zone::default() }, bounds, flight),
+                }
+            }
         }
         drawing.lines.retain(|_, sketch| !sketch.is_empty());
         drawing
@@ -86,6 +98,35 @@ impl Drawing {
     fn link(&mut self, start: DVec3, end: DVec3) {
         self.with(LINK).arrow(start, end - start);
         [start, end].into_iter().for_each(|at| self.with(LINK).circle(at, DVec3::Y, LINK_RING));
+    }
+
+    /// Rungs on its back, and the way that a climber goes to them and up.
+    fn ladder(&mut self, frame: &DAffine3, bounds: &Bounds) {
+        let (size, foot) = (bounds.size(), bounds.min.with_x(bounds.center().x));
+        let [left, across, up, out] = [
+            frame.transform_point3(bounds.min),
+            frame.matrix3.x_axis * size.x,
+            frame.matrix3.y_axis * size.y,
+            frame.matrix3.z_axis,
+        ];
+        self.with(LADDER).polygon(&[left, left + across, left + across + up, left + up]);
+        let rungs = (size.y / RUNGS.0).round().min(RUNGS.1);
+        for start in (1..rungs as u32).map(|rung| left + up * f64::from(rung) / rungs) {
+            self.with(LADDER).line(start, start + across);
+        }
+        let front = frame.transform_point3(foot) + out * size.z + up.clamp_length_max(RUNGS.0);
+        self.with(LADDER).arrow(front + out, -out);
+        self.with(LADDER).arrow(front, up.clamp_length_max(1.0));
+    }
+
+    /// The flight from the middle of its top, with a ring at the apex.
+    fn spring(&mut self, zone: &Zone, bounds: &Bounds, flight: &JumpPreview) {
+        let top = zone.pose.transform_point3(bounds.center().with_y(bounds.max.y));
+        let path: Vec<_> = flight.spring_path(zone).into_iter().map(|point| top + point).collect();
+        if let Some(apex) = path.iter().max_by(|a, b| a.y.total_cmp(&b.y)) {
+            self.with(SPRING).strip(&path);
+            self.with(SPRING).circle(*apex, DVec3::Y, flight.capsule.radius);
+        }
     }
 
     fn character(&mut self, feet: DVec3, flight: &JumpPreview, shows_jump: bool) {

@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use foothold_sim::glam::{DAffine3, DVec3};
 use foothold_sim::inspect::JumpPreview;
-use foothold_sim::level::OneWay;
+use foothold_sim::level::{OneWay, ZoneKind};
 use foothold_sim::path::Travel;
 use foothold_sim::{Movement, Rules};
 use godot::classes::{CollisionShape3D, EditorInterface, ProjectSettings, Shape3D, World3D};
@@ -13,14 +13,17 @@ use godot::prelude::*;
 
 use super::waypoints;
 use crate::bindings::convert::ToSim;
+use crate::mirror::read_shape;
 use crate::nodes::camera::SideCamera;
 use crate::nodes::camera::guide::Guide;
 use crate::nodes::character::PlatformerCharacter;
 use crate::nodes::jump_input::JumpInput;
 use crate::nodes::one_way::OneWayShape3D;
 use crate::nodes::path_platform::PathPlatform;
+use crate::nodes::players;
 use crate::nodes::reach::link::PlatformerLink;
 use crate::nodes::world::PlatformerWorld;
+use crate::nodes::zones::PlatformerZone;
 use crate::runtime::project_rules;
 
 /// One entry in the viewport's View > Gizmos menu.
@@ -33,10 +36,12 @@ pub enum Kind {
     Camera,
     World,
     Link,
+    Zone,
 }
 
 impl Kind {
-    pub const ALL: [Self; 6] = [Self::Character, Self::OneWay, Self::Platform, Self::Camera, Self::World, Self::Link];
+    pub const ALL: [Self; 7] =
+        [Self::Character, Self::OneWay, Self::Platform, Self::Camera, Self::World, Self::Link, Self::Zone];
 
     pub fn class(self) -> GString {
         match self {
@@ -46,6 +51,7 @@ impl Kind {
             Self::Camera => SideCamera::class_id(),
             Self::World => PlatformerWorld::class_id(),
             Self::Link => PlatformerLink::class_id(),
+            Self::Zone => PlatformerZone::class_id(),
         }
         .to_gstring()
     }
@@ -103,6 +109,14 @@ pub enum Details {
     World(Box<Rules>),
     /// Its global end.
     Link(DVec3),
+    /// `bounds` and `flow` are along the axes of `frame`, which has no scale. A spring is tried on its `flight`.
+    Zone {
+        kind: ZoneKind,
+        frame: DAffine3,
+        bounds: foothold_sim::Aabb,
+        flow: DVec3,
+        flight: Box<JumpPreview>,
+    },
 }
 
 impl Subject {
@@ -110,43 +124,65 @@ impl Subject {
     pub fn of(node: &Gd<Node3D>, stage: &Stage) -> Option<Self> {
         let pose = node.get_global_transform().to_sim();
         let details = match_class! { node.clone(),
-                   character @ PlatformerCharacter => Some(character_details(&character, -pose.matrix3.z_axis, stage)),
-                   holder @ OneWayShape3D => {
-                       let rule = holder.bind().rule().filter(|_| !holder.is_disabled())?;
-                       Some(Details::OneWay { shape: holder.get_shape()?, world: holder.get_world_3d()?, rule })
-                   },
-                   platform @ PathPlatform => Some(Details::Platform {
-                       stops: waypoints::stops(&platform),
-                       travel: platform.bind().travel(),
-                       solids: platform.get_children().iter_shared().filter_map(solid_of).collect(),
-                   }),
-                   camera @ SideCamera => camera.bind().guide().map(|Guide { eye, aim, frame, dead_zone, limits }| {
-        Details::Camera { eye, aim, rectangles: [Some(frame), dead_zone, limits] }
-        }),
-                   world @ PlatformerWorld => Some(Details::World(Box::new(world.bind().rules()))),
-                   link @ PlatformerLink => link.bind().link().map(|link| Details::Link(link.end)),
-                   _ => None,
-               };
+            character @ PlatformerCharacter => Some(character_details(&character, -pose.matrix3.z_axis, stage)),
+            holder @ OneWayShape3D => {
+                let rule = holder.bind().rule().filter(|_| !holder.is_disabled())?;
+                Some(Details::OneWay { shape: holder.get_shape()?, world: holder.get_world_3d()?, rule })
+            },
+            platform @ PathPlatform => Some(Details::Platform {
+                stops: waypoints::stops(&platform),
+                travel: platform.bind().travel(),
+                solids: platform.get_children().iter_shared().filter_map(solid_of).collect(),
+            }),
+            camera @ SideCamera => camera.bind().guide().map(camera_details),
+            world @ PlatformerWorld => Some(Details::World(Box::new(world.bind().rules()))),
+            link @ PlatformerLink => link.bind().link().map(|link| Details::Link(link.end)),
+            zone @ PlatformerZone => zone_details(&zone, stage),
+            _ => None,
+        };
         foothold_sim::level::is_usable_pose(&pose).then_some(Self { pose, details: details? })
     }
 }
 
-fn character_details(character: &Gd<PlatformerCharacter>, forward: DVec3, stage: &Stage) -> Details {
+fn camera_details(Guide { eye, aim, frame, dead_zone, limits }: Guide) -> Details {
+    Details::Camera { eye, aim, rectangles: [Some(frame), dead_zone, limits] }
+}
+
+/// How `character`, or else a default one, flies in the gravity that `place` has.
+fn flight_of(
+    character: Option<&Gd<PlatformerCharacter>>,
+    place: &Node3D,
+    forward: DVec3,
+    stage: &Stage,
+) -> Box<JumpPreview> {
     // In the editor, Engine has the editor's own tick rate.
     let rate = ProjectSettings::singleton().get_setting("physics/common/physics_ticks_per_second").try_to_relaxed();
-    let flight = JumpPreview {
-        capsule: character.bind().capsule(),
-        movement: character.bind().get_movement().map_or_else(Movement::default, |it| it.bind().settings()),
-        gravity: stage.gravity(character),
+    let movement = character.and_then(|it| it.bind().get_movement());
+    Box::new(JumpPreview {
+        capsule: character.map(|it| it.bind().capsule()).unwrap_or_default(),
+        movement: movement.map_or_else(Movement::default, |it| it.bind().settings()),
+        gravity: stage.gravity(place),
         step_seconds: 1.0 / rate.unwrap_or(60.0_f64).max(1.0),
         forward,
-    };
+    })
+}
+
+fn zone_details(node: &Gd<PlatformerZone>, stage: &Stage) -> Option<Details> {
+    let world = node.get_world_3d()?;
+    let zone = PlatformerZone::read(node, |shape| read_shape(shape, &world));
+    let bounds = Some(zone.own_bounds()).filter(|bounds| bounds.size().is_finite() && !zone.colliders.is_empty())?;
+    let flight = flight_of(players::nearest(node, None).as_ref(), node, DVec3::NEG_Z, stage);
+    Some(Details::Zone { kind: zone.kind, frame: zone.frame(), bounds, flow: zone.flow, flight })
+}
+
+fn character_details(character: &Gd<PlatformerCharacter>, forward: DVec3, stage: &Stage) -> Details {
+    let flight = flight_of(Some(character), character, forward, stage);
     let is_player = character.get_children().iter_shared().any(|child| child.try_cast::<JumpInput>().is_ok());
     let is_selected = || {
         let selection = EditorInterface::singleton().get_selection();
         selection.is_some_and(|selection| selection.get_selected_nodes().contains(character))
     };
-    Details::Character { flight: Box::new(flight), shows_jump: is_player || is_selected() }
+    Details::Character { flight, shows_jump: is_player || is_selected() }
 }
 
 fn solid_of(child: Gd<Node>) -> Option<(Transform3D, Aabb)> {

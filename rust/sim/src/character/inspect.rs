@@ -2,7 +2,7 @@
 
 use glam::{DAffine3, DVec3, Vec3Swizzles};
 
-use crate::level::{Body, BodyId, Filter, Level, Shape};
+use crate::level::{Body, BodyId, Filter, Level, Shape, Zone};
 use crate::{Aabb, CapsuleSettings, Character, CharacterState, Event, Movement, Surroundings};
 
 /// A surface this near to the capsule, in metres, is touching it.
@@ -96,6 +96,23 @@ impl JumpPreview {
             let spare = runner.state().air_jumps_used() < runner.movement().air_jumps;
             runner.input.jump = press == Press::Repeated && spare && runner.events().contains(&Event::ReachedApex);
             runner.input.jump_held = press != Press::Tapped;
+        }
+        path
+    }
+
+    /// The feet after each step of a launch from the origin by `spring`, with the stick let go, until they are as low
+    /// again. A flat launch is followed further down. Empty if that is no spring.
+    pub fn spring_path(&self, spring: &Zone) -> Vec<DVec3> {
+        let (mut runner, level) = (self.runner(), Level::default());
+        let gravity = runner.own_gravity(self.gravity);
+        let Some(velocity) = spring.launch_velocity(gravity) else { return Vec::new() };
+        let _in_range = runner.launch(velocity, 0.0);
+        let (mut path, mut apex) = (vec![DVec3::ZERO], 0.0_f64);
+        let least_fall = velocity.length_squared() / gravity * 0.25;
+        while path.len() < MAX_FLIGHT_STEPS && apex - runner.state().position().y < apex.max(least_fall) {
+            runner.step(Surroundings { level: &level, gravity: self.gravity, seconds: self.step_seconds });
+            path.push(runner.state().position());
+            apex = apex.max(runner.state().position().y);
         }
         path
     }
