@@ -6,7 +6,8 @@ const ROUNDS := 3
 
 func _initialize() -> void:
 	var rows := {}
-	for group in [preload("characters.gd").new(), preload("presentation.gd").new()]:
+	for script in [preload("characters.gd"), preload("moves.gd"), preload("presentation.gd")]:
+		var group: Node = script.new()
 		root.add_child(group)
 		rows.merge(group.rows())
 

@@ -12,6 +12,8 @@ var standing := false
 var scripted := false
 ## A script gives each its velocity, with `move_character`.
 var moved := false
+## Each of the peer's bodies has a script that moves it by its `steer`.
+var self_moved := false
 var bodies: Array
 var _ways := PackedVector2Array()
 var _homes := PackedVector2Array()
@@ -44,7 +46,7 @@ func spawn(count: int) -> void:
 func _physics_process(delta: float) -> void:
 	if not standing:
 		_decide()
-	if stock:
+	if stock and not self_moved:
 		for i in bodies.size():
 			var body: CharacterBody3D = bodies[i]
 			var rise := 0.0 if body.is_on_floor() else -9.8 * delta
@@ -68,7 +70,7 @@ func _decide() -> void:
 		# Those who have strayed head home, so that the field keeps its density.
 		var home := _homes[i] - Vector2(bodies[i].position.x, bodies[i].position.z)
 		_ways[i] = home.normalized() if home.length() > 12 else Vector2.from_angle(i * 2.4 + _tick * 0.83)
-		if not stock:
+		if self_moved or not stock:
 			bodies[i].steer = _ways[i]
 	for i in range(_tick % 200, bodies.size(), 200):
 		if not stock and not moved:
