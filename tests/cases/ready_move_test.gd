@@ -233,6 +233,24 @@ func test_a_full_bounce_is_not_cut():
 		await until(hero.is_on_floor)
 
 
+func test_the_adventurer_keeps_its_hands_on_the_ledge_that_it_climbs():
+	box(Vector3(5, 1.5, -4), Vector3(3, 3, 4))
+	var adventurer = add(load(ADVENTURER).instantiate(), {position = Vector3(5, 0, -1)})
+	var skeleton: Skeleton3D = adventurer.find_child("Skeleton3D")
+	await ticks(5)
+	input.key(KEY_W, true)
+	input.key(KEY_SPACE, true)
+	check(await until(func(): return adventurer.get_pose() == &"hang", 120), "it hangs")
+	input.release_all()
+	await ticks(30)
+	input.key(KEY_SPACE, true)
+	for frame in 14:
+		await frames()
+		var hand := skeleton.global_transform * skeleton.get_bone_global_pose(skeleton.find_bone("RightHand")).origin
+		check_near(Vector2(hand.y, hand.z), Vector2(3, -2), 0.2, "in frame %d" % frame)
+	check(await until(adventurer.is_on_floor, 30) and adventurer.position.y > 2.99, "it gets on")
+
+
 func _step(count: int) -> void:
 	for i in count:
 		world.step()

@@ -105,9 +105,13 @@ impl Playing {
         let skeleton = self.model.skeleton.as_ref().map(|(node, _)| node).filter(|node| node.is_instance_valid());
         let fading = progress.fading_from.is_some() || !self.playback.get_fading_from_node().is_empty();
         let again = progress.shown.is_some_and(|(_, shown)| shown == index);
-        if fading || again || progress.elapsed.is_none() {
+        // A mantle starts as a hang ends, and a fade would carry the hands up off the ledge with the capsule.
+        let is_state_of =
+            |pose, state: Option<usize>| state.is_some() && progress.other_states.get(pose) == Some(&state);
+        let cuts = is_state_of("hang", progress.shown.map(|it| it.1)) && is_state_of("mantle", Some(index));
+        if cuts || fading || again || progress.elapsed.is_none() {
             self.layer.lift();
-            progress.fading_from = progress.drawn.then(|| Snapshot::take(skeleton, &self.graph.moved_nodes));
+            progress.fading_from = (progress.drawn && !cuts).then(|| Snapshot::take(skeleton, &self.graph.moved_nodes));
             self.layer.draw(0.0);
             self.playback.start(&state.name);
         } else {

@@ -61,7 +61,7 @@ capsule_settings!(node_class! {
         /// Sixteen buttons of the game's own, as bits. The step ignores them; replays and rooms carry them.
         #[var(get, set)]
         buttons: PhantomVar<i64>,
-        /// In m/s. On a floor it is level and leaves out the floor's own motion. Write it to launch the character.
+        /// In m/s. On a floor it is horizontal and leaves out the floor's own motion. Write it to launch the character.
         #[var(get, set)]
         velocity: PhantomVar<Vector3>,
         /// Seconds since it left the floor; 0 on it.
@@ -122,7 +122,7 @@ capsule_settings!(node_class! {
         #[constant]
         const PLANE_SIDE: i64 = Plane::Side as i64;
 
-        /// It jumped, from a floor, a wall or the air. `duration` is the seconds that it would take on level ground.
+        /// It jumped, from a floor, a wall or the air. `duration` is the seconds that it would take on flat ground.
         #[signal]
         pub fn jumped(height: f64, duration: f64);
         /// The jump just reported was an air jump, and `left` more remain.

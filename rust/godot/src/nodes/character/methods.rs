@@ -195,7 +195,7 @@ impl PlatformerCharacter {
         self.state(|state| state.ground().map(|ground| ground.normal)).unwrap_or_default().to_engine()
     }
 
-    /// The level normal of the wall that its last move ran into; zero if there was none.
+    /// The horizontal normal of the wall that its last move ran into; zero if there was none.
     #[func]
     pub fn get_wall_normal(&self) -> Vector3 {
         self.state(CharacterState::wall_normal).unwrap_or_default().to_engine()

@@ -14,6 +14,7 @@ const SIDE: f32 = 100.0;
 const FIRST_PLACE: Vector2 = Vector2::new(-171.0, -132.0);
 const SPACING: Vector2 = Vector2::new(-135.0, -115.0);
 const ROWS: i32 = 4;
+const COLUMNS: i32 = 8;
 
 /// The buttons that have been added, each with its action.
 #[derive(Default)]
@@ -53,13 +54,13 @@ fn has_button(area: &Control, action: &StringName) -> bool {
 /// The nearest place to the thumb that no button covers.
 fn free_place(area: &Control) -> Vector2 {
     let taken: Vec<_> = shown_buttons(area).iter().map(|button| button.get_rect()).collect();
-    let diagonal = |sum: i32| (0..ROWS.min(sum + 1)).map(move |row| Vector2::new((sum - row) as f32, row as f32));
-    let mut places = (0..).flat_map(diagonal).take(256).map(|cell| FIRST_PLACE + cell * SPACING);
+    let places =
+        (0..ROWS * COLUMNS).map(|cell| FIRST_PLACE + Vector2i::new(cell / ROWS, cell % ROWS).cast_float() * SPACING);
     let is_free = |place: &Vector2| {
         let rect = Rect2::new(area.get_size() + *place, Vector2::splat(SIDE));
         !taken.iter().any(|other| other.intersects(rect))
     };
-    places.find(is_free).unwrap_or(FIRST_PLACE)
+    places.filter(is_free).min_by_key(|place| place.distance_squared_to(FIRST_PLACE) as i32).unwrap_or(FIRST_PLACE)
 }
 
 fn make_button(action: &StringName, place: Vector2) -> Gd<FootholdTouchButton> {
