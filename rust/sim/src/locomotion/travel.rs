@@ -30,7 +30,7 @@ impl Step<'_> {
             self.events.push(Event::Crushed);
         }
         if was_placed && self.state.velocity.y <= 0.0 {
-            self.mover.find_floor();
+            self.mover.find_floor_or_slope();
             if self.is_on_floor() {
                 self.touch_down();
             }

@@ -6,7 +6,9 @@ use glam::{DVec2, DVec3, Vec3Swizzles};
 use super::contact::{Contact, Probe};
 use super::planes::Planes;
 use super::support::{Candidate, Support};
-use super::tolerances::{HEIGHT_SLACK, MIN_HEADWAY_SHARE, NO_HEADWAY, OVERHEAD, OVERLAP, STRIDE_SLACK};
+use super::tolerances::{
+    HEIGHT_SLACK, MIN_HEADWAY_SHARE, NO_HEADWAY, ON_FACE, OVERHEAD, OVERLAP, PLACED_SLOPE_GAP, STRIDE_SLACK,
+};
 use super::{CapsuleShape, Ground, GroundKind, Mover, at_height};
 
 /// Floors lift, ceilings deflect, and every other face is an upright wall.
@@ -52,6 +54,18 @@ impl Mover<'_> {
         let feet = self.state.feet;
         self.cover(feet);
         self.try_landing(feet, feet, feet.y - HEIGHT_SLACK * 2.0);
+    }
+
+    /// The same after a placing, which may have left them just over a slope. A run down that would skim it for long.
+    pub fn find_floor_or_slope(&mut self) {
+        self.find_floor();
+        let (feet, radius) = (self.state.feet, self.shape.radius);
+        let lowest = feet.y - PLACED_SLOPE_GAP.at(radius);
+        if self.state.ground.is_none()
+            && self.support(feet.xz(), lowest - radius, |it| it.rolls).is_some_and(|it| it.ground.normal.y < ON_FACE)
+        {
+            self.try_landing(feet, feet, lowest);
+        }
     }
 
     /// Whether the capsule would be clear of everything with its feet moved by `offset`.

@@ -134,6 +134,8 @@ pub(super) const MAX_GROWTH_PUSH: f64 = 2.0;
 
 /// A slope must go on for a radius, or this many metres if that is less, to be more than a bump.
 pub(super) const SLOPE_PROBE: f64 = 0.35;
+/// Feet that are put this near over a slope stand on it. Nobody knows just how high a round foot rests there.
+pub(super) const PLACED_SLOPE_GAP: Detail = Detail(0.02);
 /// A steep face this near under the capsule is still being slid on.
 pub(super) const SLIDE_REACH: Detail = Detail(0.02);
 /// A contact is on a face, not its edge, if their normals have at least this cosine: the same but for rounding.

@@ -76,6 +76,18 @@ fn a_slide_gains_what_the_slope_gives_and_keeps_it_through_a_jump() {
 }
 
 #[test]
+fn put_just_over_a_slope_it_runs_down_on_it_and_over_flat_ground_it_falls() {
+    for (degrees, stands) in [(10.0_f64, true), (40.0, true), (0.0, false)] {
+        let mut scene = Scene::empty();
+        scene.ramp(degrees, DVec3::ZERO);
+        let (slope, rest) = (degrees.to_radians().tan(), 0.35 * (1.0 / degrees.to_radians().cos() - 1.0));
+        scene.character().teleport(dvec3(20.0, 20.0 * slope + rest + 0.015, 0.0)).unwrap();
+        scene.steer(DVec2::NEG_X);
+        assert_eq!(scene.run(30).airborne() == 0, stands, "at {degrees} degrees");
+    }
+}
+
+#[test]
 fn a_slide_leaves_a_lip_along_the_ramp() {
     for after in [[2.0, -5.0], [30.0, 1.0]] {
         let mut scene = Scene::empty().with_every_move();

@@ -55,7 +55,7 @@ fn has_button(area: &Control, action: &StringName) -> bool {
 fn free_place(area: &Control) -> Vector2 {
     let taken: Vec<_> = shown_buttons(area).iter().map(|button| button.get_rect()).collect();
     let places =
-        (0..ROWS * COLUMNS).map(|cell| FIRST_PLACE + Vector2i::new(cell / ROWS, cell % ROWS).cast_float() * SPACING);
+        (0..ROWS * COLUMNS).map(|cell| FIRST_PLACE + Vector2i::new(cell / ROWS, cell % ROWS).to_vector2() * SPACING);
     let is_free = |place: &Vector2| {
         let rect = Rect2::new(area.get_size() + *place, Vector2::splat(SIDE));
         !taken.iter().any(|other| other.intersects(rect))
