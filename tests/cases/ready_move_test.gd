@@ -166,6 +166,27 @@ func test_an_idle_script_among_them_changes_no_step():
 		check(traces[0].any(func(it): return it[1] == pose), pose)
 
 
+func test_a_replay_plays_moves_and_zones():
+	box(Vector3(4, 0.1, 0), Vector3(1, 0.2, 4), PlatformerSpring.new())
+	for title: String in DEFAULTS:
+		add("Platformer" + title, {}, hero)
+	var poses := record(hero.pose_changed)
+	var recorder = add("ReplayRecorder")
+	recorder.start()
+	hero.steer = Vector2.RIGHT
+	for tick in 240:
+		hero.set_action(&"jump", tick > 100)
+		hero.set_action(&"crouch", tick > 150)
+		await ticks()
+	var end: Vector3 = hero.position
+	var playback = add("ReplayPlayer", {replay = recorder.stop(), paused = true})
+	playback.play()
+	for tick in [240, 120, 240]:
+		playback.seek(tick)
+	check([&"glide"] in poses and [&"pound"] in poses, str(poses))
+	check_eq([playback.first_difference, hero.position], [-1, end])
+
+
 func test_a_pound_is_told_once_with_its_floor():
 	var roof := box(Vector3(0, 1, 0), Vector3(2, 2, 2))
 	var pounds := record(add("PlatformerGroundPound", {}, hero).pounded)

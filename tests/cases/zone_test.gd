@@ -96,6 +96,32 @@ func test_a_far_zone_that_comes_to_it_is_met_in_the_next_step():
 		zone.get_parent().free()
 
 
+func test_a_shape_that_comes_later_is_met_in_the_next_step():
+	_crowd()
+	var empty = add("CollisionShape3D", {}, add("PlatformerZone"))
+	var disabled = add("CollisionShape3D", {shape = BoxShape3D.new(), position = -FAR, disabled = true}, _zone(FAR))
+	_step(3)
+	empty.shape = BoxShape3D.new()
+	disabled.disabled = false
+	_step()
+	check_eq(hero.get_zones().size(), 2)
+
+
+func test_a_zone_under_a_ghost_acts_on_nobody():
+	_zone(Vector3.UP).reparent(add("PlatformerCharacter", {}, add("ReplayGhost")))
+	_step(2)
+	check_eq(hero.get_zones(), [])
+
+
+func test_the_overlay_names_its_zones():
+	var overlay = add("PlatformerDebugOverlay", {character = hero})
+	_zone(Vector3.UP).name = "Wind"
+	add("PlatformerGlide", {name = "Glide"}, hero)
+	world.auto_step = true
+	await seconds(0.5)
+	check("in zone: Wind\nmove Glide: its conditions are not met" in overlay.get_report(), overlay.get_report())
+
+
 func test_a_polygon_is_a_shape():
 	var zone = add("PlatformerZone", {position = Vector3(3, 0, 0)})
 	var outline = add("CollisionPolygon3D", {polygon = PackedVector2Array([Vector2(0, 0), Vector2(0, 2), Vector2(-2, 0)])}, zone)

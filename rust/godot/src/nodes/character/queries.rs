@@ -77,7 +77,7 @@ impl PlatformerCharacter {
 
     /// Each [PlatformerZone] that the last step left it in.
     #[func]
-    fn get_zones(&self) -> Array<Gd<Area3D>> {
+    pub fn get_zones(&self) -> Array<Gd<Area3D>> {
         self.simulation().into_iter().flat_map(|(simulation, id)| simulation.zones_round(id)).collect()
     }
 

@@ -43,7 +43,7 @@ pub(super) fn of(this: &PlatformerMove) -> PackedStringArray {
     order.into_iter().chain(missing_zone(kind, &character)).map(|warning| warning.as_str().into()).collect()
 }
 
-/// A character's own scene has no level, and one that has been instanced may have moves to spare.
+/// A character's own scene has no level to look in.
 fn missing_zone(kind: &Kind, character: &Gd<Node>) -> Option<String> {
     let needs = [(Swim::KIND.name, "PlatformerWater"), (Climb::KIND.name, "PlatformerLadder")];
     let (_, zone) = needs.into_iter().find(|(name, _)| *name == kind.name)?;

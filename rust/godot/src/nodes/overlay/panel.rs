@@ -110,6 +110,8 @@ fn numbers(vector: DVec3) -> String {
 pub fn report(recorder: &Recorder) -> Option<String> {
     let node = recorder.node()?;
     let floor_body = recorder.floor_node().map_or("unnamed".into(), |body| body.get_name().to_string());
+    let zones = node.bind().get_zones();
+    let zones = zones.iter_shared().map(|zone| format!("in zone: {}", zone.get_name()));
     recorder.read(|character, world| {
         let state = character.state();
         let floor = state.ground().map_or(format!("none for {:.2} s", state.air_time()), |ground| {
@@ -139,6 +141,7 @@ pub fn report(recorder: &Recorder) -> Option<String> {
             format!("last press: {}", press::explain(recorder.fate(), character)),
         ]
         .into_iter()
+        .chain(zones)
         .chain(character.moves.slots().iter().map(|slot| move_line(character, slot)))
         .collect::<Vec<_>>()
         .join("\n")
@@ -155,6 +158,7 @@ fn move_line(character: &Character, slot: &MoveSlot) -> String {
         }
         _ if slot.disabled => "not enabled".into(),
         (Verdict::Active, _) => "has just stopped".into(),
+        (Verdict::Declined, _) if !slot.is_hosted() => "its conditions are not met".into(),
         (Verdict::Declined, _) => "_can_start() said no".into(),
         (Verdict::Failed, _) => "_can_start() is missing, or gave no bool".into(),
         (Verdict::Outranked, Some(active)) => format!("not asked while {} is active", name(active)),

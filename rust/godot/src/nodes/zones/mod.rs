@@ -141,7 +141,10 @@ impl PlatformerZone {
         self.read_process_mode();
         let mut above = std::iter::successors(self.base().get_parent_node_3d(), |node| node.get_parent_node_3d());
         self.settings.carrier = above.find_map(|node| Some(node.try_cast::<PathPlatform>().ok()?.get_rid().to_sim()));
-        let Some(simulation) = Simulation::of(&self.to_gd().upcast()) else { return };
+        // A ghost's character is only shown, and so is what it carries.
+        let mut above = std::iter::successors(self.base().get_parent(), |node| node.get_parent());
+        let is_shown_only = above.any(|node| node.is_class("ReplayGhost"));
+        let Some(simulation) = Simulation::of(&self.to_gd().upcast()).filter(|_| !is_shown_only) else { return };
         self.base_mut().set_notify_local_transform(true);
         let link =
             simulation.add_zone(self.to_gd().upcast(), &self.settings, self.base().callable("_note_edit"), self.id);

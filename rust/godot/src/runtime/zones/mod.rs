@@ -10,13 +10,13 @@ mod rota;
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::{Arc, Mutex};
 
-use foothold_sim::World;
-use foothold_sim::level::{Zone, ZoneId};
+use foothold_sim::level::{BodyId, Zone, ZoneId};
+use foothold_sim::{CharacterId, World};
 use godot::classes::{AnimatableBody3D, Area3D};
 use godot::prelude::*;
 
 pub use reading::read_zone;
-use reading::{Layout, hash_of_path};
+use reading::{Layout, free_id};
 use rota::Rota;
 
 use super::Simulation;
@@ -63,7 +63,7 @@ struct Entry {
     id: Option<ZoneId>,
     parent: Option<InstanceId>,
     /// The nearest body above it that a step may move.
-    carrier: Option<InstanceId>,
+    carrier: Option<(InstanceId, BodyId)>,
 }
 
 struct Parent {
@@ -148,10 +148,15 @@ impl Zones {
         simulation: &Simulation,
     ) {
         let Some(entry) = self.entries.get_mut(&node) else { return };
+        let id = *entry.id.get_or_insert_with(|| {
+            let carrier = entry.carrier.and_then(|(_, body)| world.characters().find(|(_, it)| it.body == body));
+            let id = free_id(&entry.node, carrier.map(|(id, _)| id), &self.nodes);
+            self.nodes.insert(id, node);
+            id
+        });
         let (pose, zones) = (simulation.bodies.transform_of(&entry.node), &mut world.level.zones);
-        let id = *entry.id.get_or_insert_with(|| take_id(&mut self.nodes, &entry.node));
         let is_edited = change.settings.map(|settings| entry.settings = settings).is_some();
-        if change.is_teleport || entry.carrier.is_some_and(|carrier| self.teleported.contains(&carrier)) {
+        if change.is_teleport || entry.carrier.is_some_and(|(carrier, _)| self.teleported.contains(&carrier)) {
             zones.remove(id).into_iter().for_each(|zone| zones.insert(id, Zone { pose: pose.to_sim(), ..zone }));
         }
         let layout = (is_edited || reads_layout).then(|| Layout::of(&entry.node));
@@ -159,7 +164,10 @@ impl Zones {
             return zones.move_to(id, pose.to_sim());
         };
         let offsets = |layout: &Layout| layout.shapes.iter().map(|it| it.1).collect::<Vec<_>>();
-        if layout.is_partly_disabled() {
+        if entry.layout.is_incomplete() {
+            self.zone_rota.forget(node);
+        }
+        if layout.is_incomplete() {
             self.zone_rota.watch_always(node);
         } else if !is_edited && offsets(&layout) != offsets(&entry.layout) {
             self.zone_rota.watch(node);
@@ -174,22 +182,14 @@ impl Zones {
     }
 }
 
-/// Zones with the same path, such as those that a script makes, are told apart by the order in which they were made.
-fn take_id(nodes: &mut BTreeMap<ZoneId, InstanceId>, node: &Gd<Area3D>) -> ZoneId {
-    let first = u64::from(hash_of_path(&node.clone().upcast())) << 32;
-    let last = nodes.range(ZoneId(first)..=ZoneId(first | u64::from(u32::MAX))).next_back();
-    let id = ZoneId(last.map_or(first, |(last, _)| last.0.wrapping_add(1)));
-    nodes.insert(id, node.instance_id());
-    id
-}
-
 impl Simulation {
     /// `id` is the one that it had when it last left, if it has been here.
     pub fn add_zone(&self, node: Gd<Area3D>, settings: &Zone, on_edit: Callable, id: Option<ZoneId>) -> ZoneLink {
         let (zones, key) = (&mut self.parts.borrow_mut().zones, node.instance_id());
         let parent = node.get_parent_node_3d();
         let mut above = std::iter::successors(parent.clone(), |node| node.get_parent_node_3d());
-        let carrier = above.find_map(|node| node.try_cast::<AnimatableBody3D>().ok()).map(|body| body.instance_id());
+        let carrier = above.find_map(|node| node.try_cast::<AnimatableBody3D>().ok());
+        let carrier = carrier.map(|body| (body.instance_id(), body.get_rid().to_sim()));
         let parent = parent.map(|node| {
             let (id, seen) = (node.instance_id(), node.get_global_transform());
             zones.parents.entry(id).or_insert(Parent { node, seen, zones: BTreeSet::new() }).zones.insert(key);
@@ -223,7 +223,7 @@ impl Simulation {
     }
 
     /// The nodes of the zones that the last step left a character in.
-    pub fn zones_round(&self, id: foothold_sim::CharacterId) -> Vec<Gd<Area3D>> {
+    pub fn zones_round(&self, id: CharacterId) -> Vec<Gd<Area3D>> {
         let (zones, world) = (&self.parts.borrow().zones, self.world());
         let ids = world.character(id).map_or(&[][..], |character| character.zones());
         ids.iter().filter_map(|id| Some(zones.entries.get(zones.nodes.get(id)?)?.node.clone())).collect()

@@ -1,6 +1,9 @@
 //! Reads a zone from its node.
 
-use foothold_sim::level::{Collider, Shape, Zone};
+use std::collections::BTreeMap;
+
+use foothold_sim::CharacterId;
+use foothold_sim::level::{Collider, Shape, Zone, ZoneId};
 use godot::classes::{Area3D, Shape3D};
 use godot::prelude::*;
 
@@ -27,9 +30,9 @@ impl Layout {
         Self { mask: if node.is_monitoring() { node.get_collision_mask() } else { 0 }, shapes }
     }
 
-    /// Whether it has a disabled shape that the zone which it builds does not cover.
-    pub fn is_partly_disabled(&self) -> bool {
-        self.shapes.iter().any(|it| it.2) && self.shapes.iter().any(|it| !it.2)
+    /// Whether the zone that it builds leaves out a shape that may come with no notice: a disabled one, or its first.
+    pub fn is_incomplete(&self) -> bool {
+        self.shapes.is_empty() || self.shapes.iter().any(|it| it.2) && self.shapes.iter().any(|it| !it.2)
     }
 
     /// A zone that is off keeps its shapes and acts on no layer, so that it is still found when someone comes near.
@@ -55,8 +58,13 @@ pub fn read_zone(node: &Gd<Area3D>, settings: &Zone, shape_of: impl FnMut(&Gd<Sh
     Layout::of(node).build(settings, node.get_global_transform(), shape_of)
 }
 
-/// A number for a node's path within its outermost scene, which is the same in every run and on every machine.
-pub(super) fn hash_of_path(node: &Gd<Node>) -> u32 {
+/// An id that is the same in every run and on every machine: from the node's path within its outermost scene, and the
+/// character that it is under. Zones that are alike in both, as a script's are, go by the order in which they were made.
+pub(super) fn free_id(node: &Gd<Area3D>, carrier: Option<CharacterId>, taken: &BTreeMap<ZoneId, InstanceId>) -> ZoneId {
     let scene = std::iter::successors(node.get_owner(), |owner| owner.get_owner()).last();
-    scene.map_or(0, |scene| GString::from(&scene.get_path_to(node)).hash_u32())
+    let path = scene.map(|scene| scene.get_path_to(node).to_string());
+    let name = format!("{}:{}", path.unwrap_or_default(), carrier.map_or(0, |id| id.0.wrapping_add(1)));
+    let first = u64::from(GString::from(&name).hash_u32()) << 32;
+    let last = taken.range(ZoneId(first)..=ZoneId(first | u64::from(u32::MAX))).next_back();
+    ZoneId(last.map_or(first, |(last, _)| last.0.wrapping_add(1)))
 }
