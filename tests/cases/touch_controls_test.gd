@@ -201,7 +201,7 @@ func test_a_theme_reaches_the_parts():
 
 
 func test_each_action_of_a_move_gets_one_button_that_works():
-	var buttons := func(): return controls.find_children("*", "FootholdTouchButton", true, false).filter(func(it): return it.visible)
+	var buttons := func(): return part("").get_children().filter(func(it): return it is FootholdTouchButton and it.visible)
 	var moves := ["Glide", "Slide", "Crouch", "Sprint"].map(func(it): return add("Platformer" + it, {}, hero))
 	await until(func(): return buttons.call().size() > 1)
 	check_eq(buttons.call().map(func(it): return it.text), ["Jump", "Crouch", "Sprint"])

@@ -124,7 +124,7 @@ func test_the_overlay_names_its_zones():
 
 func test_a_polygon_is_a_shape():
 	var zone = add("PlatformerZone", {position = Vector3(3, 0, 0)})
-	var outline = add("CollisionPolygon3D", {polygon = PackedVector2Array([Vector2(0, 0), Vector2(0, 2), Vector2(-2, 0)])}, zone)
+	var outline = add("CollisionPolygon3D", {polygon = [Vector2(0, 0), Vector2(0, 2), Vector2(-2, 0)]}, zone)
 	_step()
 	check_eq(hero.get_zones(), [])
 	outline.polygon = PackedVector2Array([Vector2(0, 0), Vector2(0, 2), Vector2(-9, 0)])
