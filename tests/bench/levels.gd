@@ -4,7 +4,7 @@ extends RefCounted
 const SIDE := 128
 
 
-static func solid(parent: Node, shape: Shape3D, pose: Transform3D, body: PhysicsBody3D = null) -> Node3D:
+static func solid(parent: Node, shape: Shape3D, pose: Transform3D, body: CollisionObject3D = null) -> Node3D:
 	body = body if body else StaticBody3D.new()
 	var holder := CollisionShape3D.new()
 	holder.shape = shape
