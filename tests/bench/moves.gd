@@ -82,11 +82,12 @@ func _far_zones() -> Array:
 func _free_many() -> Array:
 	var costs := []
 	for count in [8000, 1000]:
-		var level := add_level("flat")
+		var level := add_level("flat", [400])
 		var field := runners(level, count, {standing = true})
 		await ticks(2)
 		var start := Time.get_ticks_usec()
-		field.free()
+		for body in field.bodies:
+			body.free()
 		costs.append(float(Time.get_ticks_usec() - start) / count)
 		level.free()
 	return costs + ["freeing 1,000, not 8,000"]

@@ -35,7 +35,10 @@ impl Simulation {
         if let Some(CharacterId(taken)) = wanted.filter(|&wanted| wanted != id) {
             godot_error!("PlatformerCharacter: state_id {taken} of {} is taken; it has a new one", node.get_path());
         }
-        let actor = Actor::new(node, &mut character, belongings, &self.bodies);
+        let mut actor = Actor::new(node, &mut character, belongings, &self.bodies);
+        if self.mirror().is_jolt() {
+            actor.server_body.start_static(actor.handle.rid);
+        }
         self.with(|parts, world| (parts.actors.insert(id, actor), world.insert(id, character)));
         id
     }

@@ -6,7 +6,8 @@ use super::Character;
 use crate::level::order::sort_by_number;
 use crate::level::{Segment, Zone, ZoneId, ZoneKind, Zones, is_travel};
 use crate::locomotion::{Scales, ZoneEffect};
-use crate::{MAX_SPEED, MoveContext, Surroundings};
+use crate::pose::PoseState;
+use crate::{MAX_SPEED, MoveContext, Pose, Surroundings};
 
 /// How many zones a character can be in at once. Those with the highest ids are left out.
 pub(crate) const MAX_ZONES: usize = 1024;
@@ -105,6 +106,9 @@ impl Character {
         let run = self.state.moves.velocity;
         if self.launch(velocity, 0.0).is_ok() && velocity.with_y(0.0).length() < 1e-3 {
             self.state.moves.velocity = run.with_y(velocity.y);
+        }
+        if velocity.y > 0.0 {
+            self.state.pose = PoseState { pose: Pose::Jump, landed_for: 0.0 };
         }
     }
 }

@@ -6,6 +6,9 @@ use glam::DVec3;
 
 use crate::{Action, Contact, MAX_SPEED, MoveContext, MoveSlot};
 
+/// A move's action, and a value for each of its settings.
+pub type Tuning = (Action, Vec<f64>);
+
 /// What a host needs to know of one kind of move.
 pub struct Kind {
     pub name: &'static str,
@@ -17,7 +20,7 @@ pub struct Kind {
     /// Gives a slot these rules, with a value for each setting. One that had them keeps its state.
     pub install: fn(&mut MoveSlot, Action, &[f64]),
     /// The way back, if the slot has these rules.
-    pub read: fn(&MoveSlot) -> Option<(Action, Vec<f64>)>,
+    pub read: fn(&MoveSlot) -> Option<Tuning>,
 }
 
 pub struct Setting {

@@ -123,7 +123,7 @@ fn a_glide_waits_for_the_air_jump_and_rises_in_an_updraft() {
 #[test]
 fn a_pound_strikes_a_floor_once_and_a_spring_or_water_ends_it() {
     for (kind, strikes, pose) in
-        [(ZoneKind::Plain, 1, "crouch"), (ZoneKind::Spring { height: 9.0 }, 0, "fall"), (ZoneKind::Water, 0, "swim")]
+        [(ZoneKind::Plain, 1, "crouch"), (ZoneKind::Spring { height: 9.0 }, 0, "jump"), (ZoneKind::Water, 0, "swim")]
     {
         let mut scene = Scene::flat().with_every_move();
         scene.zone(dvec3(-9.0, 0.0, -9.0), dvec3(9.0, 5.0, 9.0), |it| it.kind = kind);

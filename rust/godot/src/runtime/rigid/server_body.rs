@@ -40,9 +40,18 @@ impl ServerBody {
         self.mode = None;
     }
 
+    /// Call under Jolt as the body enters the space, before Jolt has put it in a tree. Each later change of tree leaves
+    /// nodes behind until the next tick, and with thousands of characters at once Jolt runs out of them and aborts.
+    pub fn start_static(&mut self, body: Rid) {
+        PhysicsServer3D::singleton().body_set_mode(body, BodyMode::STATIC);
+        self.mode = Some(Mode::Static);
+    }
+
     /// Call when the character leaves the simulation.
     pub fn release(&mut self, body: Rid, character: &Character) {
-        self.set_mode(Mode::Kinematic, body, character);
+        if self.dynamic.is_some() {
+            self.set_mode(Mode::Kinematic, body, character);
+        }
     }
 
     pub fn mode(&self) -> Option<Mode> {
