@@ -3,6 +3,7 @@
 use glam::{DVec2, DVec3, Vec3Swizzles};
 
 use super::sandbox::Sandbox;
+use super::zones;
 use foothold_sim::level::{BodyId, Primitive, Rest, Segment};
 use foothold_sim::{Aabb, CapsuleSettings, CharacterState, Plane};
 
@@ -40,7 +41,8 @@ pub(super) fn column(center: DVec2, half: DVec2, [low, high]: [f64; 2]) -> Aabb 
 }
 
 impl Sandbox {
-    /// The point of each upward surface in `column` that is nearest to its middle, the nearest first.
+    /// The point of each upward surface in `column` that is nearest to its middle, the nearest first. A swimmer
+    /// has a floor where it floats.
     pub fn floors(&self, column: &Aabb) -> Vec<Floor> {
         let (capsule, axis) = (self.character.capsule(), column.center().xz());
         let reach = column.size().xz().length() * 0.5 + PLUMB;
@@ -54,6 +56,8 @@ impl Sandbox {
                 floors.push(Floor { point, normal: rest.face, body });
             }
         });
+        let afloat = zones::floating_points(&self.level.zones, &self.character, column);
+        floors.extend(afloat.into_iter().map(|point| Floor { point, normal: DVec3::Y, body: BodyId::NONE }));
         let rank = |floor: &Floor| [floor.point.xz().distance(axis), -floor.point.y, floor.point.x, floor.point.z];
         floors.sort_by(|a, b| rank(a).partial_cmp(&rank(b)).unwrap_or(std::cmp::Ordering::Equal));
         floors

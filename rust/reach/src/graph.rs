@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use glam::{DVec3, Vec3Swizzles};
-use petgraph::algo::astar;
+use petgraph::algo::{astar, kosaraju_scc};
 use petgraph::graph::{DiGraph, EdgeReference, NodeIndex};
 use petgraph::unionfind::UnionFind;
 use petgraph::visit::{Dfs, EdgeFiltered, EdgeRef, Reversed};
@@ -124,6 +124,15 @@ impl Graph {
         self.index.visit(region, |_, &spot| found.push(spot));
         found.sort_unstable();
         found
+    }
+
+    /// For each patch, the number of its island. An island's patches all lead to each other.
+    pub fn islands(&self) -> Vec<usize> {
+        let mut islands = vec![0; self.patches.node_count()];
+        for (island, patches) in kosaraju_scc(&self.patches).iter().enumerate() {
+            patches.iter().for_each(|patch| islands[patch.index()] = island);
+        }
+        islands
     }
 
     /// For each patch, whether it can be reached from one of `starts`; or, `backward`, whether it leads to one.

@@ -5,6 +5,8 @@
 
 #![forbid(unsafe_code)]
 
+mod abilities;
+mod approach;
 mod bake;
 mod floors;
 mod follower;
@@ -21,11 +23,12 @@ mod search;
 mod survey;
 mod touch;
 mod verdict;
+mod zones;
 
 pub use bake::{BakeError, MAX_SPOTS, Progress};
 pub use followers::Followers;
 pub use layout::{Hazard, Link, Place};
-pub use link_driver::{Boosts, Maneuver, Start, Walls};
+pub use link_driver::{Boosts, Gait, Lift, MAX_WAYPOINTS, Maneuver, Start, Walls, Waypoint};
 pub use map::{Leap, Map, Spot};
 pub use route::Route;
 pub use sandbox::Live;

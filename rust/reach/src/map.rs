@@ -3,6 +3,7 @@
 use glam::{DVec2, DVec3, Vec2, Vec3};
 
 use super::Options;
+use super::approach::Approach;
 use super::floors::column;
 use super::format::v1;
 use super::graph::Graph;
@@ -14,7 +15,7 @@ use foothold_sim::{Aabb, Limited, MAX_DISTANCE};
 
 pub(crate) const MAP: Envelope = Envelope { name: "reach bake", tag: *b"FHRB", max_bytes: 256 << 20 };
 
-/// Somewhere to stand, which speaks for a square of floor.
+/// Somewhere to stand or float, which speaks for a square of floor.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Spot {
     pub place: Place,
@@ -64,6 +65,8 @@ pub(super) struct MapData {
     pub spots: Vec<Spot>,
     pub walks: Vec<[u32; 2]>,
     pub leaps: Vec<Leap>,
+    /// Kept for what can be touched from a spring or a ladder.
+    pub approaches: Vec<Approach>,
 }
 
 impl MapData {
@@ -78,6 +81,7 @@ impl MapData {
         let leap_fits = |leap: &Leap| {
             [leap.from, leap.to].iter().all(exists)
                 && (0.0..1e12).contains(&leap.cost)
+                && leap.maneuver.is_plausible()
                 && leap.link.is_none_or(|place| near(place.at) && has_platform(place))
                 && leap.trail.iter().all(|point| near(point.as_dvec3()))
         };
@@ -88,6 +92,7 @@ impl MapData {
             && self.walks.as_flattened().iter().all(exists)
             && self.walks.is_sorted()
             && self.leaps.iter().all(leap_fits)
+            && self.approaches.iter().all(|it| exists(&it.spot) && it.maneuver.is_plausible())
     }
 }
 

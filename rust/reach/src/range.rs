@@ -5,11 +5,14 @@ use std::ops::ControlFlow;
 use glam::{DAffine3, DVec3};
 use serde::{Deserialize, Serialize};
 
+use super::Survey;
+use super::abilities::{find, grab_height};
 use super::layout::Layout;
-use super::link_driver::{Boosts, LinkDriver, Maneuver, Start};
+use super::link_driver::{Gait, LinkDriver, Maneuver, Start};
 use super::sandbox::Sandbox;
-use foothold_sim::level::{Body, BodyId, Shape};
-use foothold_sim::{Aabb, Character, Rules, World};
+use foothold_sim::level::{Body, BodyId, Shape, Zone, ZoneId};
+use foothold_sim::ready::Sprint;
+use foothold_sim::{Aabb, Rules, Scale, World};
 
 /// The most that one leap rises or spans, in metres. A deeper fall goes no farther than one this deep.
 pub(super) const HIGHEST: f64 = 40.0;
@@ -20,26 +23,32 @@ const FARTHEST: f64 = 60.0;
 pub(super) struct Range(pub Vec<(f64, f64)>);
 
 impl Range {
-    /// Jumps `character` off a block in empty space. `slack` covers where a floor's spots lie from its edges.
-    pub fn measure(character: &Character, gravity: f64, seconds: f64, boosts: Boosts, slack: f64) -> Self {
+    /// Jumps the survey's character off a block in empty space, in this style and inside the zone `help`.
+    pub fn measure(survey: &Survey, style: Maneuver, help: Option<Zone>, extra_rise: f64) -> Self {
+        let (character, gravity, seconds) = (&survey.character, survey.world.rules().gravity, survey.seconds);
         let (capsule, movement) = (*character.capsule(), *character.movement());
+        let sprint = find::<Sprint>(character).filter(|_| style.gait == Gait::Sprint).map_or(1.0, |it| it.speed_scale);
+        let speed =
+            movement.speed * character.scale(Scale::Speed) * sprint * help.as_ref().map_or(1.0, |it| it.speed_scale);
         let mut world = World::default();
         let _checked_before = world.set_rules(Rules { gravity, ..Rules::default() });
         let block = Shape::cuboid(DVec3::splat(0.5)).expect("it has a size");
         let pose = DAffine3::from_translation(DVec3::new(-0.5, -0.5, 0.0));
         world.level.insert(BodyId::NONE, Body { layers: u32::MAX, ..Body::new(block, pose) });
+        help.into_iter().for_each(|zone| world.level.zones.insert(ZoneId(0), zone));
         let region = Aabb::new(DVec3::ZERO, DVec3::ZERO).grown(FARTHEST);
         let mut sandbox = Sandbox::new(&world, &Layout::default(), character.clone(), region, seconds);
         let running = sandbox.put_down(DVec3::ZERO, 0.0).and_then(|_| {
-            sandbox.character.set_velocity(DVec3::X * movement.speed).ok()?;
+            sandbox.character.set_velocity(DVec3::X * speed).ok()?;
             Some(*sandbox.character.state())
         });
         let Some(running) = running else { return Self(Vec::new()) };
 
-        let slack = slack + capsule.radius * 2.0 + movement.coyote_seconds.min(1.0) * movement.speed;
+        // A floor's spots lie some way from its edges.
+        let slack = survey.options.cell_size * 1.5 + capsule.radius * 2.0 + movement.coyote_seconds.min(1.0) * speed;
         // The round foot and corner correction both catch a ledge that is a little above the feet.
-        let catch = capsule.radius * 0.4 + movement.corner_correction;
-        let maneuver = Maneuver { start: Start::Jump { within: f64::MAX }, boosts, ..Maneuver::WALK };
+        let catch = capsule.radius * 0.4 + movement.corner_correction + grab_height(character) + extra_rise;
+        let maneuver = style.starting(Start::Jump { within: f64::MAX });
         let (mut table, mut rise) = (Vec::new(), -HIGHEST);
         while rise <= HIGHEST {
             let mut farthest = None;
@@ -55,6 +64,12 @@ impl Range {
         }
         table.push((rise, f64::NEG_INFINITY));
         Self(table)
+    }
+
+    /// Takes in all that `other` reaches. Each table has the same rises, as far as it goes.
+    pub fn widen(&mut self, other: &Self) {
+        let rises = if other.0.len() > self.0.len() { &other.0 } else { &self.0 };
+        self.0 = rises.iter().map(|&(rise, _)| (rise, self.at(rise).max(other.at(rise)))).collect();
     }
 
     /// Negative if `rise` is out of reach.

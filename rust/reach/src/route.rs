@@ -6,7 +6,6 @@ use glam::{DVec2, DVec3, Vec3Swizzles};
 
 use super::floors::{Floor, column, footprint};
 use super::layout::Place;
-use super::link_driver::LinkDriver;
 use super::map::{Leap, Map};
 use super::sandbox::{Live, Sandbox, leap_region};
 use super::search::{AMPLE_ROOM, Effort, Trial, styles};
@@ -178,16 +177,16 @@ impl Map {
         self.joined(live, character, &places, |sandbox, spot, far| {
             let leaps = |style| Trial::new(*state, spot, 0.0).search(sandbox, style, Effort::Quick).is_some();
             let styles = if far { styles(character, Effort::Quick) } else { Vec::new() };
-            styles.into_iter().any(leaps) || sandbox.arrives(state, LinkDriver::walk(spot), 0.0)
+            styles.into_iter().any(leaps) || sandbox.walks(state, spot, 0.0)
         })
     }
 
     /// The spots that `goal` can be walked to from.
     pub(super) fn exits(&self, live: &mut Live, character: &Character, goal: Place) -> Vec<u32> {
         self.joined(live, character, &[goal], |sandbox, spot, _| {
-            sandbox.delays(4).any(|delay| {
-                sandbox.stand(spot, delay).is_some_and(|start| sandbox.arrives(&start, LinkDriver::walk(goal), delay))
-            })
+            sandbox
+                .delays(4)
+                .any(|delay| sandbox.stand(spot, delay).is_some_and(|start| sandbox.walks(&start, goal, delay)))
         })
     }
 }

@@ -4,11 +4,13 @@ use std::ops::ControlFlow;
 
 use glam::{DAffine3, DVec3};
 
+use super::abilities;
 use super::layout::{Layout, Place, PlaceMotion, displacement};
 use super::link_driver::{LinkDriver, Status};
-use foothold_sim::level::{Body, BodyId, Level, Shape};
+use super::search::gaits;
+use foothold_sim::level::{Body, BodyId, Level, Shape, ZoneId, Zones};
 use foothold_sim::path::Path;
-use foothold_sim::{Aabb, Character, CharacterState, Event, Rules, StepInput, Surroundings, World};
+use foothold_sim::{Aabb, Character, CharacterState, Event, MoveSet, Rules, StepInput, Surroundings, World};
 
 /// How far, in metres, a leap may stray from the box round its ends.
 const STRAY: f64 = 3.0;
@@ -51,6 +53,14 @@ struct Ride {
     clock: f64,
     time: f64,
     pose: DAffine3,
+    /// The zones that ride on it, each with its pose in the platform's space.
+    zones: Vec<(ZoneId, DAffine3)>,
+}
+
+impl Ride {
+    fn move_zones(&self, zones: &mut Zones) {
+        self.zones.iter().for_each(|&(id, offset)| zones.move_to(id, self.pose * offset));
+    }
 }
 
 /// One step of a trial, before it is taken.
@@ -64,6 +74,8 @@ pub(super) struct Sandbox {
     pub level: Level,
     pub character: Character,
     pub seconds: f64,
+    /// The character's moves, in the states that each trial starts with.
+    moves: MoveSet,
     rides: Vec<Ride>,
     hazards: Vec<(Aabb, Shape, DAffine3)>,
     /// Feet that leave this have failed, since the level beyond it is missing.
@@ -84,14 +96,20 @@ impl Sandbox {
         for (index, platform) in layout.platforms.iter().enumerate().filter(|(_, platform)| platform.crosses(&extent)) {
             rides.extend(platform.platforms(world).map(|(body, path, clock)| {
                 let (platform, period, pose) = (index as u32, platform.period, path.pose_at(clock));
-                Ride { platform, body, path: path.clone(), period, clock, time: clock, pose }
+                Ride { platform, body, path: path.clone(), period, clock, time: clock, pose, zones: Vec::new() }
             }));
         }
         let meets =
             |id, body: &Body| body.layers & character.capsule().mask != 0 && !character.exceptions().contains(&id);
         let mut level =
             world.level.excerpt(&extent, |id, body| meets(id, body) && rides.iter().all(|ride| ride.body != id));
-        for ride in &rides {
+        for ride in &mut rides {
+            world.level.zones.near(&layout.platforms[ride.platform as usize].bounds.grown(STRAY), |id, zone| {
+                if zone.carrier == Some(ride.body) {
+                    level.zones.insert(id, zone.clone());
+                    ride.zones.push((id, ride.pose.inverse() * zone.pose));
+                }
+            });
             if let Some(body) = world.level.body(ride.body).filter(|body| meets(ride.body, body)) {
                 level.insert(ride.body, Body { pose: ride.pose, ..body.clone() });
             }
@@ -100,11 +118,11 @@ impl Sandbox {
             .filter_map(|hazard| Some((hazard.bounds(), Shape::cuboid(hazard.half).ok()?, hazard.pose)))
             .collect();
         character.enter_level();
-        // Trials run the built-in moves alone, from a character that no move has hold of.
         character.end_move();
-        character.moves = Default::default();
+        let moves = abilities::ready_moves(&character);
+        character.moves = moves.clone();
         character.set_controller(None);
-        Self { level, character, seconds, rides, hazards, region, rules: *world.rules() }
+        Self { level, character, moves, seconds, rides, hazards, region, rules: *world.rules() }
     }
 
     /// The longest period of the platforms here; zero if there are none.
@@ -133,7 +151,17 @@ impl Sandbox {
             ride.time = ride.clock + delay;
             ride.pose = ride.path.pose_at(ride.time);
             self.level.place(ride.body, ride.pose);
+            ride.move_zones(&mut self.level.zones);
         }
+        self.level.zones.finish_step();
+    }
+
+    /// Makes the character's moves and zones forget the last trial, once it is where the next one starts.
+    fn begin_trial(&mut self) {
+        if !self.moves.slots().is_empty() {
+            self.character.moves.clone_from(&self.moves);
+        }
+        self.character.enter_zones(&self.level.zones);
     }
 
     /// Returns whether the character has come to no harm.
@@ -165,17 +193,30 @@ impl Sandbox {
             ride.time += self.seconds;
             let from = std::mem::replace(&mut ride.pose, ride.path.pose_at(ride.time));
             self.level.drive(ride.body, from, ride.pose);
+            ride.move_zones(&mut self.level.zones);
         }
-        self.step(input)
+        let is_unharmed = self.step(input);
+        self.level.zones.finish_step();
+        is_unharmed
     }
 
-    /// The character at rest on the floor at or just under `feet`, with the platforms stopped at `delay`.
+    /// The character at rest on the floor or afloat, at or just under `feet`, with the platforms stopped at `delay`.
     pub fn put_down(&mut self, feet: DVec3, delay: f64) -> Option<CharacterState> {
         self.seek(delay);
+        abilities::stand_up(&mut self.character);
         self.character.teleport(feet).ok()?;
+        self.begin_trial();
+        // It starts low, and then stands up as far as there is room.
+        if let Some(height) = abilities::crouch_height(&self.character) {
+            self.character.limits_mut().height = Some(height);
+            let is_unharmed = self.step(StepInput::default());
+            self.character.limits_mut().height = None;
+            is_unharmed.then_some(())?;
+        }
         for _ in 0..=(SETTLING_SECONDS / self.seconds) as u32 {
             self.step(StepInput::default()).then_some(())?;
-            if self.character.state().is_on_floor() {
+            (!self.character.state().is_launched()).then_some(())?;
+            if abilities::is_supported(&self.character) {
                 return Some(*self.character.state());
             }
         }
@@ -196,6 +237,7 @@ impl Sandbox {
     ) -> Option<f64> {
         self.seek(delay);
         self.character.restore(start);
+        self.begin_trial();
         for steps in 0..MAX_STEPS {
             let (target, input, status) = self.steer(&mut driver);
             let ended = watch(&Moment { character: &self.character, driver: &driver, target }).break_value();
@@ -209,6 +251,11 @@ impl Sandbox {
 
     pub fn arrives(&mut self, start: &CharacterState, driver: LinkDriver, delay: f64) -> bool {
         self.watch(start, driver, delay, |_| ControlFlow::Continue(())).is_some()
+    }
+
+    /// Whether it can walk, crawl or swim to `target`.
+    pub fn walks(&mut self, start: &CharacterState, target: Place, delay: f64) -> bool {
+        gaits(&self.character).iter().any(|&gait| self.arrives(start, LinkDriver::new(target, gait), delay))
     }
 
     /// Whether the character can wait at `place` for a whole period, neither scraped off, pushed nor crushed.

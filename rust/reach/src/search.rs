@@ -4,9 +4,11 @@ use std::ops::ControlFlow;
 
 use glam::DVec3;
 
+use super::abilities::{crouch_height, find, is_supported};
 use super::layout::Place;
-use super::link_driver::{Boosts, LinkDriver, Maneuver, Phase, Start, Walls};
+use super::link_driver::{Boosts, Gait, LinkDriver, Maneuver, Phase, Start, Walls};
 use super::sandbox::{Moment, Sandbox};
+use foothold_sim::ready::{Glide, Sprint};
 use foothold_sim::{Character, CharacterState};
 
 /// Room for error, in seconds, past which no more is measured.
@@ -51,6 +53,9 @@ pub(super) fn styles(character: &Character, effort: Effort) -> Vec<Maneuver> {
     let thorough = effort == Effort::Thorough;
     let boosted = movement.air_jumps > 0 || movement.dash_speed > 0.0;
     let (steers_poorly, climbs) = (thorough && movement.air_control < 0.5, thorough && movement.wall_jump_speed > 0.0);
+    let (sprints, glides) =
+        (thorough && find::<Sprint>(character).is_some(), thorough && find::<Glide>(character).is_some());
+    let glide = Maneuver { glides: true, boosts: if boosted { Boosts::High } else { Boosts::None }, ..plain };
     let styles = [
         (true, plain),
         (boosted, Maneuver { boosts: Boosts::Far, ..plain }),
@@ -60,8 +65,18 @@ pub(super) fn styles(character: &Character, effort: Effort) -> Vec<Maneuver> {
         (climbs, Maneuver { walls: Walls::Across, ..plain }),
         (climbs, Maneuver { walls: Walls::Back, ..plain }),
         (climbs && boosted, Maneuver { walls: Walls::Back, boosts: Boosts::High, ..plain }),
+        (sprints && !boosted, Maneuver { gait: Gait::Sprint, ..plain }),
+        (sprints && boosted, Maneuver { gait: Gait::Sprint, boosts: Boosts::Far, ..plain }),
+        (glides, glide),
+        (glides && sprints, Maneuver { gait: Gait::Sprint, ..glide }),
+        (thorough && crouch_height(character).is_some(), Maneuver::CRAWL),
     ];
     styles.into_iter().filter_map(|(applies, style)| applies.then_some(style)).collect()
+}
+
+/// The ways to walk that are worth trying for `character`, the quickest first.
+pub(super) fn gaits(character: &Character) -> &'static [Maneuver] {
+    if crouch_height(character).is_some() { &[Maneuver::WALK, Maneuver::CRAWL] } else { &[Maneuver::WALK] }
 }
 
 impl Trial<'_> {
@@ -83,7 +98,8 @@ impl Trial<'_> {
     /// Tries `style` with each way of leaving the floor.
     pub fn search(&self, sandbox: &mut Sandbox, style: Maneuver, effort: Effort) -> Option<Found> {
         let rise = sandbox.position(self.target, self.delay).y - self.start.position().y;
-        let may_run = rise <= sandbox.character.capsule().step_height && style.walls == Walls::None;
+        let is_low = rise <= sandbox.character.capsule().step_height || style.waypoints[0].is_some();
+        let may_run = is_low && style.walls == Walls::None;
         let may_drop = may_run && rise < 0.0 && self.start.is_on_one_way();
         for (start, _) in [(Start::Drop, may_drop), (Start::Run, may_run)].into_iter().filter(|way| way.1) {
             if self.works(sandbox, style.starting(start)) {
@@ -113,7 +129,11 @@ impl Trial<'_> {
             let distance = moment.driver.offset(state, &moment.target).length();
             if distance < nearest - 1e-3 {
                 // Halfway between two steps, so that a start a hair away presses on the same one.
-                take_offs.push(TakeOff { step, within: (distance + nearest) * 0.5, on_floor: state.is_on_floor() });
+                take_offs.push(TakeOff {
+                    step,
+                    within: (distance + nearest) * 0.5,
+                    on_floor: is_supported(moment.character),
+                });
                 nearest = distance;
             }
             step += 1;

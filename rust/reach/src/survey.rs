@@ -6,10 +6,11 @@ use glam::{DAffine3, DVec3};
 use xxhash_rust::xxh3::{Xxh3, xxh3_64};
 
 use super::format::v1;
-use super::layout::{Hazard, Layout, Link, Platform};
+use super::layout::{Hazard, Layout, Link, Platform, displacement};
 use super::sandbox::Sandbox;
+use super::{abilities, zones};
 use foothold_sim::level::order::rank_vectors;
-use foothold_sim::level::{Body, BodyId, Primitive};
+use foothold_sim::level::{Body, BodyId, Level, Primitive, Zone, ZoneId};
 use foothold_sim::limits;
 use foothold_sim::{Aabb, Character, Limited, Plane, Rules, World};
 
@@ -45,7 +46,8 @@ pub struct Survey {
 }
 
 impl Survey {
-    /// Copies what `character` collides with in `world`, but for what it can push and those that it has exceptions with.
+    /// Copies what `character` collides with in `world`, but for what it can push and those that it has exceptions with,
+    /// and the zones that change how it moves. Of its moves, only the [ready](foothold_sim::ready) ones are tried.
     /// A side-plane character is baked for the z that it is at. `seconds` is the length of a step.
     pub fn new(
         source: &World,
@@ -78,11 +80,19 @@ impl Survey {
             let id = world.add_platform(body, path.clone());
             world.seek_platform(id, seconds - start);
         }
+        // A zone that rides on a platform goes back in time with it.
+        world.level.zones = zones::filter_map(&source.level.zones, |zone| {
+            let ride = platforms.iter().find(|platform| Some(platform.1) == zone.carrier);
+            let pose = ride.map_or(zone.pose, |&(_, _, path, now)| {
+                path.pose_at(now - start) * path.pose_at(now).inverse() * zone.pose
+            });
+            zones::acts_on(zone, character).then(|| Zone { pose, carrier: ride.map(|ride| ride.1), ..zone.clone() })
+        });
         let layout = Layout { platforms: platforms.into_iter().map(|platform| platform.0).collect(), hazards };
         Self {
             world,
             layout,
-            character: character.clone(),
+            character: abilities::at_rest(character),
             seconds: seconds.clamp(1e-3, 1.0),
             options,
             links: Vec::new(),
@@ -94,6 +104,12 @@ impl Survey {
         links.retain(|link| link.start.is_finite() && link.end.is_finite());
         links.sort_by(|a, b| rank_vectors(a.start, b.start).then(rank_vectors(a.end, b.end)));
         self.links = links;
+        self
+    }
+
+    /// The same, as if these zones were not there.
+    pub fn without_zones(mut self, ids: &[ZoneId]) -> Self {
+        ids.iter().for_each(|&id| _ = self.world.level.zones.remove(id));
         self
     }
 
@@ -112,7 +128,11 @@ impl Survey {
         let rules = Rules { gravity: self.world.rules().gravity, ..Rules::default() };
         let _checked_before = part.set_rules(if platform.is_some() { rules } else { *self.world.rules() });
         match platform.and_then(|platform| self.world.platforms().nth(platform as usize)) {
-            Some((_, id, path, _)) => {
+            Some((platform, id, path, _)) => {
+                let rewind = displacement(path, self.world.platform_seconds(platform).unwrap_or(0.0)).inverse();
+                part.level.zones = zones::filter_map(&self.world.level.zones, |zone| {
+                    (zone.carrier == Some(id)).then(|| Zone { pose: rewind * zone.pose, ..zone.clone() })
+                });
                 if let Some(body) = self.world.level.body(id) {
                     part.level.insert(id, Body { pose: path.pose_at(0.0), ..body.clone() });
                 }
@@ -121,6 +141,8 @@ impl Survey {
                 let mut moving: Vec<BodyId> = self.world.platforms().map(|platform| platform.1).collect();
                 moving.sort_unstable();
                 part.level = self.world.level.excerpt(&Aabb::EVERYWHERE, |id, _| moving.binary_search(&id).is_err());
+                part.level.zones =
+                    zones::filter_map(&part.level.zones, |zone| zone.carrier.is_none().then(|| zone.clone()));
             }
         }
         part
@@ -134,6 +156,11 @@ impl Survey {
                 endless |= shape == Aabb::EVERYWHERE && id != BodyId::RIM;
                 bounds = if shape == Aabb::EVERYWHERE { bounds } else { bounds.union(&shape) };
             }
+        }
+        for (_, zone) in part.level.zones.iter().filter(|(_, zone)| zones::is_pool(zone, &self.character)) {
+            let pool = zone.bounds().swept(DVec3::NEG_Y * self.character.capsule().height);
+            endless |= zone.bounds() == Aabb::EVERYWHERE;
+            bounds = if zone.bounds() == Aabb::EVERYWHERE { bounds } else { bounds.union(&pool) };
         }
         let within = |a: Aabb, b: Aabb| Aabb::new(a.min.max(b.min), a.max.min(b.max));
         let rules = part.rules();
@@ -158,19 +185,31 @@ impl Survey {
             let hash = rounded.fold(0u64, |hash, number| xxh3_64(&(hash.rotate_left(1) ^ number as u64).to_le_bytes()));
             total.set(total.get().wrapping_add(hash));
         };
+        let add_primitive = |primitive: &Primitive, rule: DVec3| match primitive {
+            Primitive::Block(block) => add(&[block.center, block.half, block.axis.extend(0.0)], rule),
+            Primitive::Round(round) => add(&round.ends, rule + round.radius),
+            Primitive::Triangle(triangle) => add(&triangle.corners, rule + f64::from(triangle.two_sided)),
+            Primitive::Plane { normal, offset } => add(&[*normal], rule + offset),
+            Primitive::Interior(_) => {}
+        };
         let corners = |pose: &DAffine3, half| [DVec3::X, DVec3::Y, DVec3::Z].map(|it| pose.transform_point3(it * half));
         for platform in [None].into_iter().chain((0..self.layout.platforms.len() as u32).map(Some)) {
             let level = self.part(platform).level;
             level.primitives_in(&Aabb::EVERYWHERE, u32::MAX, |_, one_way, primitive| {
-                let rule = one_way.map_or(DVec3::ZERO, |rule| DVec3::new(1.0, rule.margin, rule.arc_degrees));
-                match primitive {
-                    Primitive::Block(block) => add(&[block.center, block.half, block.axis.extend(0.0)], rule),
-                    Primitive::Round(round) => add(&round.ends, rule + round.radius),
-                    Primitive::Triangle(triangle) => add(&triangle.corners, rule + f64::from(triangle.two_sided)),
-                    Primitive::Plane { normal, offset } => add(&[*normal], rule + offset),
-                    Primitive::Interior(_) => {}
-                }
+                add_primitive(primitive, one_way.map_or(DVec3::ZERO, |it| DVec3::new(1.0, it.margin, it.arc_degrees)));
             });
+            for (_, zone) in level.zones.iter() {
+                add(&zones::describe(zone), DVec3::ZERO);
+                let mut shapes = Level::default();
+                let colliders = zone.colliders.clone();
+                colliders
+                    .into_iter()
+                    .enumerate()
+                    .for_each(|(id, it)| shapes.insert(BodyId(id as u64), Body::new(it, zone.pose)));
+                shapes.primitives_in(&Aabb::EVERYWHERE, u32::MAX, |_, _, primitive| {
+                    add_primitive(primitive, DVec3::NEG_ONE)
+                });
+            }
             for (_, body) in level.bodies().filter(|(_, body)| body.conveys()) {
                 add(&[body.pose.translation, body.surface_velocity], body.surface_spin);
             }
@@ -193,6 +232,7 @@ impl Survey {
 
         let mut hash = Xxh3::with_seed(total.get());
         hash.update(v1::settings_text(&self.character, self.world.rules(), self.seconds, &self.options).as_bytes());
+        hash.update(&abilities::describe(&self.character));
         hash.digest()
     }
 }

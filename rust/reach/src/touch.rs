@@ -15,6 +15,8 @@ use foothold_sim::{Aabb, Character, MAX_DISTANCE};
 const STARTS: (usize, f64) = (16, 1.0);
 /// How far from its start, in metres, a wall jump may take a character to something out of its range.
 const CLIMB_SPAN: f64 = 3.0;
+/// How much farther than a jump, in metres, a spring may take it.
+const LIFT_SPAN: f64 = 30.0;
 
 /// Something to touch.
 #[derive(Clone, Debug, Default)]
@@ -100,11 +102,26 @@ impl Map {
         }
         sort_by_number(&mut starts, |start| start.0);
 
-        varied(&starts, STARTS.0, STARTS.1, |start| [start.3; 2]).into_iter().any(|(_, spot, delay, start, aim)| {
+        let mut tries: Vec<_> = varied(&starts, STARTS.0, STARTS.1, |start| [start.3; 2])
+            .into_iter()
+            .map(|(_, spot, delay, start, aim)| (spot, delay, start, aim, None))
+            .collect();
+        for approach in self.data.approaches.iter().filter(|approach| can_stand(approach.spot)) {
+            let Some(last) = approach.maneuver.last_waypoint() else { continue };
+            let aim = (DVec3::NEG_Y * capsule.height * 0.5).with_z(self.data.plane.map_or(0.0, |z| z - middle.at.z));
+            let range = self.data.range.at(bounds.min.y - capsule.height - last.height);
+            if last.at.xz().distance(bounds.center().xz()) <= range + LIFT_SPAN {
+                tries.push((approach.spot, 0.0, self.place(approach.spot).at, aim, Some(approach)));
+            }
+        }
+
+        tries.into_iter().any(|(spot, delay, start, aim, approach)| {
             let place = Place { at: middle.at + aim, platform };
             let end = layout.displacement(live.world, platform, delay).transform_point3(place.at);
-            let mut sandbox =
-                live.sandbox(layout, character.clone(), leap_region(character, Aabb::around([start, end])));
+            let ways = approach.map(|approach| approach.ways_to(character, end));
+            let ends =
+                ways.iter().flatten().fold(Aabb::around([start, end]), |all, way| all.union(&way.bounds([start, end])));
+            let mut sandbox = live.sandbox(layout, character.clone(), leap_region(character, ends));
             let touches = |moment: &Moment| {
                 let moved = DAffine3::from_translation(moment.target.at - aim - bounds.center());
                 let moved = if platform.is_some() { moved } else { DAffine3::IDENTITY };
@@ -113,6 +130,9 @@ impl Map {
             sandbox.delays(3).any(|later| {
                 let Some(start) = sandbox.stand(self.place(spot), delay + later) else { return false };
                 let trial = Trial { start, target: place, delay: delay + later, touches: Some(&touches) };
+                if let Some(ways) = &ways {
+                    return ways.iter().any(|&way| trial.works(&mut sandbox, way));
+                }
                 let mut styles = styles(character, Effort::Thorough).into_iter();
                 styles.any(|style| trial.search(&mut sandbox, style, Effort::Thorough).is_some())
             })

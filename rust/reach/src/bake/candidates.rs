@@ -11,9 +11,9 @@ use foothold_sim::Aabb;
 use foothold_sim::level::order::sort_by_number;
 
 /// How far aside, in metres, a climb by wall jumps may end, and a shaft's far wall may be.
-const CLIMB_SPAN: f64 = 4.0;
+pub(super) const CLIMB_SPAN: f64 = 4.0;
 /// What a platform's own motion may add to a leap from or to it: metres along, and metres up.
-const RIDE_HELP: (f64, f64) = (2.0, 1.0);
+pub(super) const RIDE_HELP: (f64, f64) = (2.0, 1.0);
 /// A fall is easiest to a spot about this many metres out from the ledge.
 const EASY_FALL: f64 = 1.5;
 /// What a ceiling in the way adds to a pair's score, in metres.
@@ -39,13 +39,14 @@ pub(super) fn gap(a: &Aabb, b: &Aabb) -> f64 {
 impl LeapFinder<'_> {
     /// The farthest that a leap with this rise could go; negative if it cannot rise so high.
     pub fn farthest(&self, rise: f64, rides: bool, effort: Effort) -> f64 {
-        let airborne = if rides { self.range.at(rise - RIDE_HELP.1) + RIDE_HELP.0 } else { self.range.at(rise) };
+        let range = if effort == Effort::Thorough { &self.ranges.full } else { &self.ranges.quick };
+        let airborne = if rides { range.at(rise - RIDE_HELP.1) + RIDE_HELP.0 } else { range.at(rise) };
         let climbs = effort == Effort::Thorough && self.survey.character.movement().wall_jump_speed > 0.0;
         if climbs && rise <= HIGHEST { airborne.max(CLIMB_SPAN) } else { airborne }
     }
 
     fn score(&self, distance: f64, rise: f64) -> f64 {
-        distance - self.range.at(rise.max(-1.0)).max(0.0) + rise.abs() * 0.1
+        distance - self.ranges.quick.at(rise.max(-1.0)).max(0.0) + rise.abs() * 0.1
     }
 
     /// The best pairs, best first, at each of the best moments.
@@ -77,7 +78,12 @@ impl LeapFinder<'_> {
         let (capsule, rides) = (self.survey.character.capsule(), a.platform != b.platform);
         let [sources, targets] = [(a, displacements[0]), (b, displacements[1])].map(|(patch, displacement)| {
             let at = |spot: u32| displacement.transform_point3(self.spots[spot as usize].place.at);
-            patch.spots.iter().map(|&spot| (spot, at(spot), &self.notes[spot as usize])).collect::<Vec<_>>()
+            patch
+                .spots
+                .iter()
+                .map(|&spot| (spot, at(spot), &self.notes[spot as usize]))
+                .filter(|it| !it.2.is_submerged)
+                .collect::<Vec<_>>()
         });
         let delay = if rides { delay - LEAD_SECONDS } else { delay };
         let mut pairs = Vec::new();

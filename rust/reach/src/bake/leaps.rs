@@ -4,20 +4,20 @@ use std::collections::BTreeSet;
 use std::ops::{ControlFlow, Range as Share};
 
 use glam::{DVec2, DVec3, Vec3Swizzles};
-use petgraph::algo::kosaraju_scc;
 use petgraph::graph::NodeIndex;
 use petgraph::visit::EdgeRef;
 
 use super::BakeError;
-use super::candidates::{Candidate, gap};
+use super::candidates::{CLIMB_SPAN, Candidate, RIDE_HELP, gap};
+use super::ranges::Ranges;
 use super::spots::SpotInfo;
 use super::workers::Workers;
 use crate::graph::{Graph, Patch};
-use crate::link_driver::{Boosts, LinkDriver, Maneuver, Walls};
-use crate::range::{HIGHEST, Range};
+use crate::link_driver::{Gait, LinkDriver, Maneuver, Walls};
+use crate::range::HIGHEST;
 use crate::sandbox::{Sandbox, leap_region};
 use crate::search::{AMPLE_ROOM, Effort, Trial, styles, varied};
-use crate::{Leap, Spot, Survey};
+use crate::{Leap, Spot, Survey, zones};
 use foothold_sim::{Aabb, BoxTree};
 
 /// How far, in metres, a run-up goes on at full speed, so that there are take-offs to choose from.
@@ -34,9 +34,7 @@ pub(super) struct LeapFinder<'a> {
     pub survey: &'a Survey,
     pub spots: &'a [Spot],
     pub notes: Vec<SpotInfo>,
-    /// With every boost, and with none.
-    pub range: Range,
-    plain_range: Range,
+    pub ranges: Ranges,
     /// Patches, by everywhere that they go.
     patches: BoxTree<NodeIndex>,
 }
@@ -55,11 +53,7 @@ impl<'a> LeapFinder<'a> {
             note.outward =
                 first.map(|first| ways.iter().filter(is_shut).sum::<DVec2>().normalize_or(first.normalize()));
         }
-        let [range, plain_range] = [Boosts::Far, Boosts::None].map(|boosts| {
-            let gravity = survey.world.rules().gravity;
-            Range::measure(&survey.character, gravity, survey.seconds, boosts, survey.options.cell_size * 1.5)
-        });
-        let mut finder = Self { survey, spots, notes, range, plain_range, patches: BoxTree::default() };
+        let mut finder = Self { survey, spots, notes, ranges: Ranges::measure(survey), patches: BoxTree::default() };
         for id in graph.patches.node_indices() {
             finder.patches.insert(finder.swept_bounds(&graph.patches[id]), id);
         }
@@ -67,7 +61,7 @@ impl<'a> LeapFinder<'a> {
     }
 
     /// Everywhere that a patch goes.
-    fn swept_bounds(&self, patch: &Patch) -> Aabb {
+    pub fn swept_bounds(&self, patch: &Patch) -> Aabb {
         patch.platform.map_or(patch.bounds, |platform| self.survey.layout.platforms[platform as usize].bounds)
     }
 
@@ -78,11 +72,8 @@ impl<'a> LeapFinder<'a> {
         workers: &Workers,
         share: Share<f64>,
     ) -> Result<Vec<Leap>, BakeError> {
-        // Islands are the patches that all lead to each other. The thorough search wants only new ways between them.
-        let mut island_of = vec![0; graph.patches.node_count()];
-        for (island, patches) in kosaraju_scc(&graph.patches).iter().enumerate() {
-            patches.iter().for_each(|patch| island_of[patch.index()] = island);
-        }
+        // The thorough search wants only new ways between islands.
+        let island_of = graph.islands();
         let island = |patch: NodeIndex| island_of[patch.index()];
         let bridges: BTreeSet<_> =
             graph.patches.edge_references().map(|edge| (island(edge.source()), island(edge.target()))).collect();
@@ -181,18 +172,31 @@ impl<'a> LeapFinder<'a> {
         let (source, target) = (self.spots[from as usize].place, self.spots[pair.to as usize].place);
         let trial = Trial::new(sandbox.stand(source, pair.delay)?, target, pair.delay);
         let way = pair.ends[1] - pair.ends[0];
+        let is_helped = effort == Effort::Thorough && zones::may_help(&self.survey.world.level.zones, pair.ends);
+        let swims = self.notes[from as usize].swims;
+        let is_low = self.notes[pair.to as usize].crouches;
+        let (distance, rides) = (way.xz().length(), source.platform != target.platform);
         let in_range = |style: &Maneuver| {
-            let range = if style.boosts == Boosts::None { &self.plain_range } else { &self.range };
-            style.walls != Walls::None || source.platform != target.platform || way.xz().length() <= range.at(way.y)
+            let (farther, higher) = if rides { RIDE_HELP } else { (0.0, 0.0) };
+            // No range allows for a wall jump, and a platform's motion can do as much for a plain jump as a boost.
+            let is_rough = style.walls != Walls::None || rides && !style.goes_far() && !is_helped;
+            let farthest = match is_rough {
+                true => self.farthest(way.y, rides, Effort::Quick).max(CLIMB_SPAN),
+                false => self.ranges.of(style, is_helped, swims, way.y - higher) + farther,
+            };
+            distance <= farthest && (style.gait != Gait::Crawl || is_low)
         };
         let mut styles: Vec<_> = styles(&sandbox.character, effort).into_iter().filter(in_range).collect();
         if let Some(via) = self.way_round(pair).filter(|_| effort == Effort::Thorough) {
-            let plain = styles.iter().filter(|style| style.walls == Walls::None && style.speed_share == 1.0);
+            let plain = styles
+                .iter()
+                .filter(|style| style.walls == Walls::None && style.speed_share == 1.0 && !style.goes_far());
             let round: Vec<_> = plain.map(|style| Maneuver { via: Some(via), ..*style }).collect();
             styles.extend(round);
         }
         styles.into_iter().find_map(|style| {
-            let mut found = trial.search(sandbox, style, effort)?;
+            // The longest leaps start at the edge.
+            let mut found = trial.search(sandbox, style, if style.goes_far() { Effort::Quick } else { effort })?;
             let room = trial.center(sandbox, &mut found);
             self.is_robust(sandbox, from, &trial, found.maneuver).then_some(())?;
             self.record(sandbox, [from, pair.to], &trial, found.maneuver, room)
@@ -200,7 +204,7 @@ impl<'a> LeapFinder<'a> {
     }
 
     /// Whether it also works from as far off in place and time as a follower can be.
-    fn is_robust(&self, sandbox: &mut Sandbox, from: u32, trial: &Trial, maneuver: Maneuver) -> bool {
+    pub fn is_robust(&self, sandbox: &mut Sandbox, from: u32, trial: &Trial, maneuver: Maneuver) -> bool {
         let source = self.spots[from as usize].place;
         let along = (sandbox.position(trial.target, trial.delay) - trial.start.position()).with_y(0.0);
         let nudge = along.normalize_or(DVec3::X) * NUDGE;
@@ -212,7 +216,7 @@ impl<'a> LeapFinder<'a> {
         })
     }
 
-    fn record(
+    pub fn record(
         &self,
         sandbox: &mut Sandbox,
         ends: [u32; 2],

@@ -2,7 +2,10 @@
 
 mod candidates;
 mod leaps;
+mod lift_leaps;
+mod lifts;
 mod links;
+mod ranges;
 mod spots;
 mod workers;
 
@@ -41,14 +44,29 @@ impl Survey {
         let finder = LeapFinder::new(self, &spots, notes, &graph);
         // Most leaps are easy. Only the places that they leave cut off are worth the search for hard ones.
         let mut leaps = Vec::new();
-        for (effort, share) in [(Effort::Quick, 0.5..0.8), (Effort::Thorough, 0.8..1.0)] {
+        let mut add = |graph: &mut Graph, found: Vec<_>| {
             let known = leaps.len();
-            leaps.extend(finder.find(&graph, effort, &workers, share)?);
+            leaps.extend(found);
             graph.add_leaps(&spots, &leaps, known);
-        }
-        let (fingerprint, layout, range) = (self.fingerprint(), self.layout.clone(), finder.range);
-        let data =
-            MapData { fingerprint, options: self.options, plane: self.plane(), layout, range, spots, walks, leaps };
+        };
+        let easy = finder.find(&graph, Effort::Quick, &workers, 0.5..0.78)?;
+        add(&mut graph, easy);
+        let (approaches, lifted) = finder.find_by_lifts(&graph, &workers, 0.78..0.8)?;
+        add(&mut graph, lifted);
+        let hard = finder.find(&graph, Effort::Thorough, &workers, 0.8..1.0)?;
+        add(&mut graph, hard);
+        let (fingerprint, layout, range) = (self.fingerprint(), self.layout.clone(), finder.ranges.full);
+        let data = MapData {
+            fingerprint,
+            options: self.options,
+            plane: self.plane(),
+            layout,
+            range,
+            spots,
+            walks,
+            leaps,
+            approaches,
+        };
         let map = Map::new(data, graph);
         let links = links::find(self, &map);
         Ok(map.with_leaps(links))

@@ -11,10 +11,10 @@ use super::{BakeError, MAX_SPOTS};
 use crate::floors::{column, footprint, may_be_floor, plumb};
 use crate::graph::index_of;
 use crate::layout::{Layout, Place};
-use crate::link_driver::LinkDriver;
 use crate::sandbox::Sandbox;
-use crate::{Spot, Survey};
-use foothold_sim::level::Primitive;
+use crate::{Spot, Survey, abilities, zones};
+use foothold_sim::level::{Primitive, ZoneKind};
+use foothold_sim::ready::Swim;
 use foothold_sim::{Aabb, World};
 
 /// The side of the largest square, in cells.
@@ -23,6 +23,8 @@ const TILE_CELLS: f64 = 32.0;
 const OPEN_CELLS: f64 = 2.0;
 /// How far above a spot, in metres, ceilings are looked for.
 const MAX_HEADROOM: f64 = 12.0;
+/// The most that one swim goes up or down, in metres.
+const MAX_DIVE: f64 = 40.0;
 const CORNERS: [DVec2; 4] = [DVec2::NEG_ONE, DVec2::new(1.0, -1.0), DVec2::new(-1.0, 1.0), DVec2::ONE];
 
 /// What the search for leaps wants to know of a spot.
@@ -31,6 +33,11 @@ pub(super) struct SpotInfo {
     /// How far the head can rise.
     pub headroom: f64,
     pub one_way: bool,
+    pub swims: bool,
+    /// It has no room to stand up.
+    pub crouches: bool,
+    /// It is too deep under water to leap from.
+    pub is_submerged: bool,
     /// Toward the side where it cannot walk on, if there is one.
     pub outward: Option<DVec2>,
 }
@@ -90,10 +97,15 @@ pub(super) fn find(survey: &Survey, workers: &Workers) -> Result<Findings, BakeE
     let walks = workers.map(&jobs, 0.15..0.5, |(tile, own)| {
         let mut pairs = Vec::new();
         for from in own.clone() {
-            let (spot, rise) = (&spots[from], tile.max_rise());
-            let slack = DVec3::new(1e-3, rise, 1e-3);
-            index.visit(&Aabb::new(spot.bounds().min - slack, spot.bounds().max + slack), |_, &to| {
-                if to as usize != from && spots[to as usize].place.platform == spot.place.platform {
+            let (spot, swims) = (&spots[from], notes[from].swims);
+            let around = |rise: f64| {
+                let slack = DVec3::new(1e-3, rise, 1e-3);
+                Aabb::new(spot.bounds().min - slack, spot.bounds().max + slack)
+            };
+            let on_foot = around(tile.max_rise());
+            index.visit(&if swims { around(MAX_DIVE.max(tile.max_rise())) } else { on_foot }, |bounds, &to| {
+                let is_near = !swims || notes[to as usize].swims || bounds.intersects(&on_foot);
+                if to as usize != from && is_near && spots[to as usize].place.platform == spot.place.platform {
                     pairs.push([from as u32, to]);
                 }
             });
@@ -171,6 +183,15 @@ impl Tile<'_> {
             }
             has_floor |= may_be_floor(capsule, faces) && primitive.bounds().intersects(&inner);
         });
+        let mut is_afloat = false;
+        sandbox.level.zones.near(&outer.swept(DVec3::Y * capsule.height), |_, zone| {
+            let is_even = matches!(zone.kind, ZoneKind::Plain | ZoneKind::Water)
+                && corners.iter().all(|at| zone.span(at.extend(zone.bounds().center().y).xzy()).is_some());
+            let is_pool = zones::is_pool(zone, &sandbox.character) && zone.bounds().intersects(&inner);
+            (has_floor, is_afloat) = (has_floor || is_pool, is_afloat || is_pool && is_even);
+            others += u32::from(!is_even);
+        });
+        let covering = covering.max(u32::from(is_afloat));
         let (layout, around) = (&self.survey.layout, outer.swept(DVec3::Y * MAX_HEADROOM));
         let is_quiet = || {
             !layout.platforms.iter().any(|platform| platform.crosses(&around))
@@ -203,7 +224,15 @@ impl Tile<'_> {
                 (Place { at, platform: self.part.platform }, state.ground().map_or(DVec3::Y, |it| it.normal));
             let spot =
                 Spot { place, normal: normal.as_vec3(), square: (center - at.xz()).as_vec2(), half: half as f32 };
-            found.push((spot, SpotInfo { headroom, one_way: state.is_on_one_way(), outward: None }));
+            let crouches = sandbox.character.current_height() < capsule.height;
+            let swims = abilities::active::<Swim>(&sandbox.character).is_some();
+            let above = Aabb::around([at.with_y(at.y + capsule.radius), at.with_y(at.y + MAX_DIVE)]);
+            let is_submerged =
+                swims && !zones::floating_points(&sandbox.level.zones, &sandbox.character, &above).is_empty();
+            found.push((
+                spot,
+                SpotInfo { headroom, one_way: state.is_on_one_way(), swims, crouches, is_submerged, outward: None },
+            ));
         }
     }
 
@@ -220,16 +249,14 @@ impl Tile<'_> {
         }
     }
 
-    /// Those of `pairs`, which are sorted, that the character can walk.
+    /// Those of `pairs`, which are sorted, that the character can walk, crawl or swim.
     fn walk(&self, spots: &[Spot], pairs: &[[u32; 2]]) -> Vec<[u32; 2]> {
         let at = |spot: u32| spots[spot as usize].place.at;
         let mut sandbox = self.sandbox(Aabb::around(pairs.as_flattened().iter().map(|&spot| at(spot))).grown(2.0));
         let mut walks = Vec::new();
         for group in pairs.chunk_by(|a, b| a[0] == b[0]) {
             if let Some(start) = sandbox.put_down(at(group[0][0]), 0.0) {
-                walks.extend(
-                    group.iter().filter(|pair| sandbox.arrives(&start, LinkDriver::walk(at(pair[1]).into()), 0.0)),
-                );
+                walks.extend(group.iter().filter(|pair| sandbox.walks(&start, at(pair[1]).into(), 0.0)));
             }
         }
         walks

@@ -8,8 +8,9 @@ mod rehearsal;
 
 use glam::{DVec3, Vec3Swizzles};
 
+use super::abilities::{is_holding_on, is_supported};
 use super::layout::Place;
-use super::link_driver::{LinkDriver, MAX_AIR_SECONDS, Phase, Status};
+use super::link_driver::{LinkDriver, MAX_AIR_SECONDS, Phase, Status, get_off};
 use super::map::{Map, Spot};
 use super::route::Route;
 use super::sandbox::Live;
@@ -57,8 +58,10 @@ pub(crate) struct Follower {
     /// Seconds since it last got anywhere.
     pub stuck: f64,
     pub steps: u32,
-    /// Where it was a step ago, if on a floor.
+    /// Where it was a step ago, if on a floor or swimming.
     pub last: Option<DVec3>,
+    /// Seconds that it has been off any floor with no way to its next stop.
+    pub stranded: f64,
 }
 
 /// One step's view of the world.
@@ -98,7 +101,19 @@ impl Follower {
         let shared = route.spots.iter().position(|&spot| Some(route.map.place(spot)) == leaping_to);
         let driver = driver.filter(|driver| shared.is_some() || driver.phase != Phase::RunUp);
         let (spots, stop, aside) = (route.spots.clone(), shared.unwrap_or(0), shared.is_none());
-        Self { map, goal, spots, stop, driver, aside, banned: Vec::new(), stuck: 0.0, steps: 0, last: None }
+        Self {
+            map,
+            goal,
+            spots,
+            stop,
+            driver,
+            aside,
+            banned: Vec::new(),
+            stuck: 0.0,
+            steps: 0,
+            last: None,
+            stranded: 0.0,
+        }
     }
 
     /// Whether steps could have made it.
@@ -107,22 +122,33 @@ impl Follower {
             && self.driver.is_none_or(|driver| driver.is_plausible())
             && self.stop <= self.spots.len()
             && self.stuck.is_finite()
+            && self.stranded.is_finite()
     }
 
     pub(crate) fn order(&mut self, map: &Map, live: &mut Live, id: CharacterId) -> Order {
         let Some(state) = live.world.character(id).map(|character| *character.state()) else { return Order::GiveUp };
         let mut context = Context { map, live, id, state };
-        let last = std::mem::replace(&mut self.last, state.is_on_floor().then_some(state.position()));
+        let (is_supported, seconds) = (is_supported(context.character()), context.live.seconds);
+        let last = std::mem::replace(&mut self.last, is_supported.then_some(state.position()));
         // It lets go of the controls while the game takes it along a link.
-        if !state.is_on_floor() && last.is_some_and(|last| self.is_at_link(&context, last)) {
+        if !is_supported && last.is_some_and(|last| self.is_at_link(&context, last)) {
             self.driver = None;
         }
-        let verdict = match state.is_on_floor() {
-            true => self.decide(&mut context, last),
-            false => (state.air_time() > MAX_AIR_SECONDS).then_some(Order::GiveUp),
-        };
+        let verdict = if is_supported { self.decide(&mut context, last) } else { None };
         self.steps = self.steps.wrapping_add(1);
-        verdict.unwrap_or_else(|| Order::Steer(self.driver.as_mut().map(|it| context.steer(it).0).unwrap_or_default()))
+        if let Some(verdict) = verdict {
+            return verdict;
+        }
+        let (input, status) = self.driver.as_mut().map_or((StepInput::default(), Status::Lost), |it| context.steer(it));
+        self.stranded = if is_supported || status != Status::Lost { 0.0 } else { self.stranded + seconds };
+        if self.stranded > MAX_AIR_SECONDS {
+            Order::GiveUp
+        } else if status == Status::Lost && is_holding_on(context.character()) {
+            self.driver = None;
+            Order::Steer(get_off(context.character(), self.stranded > GIVE_UP_SECONDS))
+        } else {
+            Order::Steer(input)
+        }
     }
 
     /// Whether it was walking, with its feet `at` the entrance of a link on its route.

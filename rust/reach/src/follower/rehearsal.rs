@@ -4,6 +4,7 @@ use glam::{DVec3, Vec3Swizzles};
 
 use super::others::{Other, add_others};
 use super::{Context, Follower};
+use crate::abilities::crouch_height;
 use crate::layout::Place;
 use crate::link_driver::{LinkDriver, Maneuver};
 use crate::map::Leap;
@@ -18,6 +19,8 @@ pub(super) const MAX_STOPS: usize = 24;
 const EARLY: f64 = 2.5;
 /// How many stops past a leap it may land on instead, or past a blockage it may jump to.
 const SPARE_STOPS: usize = 4;
+/// How many stops one crawl goes.
+const CRAWL_STOPS: usize = 2;
 /// Extra room, in metres, for a leap whose ends move.
 const RIDE_ROOM: f64 = 4.0;
 
@@ -102,7 +105,7 @@ impl Rehearsal {
 
     /// Whether `driver` still gets there.
     pub fn confirms(context: &mut Context, driver: LinkDriver) -> bool {
-        let ends = Aabb::around([context.state.position(), context.position(driver.target)]);
+        let ends = driver.maneuver.bounds([context.state.position(), context.position(driver.target)]);
         let rides = driver.target.platform.is_some() || context.state.floor_velocity() != DVec3::ZERO;
         ends.size().xz().length() < STRETCH * 20.0
             && sandbox(context, ends.grown(1.0), rides).0.arrives(&context.state, driver, 0.0)
@@ -111,6 +114,10 @@ impl Rehearsal {
     fn try_way(&mut self, context: &Context, index: usize, maneuver: Maneuver) -> Option<Way> {
         let driver = LinkDriver::new(self.stops[index], maneuver);
         self.sandbox.arrives(&context.state, driver, 0.0).then_some((self.first + index, driver))
+    }
+
+    fn crawl_to(&mut self, context: &Context, index: usize) -> Option<Way> {
+        crouch_height(&self.sandbox.character).and_then(|_| self.try_way(context, index, Maneuver::CRAWL))
     }
 
     /// The longest step along the route that works from here.
@@ -122,12 +129,17 @@ impl Rehearsal {
         }
         let walkable = self.leap.map_or(self.stops.len(), |leap| leap.0) - 1;
         let halves = std::iter::successors(Some(walkable), |index| Some(index / 2));
-        halves.take_while(|&index| index > 0).find_map(|index| self.try_way(context, index, Maneuver::WALK))
+        let walk = halves.take_while(|&index| index > 0).find_map(|index| self.try_way(context, index, Maneuver::WALK));
+        // A short crawl at a time, so that it stands up as soon as it can.
+        walk.or_else(|| (1..=walkable.min(CRAWL_STOPS)).rev().find_map(|index| self.crawl_to(context, index)))
     }
 
     /// A way to the stop that it should be at.
     pub fn way_in(&mut self, context: &Context) -> Option<LinkDriver> {
-        let walk = self.try_way(context, 0, Maneuver::WALK).or_else(|| self.leap_to(context, 0, Effort::Quick));
+        let walk = self
+            .try_way(context, 0, Maneuver::WALK)
+            .or_else(|| self.crawl_to(context, 0))
+            .or_else(|| self.leap_to(context, 0, Effort::Quick));
         // With someone on that stop, it waits where it is.
         let here = context.state.position().into();
         walk.map(|way| way.1).or((!self.others.is_empty()).then(|| LinkDriver::walk(here)))

@@ -37,7 +37,7 @@ fn maneuver(old: Maneuver) -> crate::Maneuver {
     };
     let boosts = [Boosts::None, Boosts::Far, Boosts::High][usize::from(old.boosts.min(2))];
     let walls = [Walls::None, Walls::Back, Walls::Across][usize::from(old.walls.min(2))];
-    crate::Maneuver { start, speed_share: old.speed_share, via: old.via, boosts, walls }
+    crate::Maneuver { start, speed_share: old.speed_share, via: old.via, boosts, walls, ..crate::Maneuver::WALK }
 }
 
 impl From<Chart> for map::MapData {
@@ -65,6 +65,7 @@ impl From<Chart> for map::MapData {
             spots: old.spots.into_iter().map(spot).collect(),
             walks: old.walks,
             leaps: old.leaps.into_iter().map(leap).collect(),
+            approaches: Vec::new(),
         }
     }
 }
@@ -75,19 +76,18 @@ impl From<v1::Follower> for Follower {
             old.driver.map(|v1::LinkDriver { target, phase, maneuver: way, base, peak, kicked, nearest, stalled }| {
                 let phase = [Phase::RunUp, Phase::Air, Phase::Walk][usize::from(phase.min(2))];
                 LinkDriver {
-                    target: place(target),
                     phase,
-                    maneuver: maneuver(way),
                     base,
                     peak,
                     kicked,
                     nearest,
                     stalled,
+                    ..LinkDriver::new(place(target), maneuver(way))
                 }
             });
         let v1::Follower { map, spots, aside, banned, stuck, steps, last, .. } = old;
         let stop = old.stop.try_into().unwrap_or(usize::MAX);
-        Self { map, goal: place(old.goal), spots, stop, driver, aside, banned, stuck, steps, last }
+        Self { map, goal: place(old.goal), spots, stop, driver, aside, banned, stuck, steps, last, stranded: 0.0 }
     }
 }
 

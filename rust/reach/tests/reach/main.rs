@@ -6,4 +6,6 @@ mod links;
 mod maps;
 mod moves;
 mod random;
+mod ready_moves;
 mod site;
+mod zones;

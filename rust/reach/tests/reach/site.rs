@@ -2,11 +2,13 @@
 
 use std::sync::Arc;
 
-use foothold_reach::{Followers, Hazard, Link, Live, Map, Options, Progress, Route, Survey};
+use fastrand::Rng;
+use foothold_reach::{Followers, Hazard, Link, Live, Map, Options, Progress, Route, Survey, TouchTarget};
 use foothold_sim::glam::{DAffine3, DQuat, DVec3};
-use foothold_sim::level::{Body, BodyId, Collider, OneWay, Shape};
+use foothold_sim::level::{Body, BodyId, Collider, OneWay, Shape, Zone, ZoneId, ZoneKind};
 use foothold_sim::path::{Path, Travel};
-use foothold_sim::{CapsuleSettings, Character, CharacterId, Event, Movement, Plane, Rules, World};
+use foothold_sim::ready::KINDS;
+use foothold_sim::{Action, CapsuleSettings, Character, CharacterId, Event, Move, Movement, Plane, Rules, World};
 
 pub fn at(x: f64, y: f64, z: f64) -> DVec3 {
     DVec3::new(x, y, z)
@@ -31,7 +33,72 @@ pub enum Ending {
     TimedOut,
 }
 
+/// Set `FOOTHOLD_SEEDS` for more.
+pub fn seeds() -> std::ops::Range<u64> {
+    0..std::env::var("FOOTHOLD_SEEDS").map_or(4, |count| count.parse().unwrap())
+}
+
+/// Runs `test` on a [yard](Site::yard) for each seed, on each plane in turn.
+pub fn each_yard(test: impl Fn(Site, &mut Rng)) {
+    for seed in seeds() {
+        let plane = [Plane::Side, Plane::Free][seed as usize % 2];
+        println!("seed {seed}, {plane:?}");
+        test(Site::yard(plane), &mut Rng::with_seed(seed));
+    }
+}
+
 impl Site {
+    /// A floor 12 m by 8 m round the origin.
+    pub fn yard(plane: Plane) -> Self {
+        let mut site = Self::new(plane, Movement::default());
+        site.block(DVec3::ZERO, at(12.0, 1.0, 8.0));
+        site
+    }
+
+    pub fn plane(&self) -> Plane {
+        self.character.capsule().plane
+    }
+
+    pub fn add_move<M: Move + Default>(&mut self) {
+        self.character.moves.add("move", M::default()).unwrap();
+    }
+
+    pub fn add_every_move(&mut self) {
+        for kind in &KINDS {
+            let slot = self.character.moves.add_hosted(kind.name).unwrap();
+            (kind.install)(slot, Action::named(kind.action), &[]);
+            slot.set_pose(kind.pose).unwrap();
+        }
+    }
+
+    pub fn zone(&mut self, kind: ZoneKind, pose: DAffine3, size: DVec3, change: impl FnOnce(&mut Zone)) {
+        let mut zone = Zone { kind, ..Zone::new(Shape::cuboid(size * 0.5).unwrap(), pose) };
+        change(&mut zone);
+        let zones = &mut self.world.level.zones;
+        zones.insert(ZoneId(zones.iter().count() as u64), zone);
+    }
+
+    /// A pool that hangs from the middle of its surface.
+    pub fn water(&mut self, top: DVec3, size: DVec3) {
+        self.zone(ZoneKind::Water, DAffine3::from_translation(top - DVec3::Y * size.y * 0.5), size, |_| {});
+    }
+
+    pub fn spring(&mut self, floor: DVec3, height: f64) {
+        self.zone(
+            ZoneKind::Spring { height },
+            DAffine3::from_translation(floor + DVec3::Y * 0.1),
+            at(1.0, 0.2, 1.0),
+            |_| {},
+        );
+    }
+
+    /// Whether a character from the origin can touch a coin at `center`.
+    pub fn touches(&mut self, center: DVec3) -> bool {
+        let shapes = vec![(Shape::sphere(0.25).unwrap(), DAffine3::from_translation(center))];
+        let (map, coin) = (self.bake(), TouchTarget { shapes, carrier: None });
+        self.ask(|live, character| map.touches(live, character, DVec3::ZERO, &[coin])).unwrap()[0]
+    }
+
     pub fn new(plane: Plane, movement: Movement) -> Self {
         let (mut world, mut character) = (World::default(), Character::default());
         world.set_rules(Rules { kill_below_height: Some(-20.0), ..Rules::default() }).unwrap();
@@ -137,7 +204,8 @@ impl Site {
         let id = self.spawn(from);
         self.follow_route(id, &route);
         assert_eq!(self.run(id, 120.0), Ending::Finished, "from {from} to {to}, at {}", self.feet(id));
-        assert!(self.feet(id).distance(to) < 0.05, "it ended at {}, not {to}", self.feet(id));
+        let drift = self.world.character(id).unwrap().flow().length() * self.seconds * 2.0;
+        assert!(self.feet(id).distance(to) < 0.05 + drift, "it ended at {}, not {to}", self.feet(id));
         self.world.remove(id);
         true
     }

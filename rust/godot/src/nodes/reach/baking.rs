@@ -57,7 +57,7 @@ impl PlatformerReach {
         self.map().is_some()
     }
 
-    /// Whether the colliders, the platforms, the character or any setting differ from what was baked, or there is no
+    /// Whether the colliders, the platforms, the zones, the links, the character or any setting differ from what was baked, or there is no
     /// bake. It reads the whole level, so do not call it on every frame.
     #[func]
     fn is_stale(&mut self) -> bool {

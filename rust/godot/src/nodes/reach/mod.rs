@@ -32,7 +32,8 @@ node_class! {
     ///
     /// Bake it, from the 3D editor's toolbar or with [method bake]. The viewport then shades the floors: turquoise
     /// can be reached, red cannot, and purple is a trap. Scripts can ask for routes, which any [PlatformerCharacter]
-    /// can follow.
+    /// can follow. The character's ready moves, the level's zones and each [PlatformerLink] count; a move that a script
+    /// makes does not.
     PlatformerReach: Node3D {
         chosen: Weak<PlatformerCharacter>,
         /// The last character that a search of the tree gave.
@@ -72,7 +73,7 @@ node_class! {
         /// turns that off.
         #[export]
         hazard_group: StringName = hazards;
-        /// The colliders in this group, or under its nodes, are left out of the bake: doors that open, for one. Empty
+        /// The colliders, zones and links in this group, or under its nodes, are left out of the bake: doors that open, for one. Empty
         /// turns that off.
         #[export]
         ignore_group: StringName = ignored;

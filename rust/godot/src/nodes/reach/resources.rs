@@ -46,7 +46,7 @@ impl PlatformerReachData {
         self.map.as_ref().map_or(0, |map| map.spots().len() as i64)
     }
 
-    /// How many jumps, falls, drops and ways on or off a platform it holds.
+    /// How many jumps, falls, drops, ladders, springs, links and ways on or off a platform it holds.
     #[func]
     fn get_leap_count(&self) -> i64 {
         self.map.as_ref().map_or(0, |map| map.leaps().len() as i64)
@@ -86,7 +86,7 @@ impl PlatformerRoute {
         self.route.points().windows(2).map(|pair| pair[0].distance(pair[1])).sum()
     }
 
-    /// How many jumps, falls, drops and ways on or off a platform it takes.
+    /// How many jumps, falls, drops, ladders, springs, links and ways on or off a platform it takes.
     #[func]
     fn get_leap_count(&self) -> i64 {
         self.route.leaps().count() as i64
@@ -101,7 +101,7 @@ impl PlatformerRoute {
 
 #[godot_api(secondary)]
 impl PlatformerCharacter {
-    /// Runs, jumps and drops to the end of `route` from wherever it is, then fires [signal route_finished]. It plans
+    /// Runs, jumps and uses its ready moves to get to the end of `route` from wherever it is, then fires [signal route_finished]. It plans
     /// again when it is knocked off or blocked, and fires [signal route_failed] if no way is left. Until then the route
     /// works its controls. A new route replaces the old one, and neither signal fires for that.
     #[func]

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use foothold_reach::{Hazard, Link, Live, Options, Survey, TouchTarget};
 use foothold_sim::glam::{DAffine3, DQuat, DVec3};
-use foothold_sim::level::{BodyId, Shape, is_usable_pose};
+use foothold_sim::level::{BodyId, Shape, ZoneId, is_usable_pose};
 use foothold_sim::path::Path;
 use foothold_sim::{CapsuleSettings, Character, World};
 use godot::classes::{Area3D, CollisionObject3D, Engine, ProjectSettings, Shape3D, WorldBoundaryShape3D};
@@ -14,8 +14,10 @@ use super::link::{self, PlatformerLink};
 use crate::bindings::convert::ToSim;
 use crate::mirror::Mirror;
 use crate::nodes::character::PlatformerCharacter;
+use crate::nodes::moves::ready_moves;
 use crate::nodes::path_platform::PathPlatform;
 use crate::nodes::world::PlatformerWorld;
+use crate::nodes::zones::PlatformerZone;
 use crate::runtime::Simulation;
 use crate::runtime::project_rules;
 
@@ -65,8 +67,13 @@ impl Scene {
         }
         let mut character = Character::at(node.get_global_position().to_sim()).map_err(|error| error.to_string())?;
         let movement = node.bind().get_movement().map(|movement| movement.bind().settings()).unwrap_or_default();
-        let capsule = CapsuleSettings { mask: node.get_collision_mask(), ..node.bind().capsule() };
+        let capsule = CapsuleSettings {
+            layers: node.get_collision_layer(),
+            mask: node.get_collision_mask(),
+            ..node.bind().capsule()
+        };
         character.set_capsule(capsule).and(character.set_movement(movement)).map_err(|error| error.to_string())?;
+        character.moves = ready_moves(&node.clone().upcast());
         // In the editor, Engine has the editor's own tick rate.
         let rate = ProjectSettings::singleton().get_setting("physics/common/physics_ticks_per_second");
         let seconds = 1.0 / rate.try_to_relaxed().unwrap_or(60.0_f64).max(1.0);
@@ -108,7 +115,18 @@ impl Scene {
         let shapes = self.members(hazard_group).into_iter().flat_map(|node| shapes_under::<Area3D>(&node));
         let hazards = shapes.filter_map(|(shape, pose)| self.box_round(shape, pose)).collect();
         let links = self.links(ignore_group).into_iter().map(|(_, link)| link).collect();
-        self.ask(|live, _| Survey::new(live.world, &character, live.seconds, options, hazards)).with_links(links)
+        let ignored = self.zones_under_group(ignore_group);
+        let survey = self.ask(|live, _| Survey::new(live.world, &character, live.seconds, options, hazards));
+        survey.with_links(links).without_zones(&ignored)
+    }
+
+    fn zones_under_group(&self, group: &StringName) -> Vec<ZoneId> {
+        let nodes = self.members(group).into_iter().flat_map(|node| all_under::<PlatformerZone>(&node.upcast()));
+        let id = |node: Gd<PlatformerZone>| match &self.source {
+            Source::Game(simulation) => simulation.zone_id(node.instance_id()),
+            Source::Editor(_) => Some(edited_zone_id(&node)),
+        };
+        nodes.filter_map(id).collect()
     }
 
     /// The links that are turned on and not in `ignore_group`.
@@ -176,12 +194,19 @@ fn shapes_under<T: Inherits<Node> + Inherits<CollisionObject3D>>(root: &Gd<Node3
     shapes
 }
 
+fn edited_zone_id(zone: &Gd<PlatformerZone>) -> ZoneId {
+    ZoneId(zone.instance_id().to_i64() as u64)
+}
+
 /// The world that the scene round `node` will start as.
 fn edited_world(node: &Gd<PlatformerCharacter>) -> Result<(World, Mirror), String> {
     let (space, tree) = (node.get_world_3d().ok_or("the character is in no world")?, node.get_tree());
     let root = tree.get_edited_scene_root().ok_or("no scene is open")?;
     let (mut world, mut mirror) = (World::default(), Mirror::new(&space, &tree));
     mirror.sync_all(&mut world.level);
+    for zone in all_under::<PlatformerZone>(&root) {
+        world.level.zones.insert(edited_zone_id(&zone), PlatformerZone::read(&zone, |shape| mirror.shape_of(shape)));
+    }
 
     let mut rules = project_rules();
     if let Some(host) = all_under::<PlatformerWorld>(&root).last() {

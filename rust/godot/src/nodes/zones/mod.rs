@@ -151,10 +151,3 @@ impl PlatformerZone {
         *self.place = Some((simulation, link));
     }
 }
-
-/// Every zone that is on, at or under `root`, in the tree's order.
-pub fn zones_under(root: &Gd<Node>, mut shape_of: impl FnMut(&Gd<Shape3D>) -> Option<Shape>) -> Vec<Zone> {
-    let below = root.find_children_ex("*").type_(&PlatformerZone::class_id().to_gstring()).owned(false).done();
-    let nodes = std::iter::once(root.clone()).chain(below.iter_shared()).filter_map(|node| node.try_cast().ok());
-    nodes.map(|node| PlatformerZone::read(&node, &mut shape_of)).filter(|zone| zone.mask != 0).collect()
-}

@@ -222,6 +222,11 @@ impl Simulation {
         entry?.id
     }
 
+    /// None until the zone with this node has been read.
+    pub fn zone_id(&self, node: InstanceId) -> Option<ZoneId> {
+        self.parts.borrow().zones.entries.get(&node)?.id
+    }
+
     /// The nodes of the zones that the last step left a character in.
     pub fn zones_round(&self, id: CharacterId) -> Vec<Gd<Area3D>> {
         let (zones, world) = (&self.parts.borrow().zones, self.world());
