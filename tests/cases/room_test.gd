@@ -147,6 +147,28 @@ func test_a_peer_in_another_level_is_refused_and_both_are_told():
 	check_eq(server.get_players().size(), 1)
 
 
+func test_ready_moves_and_a_spring_are_predicted_and_seen_by_the_host():
+	var ann := _machine()
+	for room in [server, ann]:
+		room.player_scene = preload("res://addons/foothold/adventurer.tscn")
+		var spring = add("PlatformerSpring", {position = Vector3(0, 0, 6)}, room.get_parent())
+		add("CollisionShape3D", {shape = BoxShape3D.new()}, spring).shape.size = Vector3(20, 0.2, 1)
+	server.host(0)
+	ann.join(LOOPBACK, server.get_port())
+	await _soon(ann.get_local_player)
+	await ticks(90)
+	var own := ann.get_local_player()
+	var before := ann.get_correction_count()
+	var poses := record(server.get_player(ann.get_peer_of(own)).pose_changed)
+	own.steer = Vector2.DOWN
+	await ticks(20)
+	for tick in 240:
+		own.set_action("crouch", own.position.y < 0.1 or own.position.y > 3.0)
+		await ticks()
+	check([&"slide"] in poses and [&"pound"] in poses, str(poses))
+	check_eq(ann.get_correction_count(), before)
+
+
 func test_it_runs_on_at_a_time_scale_of_zero():
 	server.host(0)
 	var ann := await _client()

@@ -1,12 +1,12 @@
 //! The level: one station for each thing that a character can meet.
 
 use foothold_sim::glam::{DAffine3, DQuat, DVec3, Vec3, dvec3, vec3};
-use foothold_sim::level::{Body, BodyId, BodyKind, Collider, OneWay, Shape};
+use foothold_sim::level::{Body, BodyId, BodyKind, Collider, OneWay, Shape, Zone, ZoneId, ZoneKind};
 use foothold_sim::path::{Path, Route, Travel};
 use foothold_sim::{Rules, World};
 
 /// Where a character starts at each station.
-pub const STATIONS: [DVec3; 12] = [
+pub const STATIONS: [DVec3; 15] = [
     dvec3(0.0, 0.0, 0.0),
     dvec3(-15.0, 0.0, -15.0), // Stairs and ramps.
     dvec3(0.0, 3.0, -15.0),   // A shaft.
@@ -19,6 +19,9 @@ pub const STATIONS: [DVec3; 12] = [
     dvec3(23.5, 1.0, 0.0),    // The pit.
     dvec3(7.0, 0.5, 7.0),     // A belt and a crate.
     dvec3(-7.0, 3.0, -7.0),   // A wedge.
+    dvec3(7.0, 2.0, -8.0),    // A pool.
+    dvec3(-19.0, 1.0, -7.0),  // A court with ledges and ladders.
+    dvec3(7.0, 0.0, 20.0),    // A spring, in wind and on ice.
 ];
 
 /// The middle of the top of the ferry when it sets off. It is 4 m square.
@@ -58,6 +61,8 @@ fn scenery() -> Vec<Body> {
     for side in [-1.0, 1.0] {
         bodies.push(block(dvec3(side * 1.5, 4.0, -15.0), dvec3(0.5, 8.0, 5.0)));
         let shelf = Collider { one_way: Some(OneWay::default()), ..cuboid(dvec3(6.0, 0.1, 6.0)).into() };
+        bodies.push(block(dvec3(side * 2.0 - 19.0, 1.2, -7.0), dvec3(1.5, 2.4, 4.0)));
+        bodies.push(block(dvec3(-19.0, 1.2, side * 2.0 - 7.0), dvec3(2.5, 2.4, 1.0)));
         bodies.push(at(shelf, dvec3(-15.0, 1.4 + side * 0.5, 0.0)));
     }
 
@@ -79,6 +84,18 @@ fn scenery() -> Vec<Body> {
     bodies.push(Body { surface_velocity: DVec3::X * 2.0, ..block(dvec3(7.0, 0.0, 7.0), dvec3(5.0, 0.2, 5.0)) });
     bodies.push(Body { kind: BodyKind::Rigid { mass: 20.0 }, ..block(dvec3(8.5, 0.6, 7.0), dvec3(1.0, 1.0, 3.0)) });
     bodies
+}
+
+fn zones() -> [Zone; 4] {
+    let zone = |middle: DVec3, size: DVec3| Zone::new(cuboid(size), DAffine3::from_translation(middle));
+    let mut spring = Zone { kind: ZoneKind::Spring { height: 3.0 }, ..zone(dvec3(8.0, 0.0, 20.0), DVec3::ONE) };
+    spring.pose *= DAffine3::from_rotation_z(0.2);
+    [
+        Zone { kind: ZoneKind::Water, ..zone(dvec3(7.0, 1.25, -8.0), dvec3(6.0, 2.5, 6.0)) },
+        Zone { kind: ZoneKind::Ladder, ..zone(dvec3(-19.0, 1.2, -8.25), dvec3(2.5, 2.4, 0.5)) },
+        Zone { flow: DVec3::X, traction: 0.1, ..zone(dvec3(7.0, 2.0, 20.0), DVec3::splat(5.0)) },
+        spring,
+    ]
 }
 
 fn movers() -> [(Body, Vec<DVec3>, Travel); 3] {
@@ -109,5 +126,6 @@ pub fn build(mut shuffle: impl FnMut(&mut [usize])) -> World {
     for (index, (body, waypoints, travel)) in movers.iter().enumerate() {
         world.add_platform(id(first_mover + index), Path::new(body.pose, waypoints, *travel).expect("a path"));
     }
+    zones().into_iter().zip(0..).for_each(|(zone, id)| world.level.zones.insert(ZoneId(id), zone));
     world
 }

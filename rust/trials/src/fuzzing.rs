@@ -6,7 +6,7 @@ use foothold_net::replay::{Playback, Replay};
 use foothold_net::room::{Client, PeerId, Server};
 use foothold_reach::{Followers, Live, Map};
 use foothold_sim::glam::DVec3;
-use foothold_sim::{Character, Snapshot, World};
+use foothold_sim::{Character, SavedCharacter, Snapshot, World};
 use xxhash_rust::xxh3::xxh3_64;
 
 use crate::{Game, STEP, course, recording, setup, yard};
@@ -56,7 +56,9 @@ pub fn state(bytes: &[u8]) {
         return assert_eq!(game.world.state_hash(), before, "a refused state changed the world");
     }
     let (loaded, hash) = (game.world.snapshot(), game.world.state_hash());
-    assert!(loaded.characters.iter().map(|it| it.state).eq(snapshot.characters.iter().map(|it| it.state)));
+    // A capsule that is held to more than its own size is cut to that, so sizes may differ.
+    let motion = |it: &SavedCharacter| (it.state.position(), it.state.velocity(), it.state.facing(), it.state.pose());
+    assert!(loaded.characters.iter().map(motion).eq(snapshot.characters.iter().map(motion)));
     game.world.load_state(&loaded.to_bytes()).expect("its own state");
     assert_eq!(game.world.state_hash(), hash);
     (0..3).for_each(|_| drop(game.play()));

@@ -3,8 +3,8 @@
 use foothold_sim::glam::{DAffine3, DVec2, DVec3};
 use foothold_sim::level::{BodyId, Shape};
 use foothold_sim::{
-    CapsuleSettings, Character, CharacterId, DropInput, JumpStyle, Movement, Outcome, Plane, ScriptedJumpId,
-    ScriptedJumpState, StepInput, StepOptions, Stepper, World,
+    Action, CapsuleSettings, Character, CharacterId, DropInput, JumpStyle, Movement, Outcome, Plane, ScriptedJumpId,
+    ScriptedJumpState, StepInput, StepOptions, Stepper, World, ready,
 };
 use xxhash_rust::xxh3::xxh3_64;
 
@@ -66,6 +66,9 @@ impl Game {
             character.set_capsule(capsule).and(character.set_movement(movement)).expect("settings");
             character.body = BodyId(1000 + index as u64);
             character.moves.add("grab", WallGrab { seconds: 0.5 }).expect("room for it");
+            for kind in ready::KINDS.iter().filter(|_| index % 2 == 0) {
+                kind.add_to(&mut character.moves).expect("room for it");
+            }
             world.add(character);
         }
         world.add_scripted_jump(None, ScriptedJumpState::default());
@@ -88,7 +91,12 @@ impl Game {
                 buttons: if lively && roll(5, 40) == 0 { ROCKET } else { 0 },
                 ..StepInput::toward(if lively { steer } else { DVec2::ZERO })
             };
-            input.set_held(GRAB, roll(41, 3) == 0).expect("room for it");
+            for (action, ticks) in [(GRAB, 41), (Action::named("crouch"), 37), (Action::named("sprint"), 43)] {
+                input.set_held(action, roll(ticks, 3) == 0).expect("room for it");
+                if tick.is_multiple_of(ticks) && input.is_held(action) {
+                    input.press(action).expect("room for it");
+                }
+            }
             input
         };
         self.world.characters().map(|(id, _)| (id, input(id))).collect()

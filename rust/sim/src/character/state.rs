@@ -165,6 +165,7 @@ impl CharacterState {
             && normal.y > 1e-3
             && normal.is_normalized()
             && scales.all(|scale| Scales::LIMITS.contains(&scale))
+            && [self.moves.limits.height, self.moves.limits.fall_speed].into_iter().flatten().all(|it| !it.is_nan())
             && self.moves.launch.bounce.is_none_or(|height| (0.0..=1000.0).contains(&height))
     }
 }

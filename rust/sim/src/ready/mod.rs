@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 
 use glam::DVec3;
 
-use crate::{Action, Contact, MAX_SPEED, MoveContext, MoveSlot};
+use crate::{Action, Contact, MAX_SPEED, MoveContext, MoveError, MoveSet, MoveSlot};
 
 /// A move's action, and a value for each of its settings.
 pub type Tuning = (Action, Vec<f64>);
@@ -21,6 +21,15 @@ pub struct Kind {
     pub install: fn(&mut MoveSlot, Action, &[f64]),
     /// The way back, if the slot has these rules.
     pub read: fn(&MoveSlot) -> Option<Tuning>,
+}
+
+impl Kind {
+    /// Adds it, with its defaults, after the other moves.
+    pub fn add_to(&self, moves: &mut MoveSet) -> Result<(), MoveError> {
+        let slot = moves.add_hosted(self.name)?;
+        (self.install)(slot, Action::named(self.action), &[]);
+        slot.set_pose(self.pose)
+    }
 }
 
 pub struct Setting {

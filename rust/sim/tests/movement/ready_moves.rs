@@ -1,6 +1,5 @@
 //! The ready moves but for ledges and ladders, each with all the others on.
 
-use foothold_sim::Action;
 use foothold_sim::level::ZoneKind;
 use foothold_sim::ready::KINDS;
 
@@ -8,11 +7,7 @@ use crate::scene::*;
 
 impl Scene {
     pub fn with_every_move(mut self) -> Self {
-        for kind in KINDS {
-            let slot = self.character().moves.add_hosted(kind.name).unwrap();
-            (kind.install)(slot, Action::named(kind.action), &[]);
-            slot.set_pose(kind.pose).unwrap();
-        }
+        KINDS.iter().for_each(|kind| kind.add_to(&mut self.character().moves).unwrap());
         self
     }
 

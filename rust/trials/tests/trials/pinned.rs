@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use foothold_sim::ready::KINDS;
 use foothold_sim::{Event, Pose};
 use foothold_trials::{Game, PINNED_TICKS, foothold_pinned_run};
 
@@ -22,9 +23,20 @@ fn the_pinned_run_uses_every_move() {
                 _ => format!("{event:?}").split([' ', '(']).next().unwrap().to_owned(),
             });
         }
+        for (_, character) in game.world.characters() {
+            let active = character.active_move().and_then(|key| character.moves.get(key));
+            seen.extend(KINDS.iter().filter(|kind| active.and_then(kind.read).is_some()).map(|it| it.name.to_owned()));
+            seen.insert(character.pose_name().to_owned());
+        }
     }
     let events = "Jumped AirJumped WallJumped JumpCut ReachedApex ReachedMaxFallSpeed WallSlideStarted WallSlideEnded \
-        Dashed CornerCorrected DroppedThrough Landed HitCeiling Crushed FellOut Shoved MoveStarted MoveStopped";
-    let missing: Vec<_> = events.split(' ').chain(Pose::ALL.map(Pose::name)).filter(|it| !seen.contains(*it)).collect();
+        Dashed CornerCorrected DroppedThrough Landed HitCeiling Crushed FellOut Shoved MoveStarted MoveStopped Struck \
+        crawl mantle tread";
+    let missing: Vec<_> = events
+        .split(' ')
+        .chain(Pose::ALL.map(Pose::name))
+        .chain(KINDS.map(|kind| kind.name))
+        .filter(|it| !seen.contains(*it))
+        .collect();
     assert!(missing.is_empty(), "it never has {missing:?}");
 }
