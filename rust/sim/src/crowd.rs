@@ -135,6 +135,18 @@ impl Crowd {
         });
     }
 
+    /// Those who stand on member `own`, and on them in turn.
+    pub fn riders(&self, own: usize, emit: &mut impl FnMut(&Member)) {
+        let me = &self.members[own];
+        self.visit(&Aabb::around([me.feet]).grown(me.radius + self.widest), |index, other| {
+            // Going only upward ends, even if two ride each other.
+            if other.stands_on == Some(me.id) && other.feet.y > me.feet.y {
+                emit(other);
+                self.riders(index, emit);
+            }
+        });
+    }
+
     #[inline]
     fn visit(&self, region: &Aabb, mut visit: impl FnMut(usize, &Member)) {
         let (first, last) = (self.cell_of(region.min), self.cell_of(region.max));

@@ -27,7 +27,7 @@ impl Mover<'_> {
 
     /// Meets `body`, which has stopped the centre from going by `way`, as the wall, ceiling or floor that it is.
     #[cold]
-    fn stop_at(&mut self, body: BodyId, way: DVec3) {
+    pub(super) fn stop_at(&mut self, body: BodyId, way: DVec3) {
         if let Some(forward) = way.xz().try_normalize() {
             self.contacts.add_wall(-forward);
         }

@@ -48,12 +48,18 @@ impl Obstacles<'_> {
         motion.shift + motion.conveyed
     }
 
+    /// A stair lifts a character in an instant. That is no velocity, and would throw a rider who kept it.
+    fn motion_of_character(&self, id: crate::CharacterId) -> Option<Motion> {
+        let member = self.crowd?.0.member(id)?;
+        let rise = member.shift.y.min(member.velocity.y.max(0.0) * self.seconds?);
+        Some(Motion { shift: member.shift, even_shift: member.shift.with_y(rise), ..Motion::default() })
+    }
+
     /// The motion of the body at `anchor`, and where that takes the anchor.
     fn carry_from(&self, anchor: Anchor, feet: DVec3) -> Option<(Motion, DVec3)> {
         let seconds = self.seconds?;
         if let Some(id) = anchor.character {
-            let shift = self.crowd?.0.member(id)?.shift;
-            return Some((Motion { shift, even_shift: shift, ..Motion::default() }, anchor.point + shift));
+            return self.motion_of_character(id).map(|motion| (motion, anchor.point + motion.shift));
         }
         let (region, mut best) = (Aabb::around([anchor.point]).grown(ANCHOR_REACH), None);
         self.level.moving_pieces(&region, self.filter, anchor.point, self.seconds, |piece, _| {
@@ -98,7 +104,7 @@ impl Carriers {
         let (ground, seconds) = (state.ground?, obstacles.seconds?);
         match (piece.owner, ground.kind) {
             (Owner::Character(id), GroundKind::Character(under)) => {
-                (id == under).then_some(Motion { shift: piece.shift, even_shift: piece.shift, ..Motion::default() })
+                (id == under).then(|| obstacles.motion_of_character(id))?
             }
             (Owner::Character(_), _) | (_, GroundKind::Character(_)) => None,
             (Owner::Collider { leaf, .. }, _) => {

@@ -183,7 +183,8 @@ impl Mover<'_> {
         if planes.contacts.is_empty() || self.try_landing(from, feet, feet.y - HEIGHT_SLACK) {
             return;
         }
-        // Pressing on between a floor and a ceiling can lift it by as much as it sinks.
+        // Pressing on between a floor and a ceiling can lift it by as much as it sinks, and so can easing it out.
+        let start = if self.nearby.has_overlaps() { start.min(self.origin.y) } else { start };
         if !stopped && start - feet.y >= self.least_headway(depth) {
             self.contacts.slide = self.slide_on(&planes);
         } else if let Some(contact) = planes.contacts.iter().find(|it| it.normal.y > 0.0).or(planes.contacts.first()) {
@@ -193,9 +194,9 @@ impl Mover<'_> {
         }
     }
 
-    /// After `distance` along a crease, keeps to it if it falls no more steeply than a floor.
-    pub(super) fn follow_wedge(&mut self, distance: f64) {
-        let from = self.state.feet;
+    /// After going by `way` along a crease, keeps to it if it falls no more steeply than a floor.
+    pub(super) fn follow_wedge(&mut self, way: DVec2) {
+        let (from, distance) = (self.state.feet, way.length());
         let depth = (distance * self.shape.slope_tangent).min(self.shape.stride()) + HEIGHT_SLACK;
         // The first try reaches the crease, and the second is stopped by it.
         for _ in 0..2 {
@@ -203,8 +204,11 @@ impl Mover<'_> {
                 self.sink(depth, self.state.feet.y);
             }
         }
-        if self.state.ground.is_none() {
-            self.put(from);
+        // Sliding on down a face ahead is a fall, which takes time.
+        let gain = (self.state.feet - from).xz().dot(way.normalize_or_zero());
+        if self.state.ground.is_none() || gain > distance * (STRIDE_SLACK - 1.0) + HEIGHT_SLACK {
+            self.state.ground = None;
+            self.set_feet(from);
         }
     }
 

@@ -6,7 +6,7 @@ use super::contact::{Contact, Meets, Probe, is_hard};
 use super::fly::sideways_gain;
 use super::planes::Planes;
 use super::tolerances::{
-    BALANCED, HEIGHT_SLACK, MAX_PUSH_GAIN, MAX_SOFT_PUSH_GAIN, MAX_YIELDS, PLACED_PUSH_RADII, PRESSING_DOWN,
+    BALANCED, HEIGHT_SLACK, MAX_PUSH_GAIN, MAX_SOFT_PUSH_GAIN, MAX_YIELDS, OVERLAP, PLACED_PUSH_RADII, PRESSING_DOWN,
     PRESSURE_UNIT, RECOVERY_SPEED,
 };
 use super::{CapsuleShape, GroundKind, Mover};
@@ -116,6 +116,10 @@ impl Mover<'_> {
                 .is_some_and(|contact| contact.normal.y > 0.0 && contact.depth > HEIGHT_SLACK)
     }
 
+    fn has_floor(&self) -> bool {
+        self.state.ground.is_some_and(|ground| ground.kind != GroundKind::Wedge)
+    }
+
     /// Goes with the floor, then out of everything that pushes. Returns whether a short move did that.
     #[inline]
     fn make_room(&mut self, substep: &Substep) -> bool {
@@ -125,11 +129,16 @@ impl Mover<'_> {
     #[inline]
     fn yield_to(&mut self, meets: Meets, substep: &Substep, planes: &mut Planes) -> bool {
         let goal = self.state.feet + substep.carry * substep.share;
-        match self.push_out(goal, Probe::Solids { lag: substep.lag, meets }, planes, pushed_gain) {
+        let probe = Probe::Solids { lag: substep.lag, meets };
+        match self.push_out(goal, probe, planes, pushed_gain) {
             Some(feet) if planes.contacts.is_empty() => self.put(feet),
             // It may not be clear where it starts, so even a short way is checked.
             Some(feet) => {
-                let yields = feet.distance(goal) <= self.longest_push(&planes.contacts, substep)
+                let longest = self.longest_push(&planes.contacts, substep);
+                // Something soft can be left a little at a time, but a hard piece would crush it.
+                let will_do = |beside: &DVec3| !planes.contacts[0].is_hard || beside.distance(goal) <= longest;
+                let feet = self.kept_on_floor(feet, goal, probe).filter(will_do).unwrap_or(feet);
+                let yields = feet.distance(goal) <= longest
                     && self.fixed_solid_between(self.state.feet, feet).is_none()
                     && self.put(feet);
                 if yields && !planes.contacts[0].is_hard {
@@ -139,6 +148,15 @@ impl Mover<'_> {
             }
             None => false,
         }
+    }
+
+    /// A place beside `goal`, if the push to `feet` lifts it off its floor and onto nothing. It would hop there.
+    fn kept_on_floor(&mut self, feet: DVec3, goal: DVec3, probe: Probe) -> Option<DVec3> {
+        let bears = || self.support(feet.xz(), feet.y - OVERLAP, |it| it.touching <= feet.y + HEIGHT_SLACK).is_some();
+        if feet.y <= goal.y || !self.has_floor() || bears() {
+            return None;
+        }
+        self.push_out(goal, probe, &mut Planes::default(), sideways_gain)
     }
 
     /// How far these contacts, of which the first is the deepest, may move it at once.
@@ -211,7 +229,8 @@ impl Mover<'_> {
     fn eased_by(&mut self, way: DVec3, most: f64) -> Option<DVec3> {
         let (from, way) = (self.state.feet, self.shape.flatten(way.clamp_length_max(most.min(self.shape.stride()))));
         let feet = self.push_out(from + way, Probe::now(Meets::Hard), &mut Planes::default(), sideways_gain)?;
-        (feet.distance(from) <= way.length() * MAX_SOFT_PUSH_GAIN).then_some(feet)
+        // A floor and a ceiling that close on each other can turn it right round.
+        (feet.distance(from) <= way.length() * MAX_SOFT_PUSH_GAIN && (feet - from).dot(way) > 0.0).then_some(feet)
     }
 
     /// The move to a free place within a radius, if a squeeze has left one.
@@ -223,8 +242,7 @@ impl Mover<'_> {
         let from = self.state.feet;
         let way = self.push_out(from, Probe::now(Meets::Hard), &mut Planes::default(), pushed_gain)? - from;
         // A crusher that has come down past its knees does not pick it up off the floor.
-        let has_floor = self.state.ground.is_some_and(|ground| ground.kind != GroundKind::Wedge);
-        (way.length() <= self.shape.radius && !(has_floor && self.shape.is_walkable(way.normalize_or_zero())))
+        (way.length() <= self.shape.radius && !(self.has_floor() && self.shape.is_walkable(way.normalize_or_zero())))
             .then_some(way)
     }
 
@@ -233,7 +251,8 @@ impl Mover<'_> {
     fn least_pressed(&mut self, recovery: f64) -> Option<DVec3> {
         let here = self.pressure(self.state.feet);
         let push = here.push.as_dvec3() * PRESSURE_UNIT;
-        let is_held_down = self.state.ground.is_some() && push.y < 0.0;
+        let is_held_down = self.state.ground.is_some() && push.y < 0.0
+            || self.has_floor() && !self.shape.is_walkable(push.normalize_or_zero());
         let way = if is_held_down { push.with_y(0.0) } else { push }.clamp_length_max(recovery.max(here.fastest));
         let places = [1.0, 0.5, 0.25].into_iter().filter(|share| way.length() * share > BALANCED).filter_map(|share| {
             let feet = self.eased_by(way * share, f64::INFINITY)?;

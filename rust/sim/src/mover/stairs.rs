@@ -2,10 +2,11 @@
 
 use glam::{DVec2, DVec3, Vec3Swizzles};
 
+use super::contact::is_hard;
 use super::support::{Candidate, Support};
-use super::tolerances::{HEIGHT_SLACK, MIN_STAIR, OVERLAP, TOWARD_STEP};
+use super::tolerances::{HEIGHT_SLACK, MIN_STAIR, OVERHEAD, OVERLAP, TOUCHING, TOWARD_STEP};
 use super::{Ground, GroundKind, Mover, at_height, gradient};
-use crate::level::{BodyKind, MIN_UPWARD, Piece};
+use crate::level::{BodyId, BodyKind, MIN_UPWARD, Piece};
 
 /// How far, in metres, one stride may step.
 #[derive(Clone, Copy)]
@@ -92,6 +93,33 @@ impl Mover<'_> {
         let from = self.state.feet;
         let most = from.xz().distance(axis) * self.shape.slope_tangent + HEIGHT_SLACK;
         floor.rolls && (floor.touching - from.y).abs() <= most && (!floor.rest.on_edge || self.is_crest(floor, axis))
+    }
+
+    /// The edge that the feet were on at `left`, if a stride by `way` would put them down at the height `below` though
+    /// it does not lead off it. A floor that moves would bring them back, and they would go up and down.
+    pub(super) fn kept_ledge(&mut self, left: &Ground, way: DVec2, axis: DVec2, below: f64) -> Option<Support> {
+        let from = self.state.feet;
+        if below >= from.y - HEIGHT_SLACK || way.dot((left.point - from).xz()) < way.length() * HEIGHT_SLACK {
+            return None;
+        }
+        let reach = from.xz().distance(axis) + self.shape.scaled(MIN_STAIR);
+        let is_same_edge = |it: &Candidate| it.rest.on_edge && it.rest.point.distance(left.point) <= reach;
+        self.support(axis, from.y - self.shape.radius, is_same_edge)
+            .filter(|ledge| ledge.height > below && self.is_free(at_height(axis, ledge.height)))
+    }
+
+    /// What a stair of `rise` would lift its riders into. They would be squeezed out sideways in one step.
+    pub(super) fn ceiling_over_riders(&self, rise: f64) -> Option<BodyId> {
+        let (crowd, own) = self.obstacles.crowd.filter(|_| rise > 0.0)?;
+        let (level, filter, mut ceiling) = (self.obstacles.level, self.obstacles.filter, None);
+        crowd.riders(own, &mut |rider| {
+            let head = rider.feet + DVec3::Y * (rider.height - rider.radius);
+            let hit = level.cast(head, head + DVec3::Y * rise, rider.radius - TOUCHING, filter, |it| {
+                it.one_way.is_none() && is_hard(it)
+            });
+            ceiling = ceiling.max(hit.filter(|hit| hit.normal.y < OVERHEAD).map(|hit| hit.body));
+        });
+        ceiling
     }
 
     /// `support`, stooped if that is the only way to fit on it at `axis`.

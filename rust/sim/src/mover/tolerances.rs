@@ -51,6 +51,8 @@ pub(super) const MAX_COLLISION_ITERATIONS: usize = 24;
 pub(super) const STRIDE_SLACK: f64 = 1.05;
 /// The share of a blocked stride that is tried again, which gets round a tight curve.
 pub(super) const SHORT_STRIDE: f64 = 0.25;
+/// How many times a carried stride halves its aim at a curved wall. Each leaves about a quarter of the gap.
+pub(super) const CLOSING_TRIES: usize = 6;
 /// The sine within which two opposite walls leave a way between them. A ditch's sides are never quite parallel.
 pub(super) const FACING: f64 = 1e-2;
 /// How near a wall must be after a move, in metres, to count as touched. Sliding round a curve leaves a small gap.

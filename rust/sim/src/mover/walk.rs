@@ -13,7 +13,8 @@ use super::planes::Planes;
 use super::stairs::Steps;
 use super::support::{Candidate, Support};
 use super::tolerances::{
-    HEIGHT_SLACK, MAX_COLLISION_ITERATIONS, MIN_STAIR, MIN_STEP, OVERHEAD, OVERLAP, SHORT_STRIDE, STRIDE_SLACK,
+    CLOSING_TRIES, HEIGHT_SLACK, MAX_COLLISION_ITERATIONS, MIN_STAIR, MIN_STEP, OVERHEAD, OVERLAP, SHORT_STRIDE,
+    STRIDE_SLACK,
 };
 use super::{Ground, GroundKind, Mover, at_height};
 
@@ -62,7 +63,9 @@ impl Mover<'_> {
         let air = Ground { point: from, normal: DVec3::Y, kind: GroundKind::Solid };
         let (way, mut planes) = (way.clamp_length_max(self.shape.stride()), Planes::default());
         match self.slide(&air, way, Steps { up: height, down: 0.0 }, &mut planes) {
-            Some(Arrival { feet, floor: Some(support) }) if feet.y > from.y => {
+            Some(Arrival { feet, floor: Some(support) })
+                if feet.y > from.y && self.ceiling_over_riders(feet.y - from.y).is_none() =>
+            {
                 self.state.stair_height += feet.y - from.y;
                 self.contacts.walls.clear();
                 self.stand(feet, support)
@@ -99,7 +102,7 @@ impl Mover<'_> {
             self.meet_obstacles(ground, way, &mut arrival, &mut planes);
         }
         if let Some(arrival) = &arrival {
-            self.arrive(ground, arrival, !planes.contacts.is_empty());
+            self.arrive(ground, way, arrival, !planes.contacts.is_empty());
         }
     }
 
@@ -119,6 +122,9 @@ impl Mover<'_> {
                 *arrival = self.slide(ground, way, steps, planes);
             }
         }
+        if self.contacts.pushed && !planes.contacts.is_empty() {
+            *arrival = arrival.map(|first| self.close_in(ground, way, first));
+        }
         // Going only forward is what keeps it from shaking between curved walls.
         let end = arrival.as_ref().map(|arrival| arrival.feet);
         let end = end.filter(|end| planes.contacts.is_empty() || (end - from).xz().dot(way) > 0.0);
@@ -128,13 +134,28 @@ impl Mover<'_> {
         }
     }
 
+    /// Aims a stride by `way` again from nearer. A curved wall is met as a flat one, so `best` is short of it by an
+    /// amount that varies, and a floor that takes it back out would make that a shake.
+    fn close_in(&mut self, ground: &Ground, way: DVec2, mut best: Arrival) -> Arrival {
+        let (from, mut aim) = (self.state.feet, way);
+        for _ in 0..CLOSING_TRIES {
+            let (made, mut planes) = ((best.feet - from).xz(), Planes::default());
+            let nearer = aim.midpoint(if made.dot(way) > 0.0 { made } else { DVec2::ZERO });
+            let next = self.slide(ground, nearer, self.full_steps(), &mut planes);
+            let Some(next) = next.filter(|next| (next.feet - best.feet).xz().dot(way) > OVERLAP * way.length()) else {
+                break;
+            };
+            (best, aim) = (next, if planes.contacts.is_empty() { aim } else { nearer });
+        }
+        best
+    }
+
     #[inline]
-    fn arrive(&mut self, left: &Ground, arrival: &Arrival, was_deflected: bool) {
+    fn arrive(&mut self, left: &Ground, way: DVec2, arrival: &Arrival, was_deflected: bool) {
         let from = self.state.feet;
         if let Some(floor) = arrival.floor {
-            let stair = arrival.stair_from(from);
-            if stair.abs() > self.shape.scaled(MIN_STAIR) {
-                self.state.stair_height += stair;
+            if arrival.stair_from(from).abs() > HEIGHT_SLACK {
+                return self.take_stair(left, way, arrival.feet.xz(), floor);
             }
             self.stand(arrival.feet, floor);
             return;
@@ -144,10 +165,26 @@ impl Mover<'_> {
         if self.state.stuck && self.is_pinned() {
             self.state.ground = Some(Ground::wedge(self.state.feet));
         } else if left.kind == GroundKind::Wedge || self.state.stuck {
-            self.follow_wedge((arrival.feet - from).xz().length());
-        } else if was_deflected {
+            self.follow_wedge((arrival.feet - from).xz());
+        } else if was_deflected || self.nearby.has_overlaps() {
             self.find_floor();
         }
+    }
+
+    /// Ends a stride by `way` at `axis`, where `floor` is higher or lower than its slope explains.
+    #[inline(never)]
+    fn take_stair(&mut self, left: &Ground, way: DVec2, axis: DVec2, floor: Support) {
+        let from = self.state.feet;
+        let floor = self.kept_ledge(left, way, axis, floor.height).unwrap_or(floor);
+        let feet = at_height(axis, floor.height);
+        let stair = Arrival { feet, floor: Some(floor) }.stair_from(from);
+        if stair.abs() > self.shape.scaled(MIN_STAIR) {
+            if let Some(ceiling) = self.ceiling_over_riders(stair) {
+                return self.stop_at(ceiling, feet - from);
+            }
+            self.state.stair_height += stair;
+        }
+        self.stand(feet, floor);
     }
 
     /// Stoops `tried`, and makes `contact` what blocks that, if the foot is already rolled over this ledge's edge.

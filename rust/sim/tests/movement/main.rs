@@ -18,6 +18,7 @@ mod ready_play;
 mod room;
 mod scene;
 mod sealed_room;
+mod shakes;
 mod sizes;
 mod slopes;
 mod squeezes;

@@ -81,7 +81,8 @@ impl Play {
             let feet = character.state().position();
             if self.trials.blocks && random.u16(0..300) == 0 {
                 room.drop_block(feet);
-                self.ejecting = EJECTION_TICKS;
+                // A step takes it 2 to 4 m along the way out, and that way grows with the block.
+                self.ejecting = EJECTION_TICKS.max((room.radius * 6.0) as usize);
             }
         }
     }
@@ -203,4 +204,18 @@ fn resized_among_blocks_that_appear() {
 #[test]
 fn with_everything_at_once() {
     play(Trials { crowd: true, machines: true, blocks: true, resizing: true });
+}
+
+/// Squeezes that are too rare for the default seeds, and take too many pieces to build by hand.
+#[test]
+fn in_rare_squeezes() {
+    let everything = Trials { crowd: true, machines: true, blocks: true, resizing: true };
+    for (seed, trials, what) in [
+        (1205, Trials { crowd: true, ..Trials::default() }, "corner correction with a rider under a slab"),
+        (1849, Trials { machines: true, ..Trials::default() }, "eased into a gap that closes"),
+        (1908, everything, "falling between a rigid slope and the ceiling"),
+        (1915, everything, "standing sunk in a rigid body"),
+    ] {
+        assert_eq!(Play::new(seed, trials).run(), Ok(()), "{what}");
+    }
 }
