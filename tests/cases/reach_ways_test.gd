@@ -66,6 +66,16 @@ func test_water_is_swum():
 	await _needs("PlatformerSwim", Vector3(24, 0, 0))
 
 
+func test_a_stored_bake_knows_water_before_the_first_step():
+	add("PlatformerSwim", {}, hero)
+	var pool := [Vector3(14, -2.2, 0), Vector3(16, 4, 6)]
+	var water := _zone("PlatformerWater", pool[0], pool[1])
+	reach.bake()
+	water.free()
+	_zone("PlatformerWater", pool[0], pool[1])
+	check(reach.can_reach(Vector3.ZERO, Vector3(18, -0.2, 0)))
+
+
 func test_a_gap_is_glided_over():
 	box(Vector3(22, -5.5, 0), Vector3(4, 1, 4))
 	await _needs("PlatformerGlide", Vector3(22, -5, 0))

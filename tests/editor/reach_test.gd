@@ -62,6 +62,20 @@ func test_a_pit_is_a_trap():
 	await _says("Has traps")
 
 
+func test_a_spring_and_a_ledge_grab_count_in_the_editor():
+	_block(Vector3(7, -6, 0), Vector3(6, 1, 6))
+	var shape := BoxShape3D.new()
+	shape.size = Vector3(1, 0.2, 1)
+	put("CollisionShape3D", {"shape": shape}, put("PlatformerSpring", {"position": Vector3(6, -5.4, 0)}))
+	reach.bake()
+	await _says("Has traps")
+	var grab = put("PlatformerLedgeGrab", {}, hero)
+	edit(grab, "reach", 0.4)
+	await _says("Stale bake")
+	reach.bake()
+	check(reach.can_reach(Vector3(8, -5.5, 0), Vector3.ZERO))
+
+
 func test_a_bake_is_saved_with_the_scene_or_in_its_own_file():
 	reach.bake()
 	check("PlatformerReachData" in save())

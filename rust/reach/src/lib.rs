@@ -1,6 +1,6 @@
 //! Where a character can get to, found by trying its moves with the real step.
 //!
-//! A [`Survey`] bakes into a [`Map`]: spots to stand on, and the walks and leaps between them. Each of those was run
+//! A [`Survey`] bakes into a [`Map`]: spots to stand or float at, and the walks and leaps between them. Each of those was run
 //! from rest to rest, so they chain. [`Followers`] rehearse each one again from where they really are before they commit.
 
 #![forbid(unsafe_code)]
@@ -8,6 +8,7 @@
 mod abilities;
 mod approach;
 mod bake;
+mod fingerprint;
 mod floors;
 mod follower;
 mod followers;

@@ -4,8 +4,9 @@ use std::sync::Arc;
 
 use foothold_net::replay::{Playback, Replay};
 use foothold_net::room::{Client, PeerId, Server};
-use foothold_reach::{Followers, Live, Map};
-use foothold_sim::glam::DVec3;
+use foothold_reach::{Followers, Link, Live, Map, Progress, TouchTarget};
+use foothold_sim::glam::{DAffine3, DVec3};
+use foothold_sim::level::Shape;
 use foothold_sim::{Character, SavedCharacter, Snapshot, World};
 use xxhash_rust::xxh3::xxh3_64;
 
@@ -24,6 +25,12 @@ const UPDATE: u8 = 2;
 
 thread_local! {
     static BAKE: Arc<Map> = Arc::new(Map::from_bytes(VERSION_1_BAKE).expect("a bake"));
+    static BAKE_WITH_WAYS: Arc<Map> = {
+        let mut world = yard::world();
+        yard::add_ways(&mut world);
+        let survey = yard::survey(&world).with_links(vec![Link { start: yard::PERCH, end: yard::LEDGE }]);
+        Arc::new(survey.bake(1, &Progress::default()).expect("a bake"))
+    };
     static GAME: Game = Game::new(0);
     static ROOM: World = {
         let mut world = course::build(|_| {});
@@ -72,15 +79,18 @@ pub fn bake(bytes: &[u8]) {
         Err(_) => Map::from_bytes(&bytes).map(Arc::new),
     };
     let Ok(map) = map else { return };
+    yard::add_ways(&mut world);
     assert_eq!(Map::from_bytes(&map.to_bytes()).map(|again| again.id()), Ok(map.id()));
     let (id, character) = world.characters().next().map(|(id, it)| (id, it.clone())).expect("a character");
     let mut followers = Followers::default();
     let live = &mut Live { world: &mut world, seconds: STEP, refresh: &mut |_, _| {} };
+    followers.offer_map(live.world, &BAKE_WITH_WAYS.with(Arc::clone));
     followers.offer_map(live.world, &map);
-    if let Some(route) =
-        map.route(live, &character, DVec3::ZERO, yard::LEDGE).filter(|_| character.controller().is_none())
-    {
-        followers.follow_route(live.world, id, &route);
+    if character.controller().is_none() {
+        let coin = (Shape::sphere(0.2).expect("a ball"), DAffine3::from_translation(yard::PERCH + DVec3::Y));
+        map.touches(live, &character, DVec3::ZERO, &[TouchTarget { shapes: vec![coin], carrier: None }]);
+        let route = [yard::PERCH, yard::LEDGE].into_iter().find_map(|to| map.route(live, &character, DVec3::ZERO, to));
+        route.inspect(|route| followers.follow_route(live.world, id, route));
     }
     for _ in 0..3 {
         followers.steer(live);
@@ -173,6 +183,21 @@ fn unpacked(message: &[u8]) -> Vec<u8> {
     [tag - 5, tag - 6].into_iter().filter(is_size).find_map(unpack).expect("an update")
 }
 
+/// A state with a route under way that has a waypoint ahead.
+fn on_way_to_spring() -> Vec<u8> {
+    let (mut world, mut followers) = (yard::world(), Followers::default());
+    yard::add_ways(&mut world);
+    let (id, character) = world.characters().next().map(|(id, it)| (id, it.clone())).expect("a character");
+    let live = &mut Live { world: &mut world, seconds: STEP, refresh: &mut |_, _| {} };
+    let route = BAKE_WITH_WAYS.with(|map| map.route(live, &character, DVec3::ZERO, yard::PERCH)).expect("a route");
+    followers.follow_route(live.world, id, &route);
+    for _ in 0..8 {
+        followers.steer(live);
+        live.world.step(STEP);
+    }
+    world.save_state()
+}
+
 /// Sound input for each target to start from, under a folder of its name.
 pub fn seeds() -> Vec<(String, Vec<u8>)> {
     let (mut game, mut seeds) = (Game::new(0), Vec::new());
@@ -191,6 +216,8 @@ pub fn seeds() -> Vec<(String, Vec<u8>)> {
         ("replay/version_1", include_bytes!("../fixtures/version_1.fhreplay").to_vec()),
         ("bake/version_1", VERSION_1_BAKE.to_vec()),
         ("bake/version_2", BAKE.with(|map| map.to_bytes())),
+        ("bake/ways", BAKE_WITH_WAYS.with(|map| map.to_bytes())),
+        ("bake/route_by_spring", on_way_to_spring()),
         ("bake/route_1", on_route.to_vec()),
         ("bake/route_2", world.save_state()),
     ];

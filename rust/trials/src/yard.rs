@@ -2,8 +2,9 @@
 
 use foothold_reach::{Hazard, Options, Survey};
 use foothold_sim::glam::{DAffine3, DVec3, dvec3};
-use foothold_sim::level::{Body, BodyId, Shape};
+use foothold_sim::level::{Body, BodyId, Shape, Zone, ZoneId, ZoneKind};
 use foothold_sim::path::{Path, Travel};
+use foothold_sim::ready::{Climb, Glide};
 use foothold_sim::{Character, Movement, World};
 
 use crate::STEP;
@@ -26,6 +27,23 @@ pub fn world() -> World {
     character.set_movement(movement).expect("settings");
     world.add(character);
     world
+}
+
+/// A place that takes the spring of [`add_ways`] to reach.
+pub const PERCH: DVec3 = dvec3(0.0, 5.0, 4.0);
+
+/// Adds a spring, a ladder, a perch and two moves, which no fixture has.
+pub fn add_ways(world: &mut World) {
+    let shape = || Shape::cuboid(DVec3::splat(0.5)).expect("a box");
+    world.level.insert(BodyId(4), Body::new(shape(), DAffine3::from_translation(PERCH - DVec3::Y * 0.5)));
+    let zones = [(ZoneKind::Spring { height: 6.0 }, dvec3(0.0, -0.3, 2.0)), (ZoneKind::Ladder, dvec3(2.5, 0.5, 2.0))];
+    for ((kind, middle), id) in zones.into_iter().zip(0..) {
+        world.level.zones.insert(ZoneId(id), Zone { kind, ..Zone::new(shape(), DAffine3::from_translation(middle)) });
+    }
+    for (_, character) in world.characters_mut() {
+        character.moves.add("climb", Climb::default()).expect("a move");
+        character.moves.add("glide", Glide::default()).expect("a move");
+    }
 }
 
 pub fn survey(world: &World) -> Survey {

@@ -3,6 +3,7 @@
 //! It commits only to what it has rehearsed from its present state, and each rehearsal ends at rest on the route. So it
 //! cuts corners and jumps in its stride where that works, and can always fall back on the links as they were baked.
 
+mod links;
 mod others;
 mod rehearsal;
 
@@ -28,8 +29,6 @@ const GIVE_UP_SECONDS: f64 = 10.0;
 const PLATFORM_PERIODS: f64 = 20.0;
 /// Farther than this many metres from the start of a route, it plans its own.
 const NEAR_START: f64 = 1.5;
-/// How near to a link's entrance, in metres, the game may take hold of a character.
-const LINK_RADIUS: f64 = 3.0;
 /// How many links may let it down before it gives up.
 const MAX_BANNED: usize = 32;
 
@@ -149,22 +148,6 @@ impl Follower {
         } else {
             Order::Steer(input)
         }
-    }
-
-    /// Whether it was walking, with its feet `at` the entrance of a link on its route.
-    fn is_at_link(&self, context: &Context, at: DVec3) -> bool {
-        let exists = |pair: &&[u32]| pair.iter().all(|&spot| (spot as usize) < context.map.spots().len());
-        let pairs = self.spots.windows(2).skip(self.stop.saturating_sub(1)).take(rehearsal::MAX_STOPS).filter(exists);
-        self.driver.is_some_and(|driver| driver.phase == Phase::Walk)
-            && (pairs.filter_map(|pair| context.map.leap(pair[0], pair[1])?.link))
-                .any(|entrance| context.position(entrance).distance(at) <= LINK_RADIUS)
-    }
-
-    /// The two spots of the link whose entrance `driver` is making for, if it is.
-    fn link_ahead(&self, map: &Map, driver: &LinkDriver) -> Option<[u32; 2]> {
-        let [from, to] = [*self.spots.get(self.stop.checked_sub(1)?)?, *self.spots.get(self.stop)?];
-        let exists = (from as usize) < map.spots().len();
-        (exists && map.leap(from, to)?.link == Some(driver.target)).then_some([from, to])
     }
 
     /// Plans again without a link that does not work.

@@ -15,9 +15,10 @@ use crate::{MAX_SPOTS, Options};
 
 /// Above what any bake holds.
 const MAX_LEAPS: usize = 2_000_000;
+const MAX_APPROACHES: usize = 200_000;
 
 sections! {
-    MapData { 1 fingerprint, 2 options, 3 plane, 4 layout, 5 range, 6 spots[MAX_SPOTS * 2], 7 walks, 8 leaps[MAX_LEAPS], 9 approaches[MAX_LEAPS] }
+    MapData { 1 fingerprint, 2 options, 3 plane, 4 layout, 5 range, 6 spots[MAX_SPOTS * 2], 7 walks, 8 leaps[MAX_LEAPS], 9 approaches[MAX_APPROACHES] }
     Approach { 1 spot, 2 maneuver, 3 room }
     Options { 1 cell_size, 2 bounds }
     Layout { 1 platforms[foothold_sim::MAX_OBJECTS], 2 hazards[1_000_000] }

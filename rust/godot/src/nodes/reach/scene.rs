@@ -63,6 +63,8 @@ impl Scene {
             simulation.read_actor(id);
             let character = node.bind().read(Character::clone);
             let seconds = 1.0 / f64::from(Engine::singleton().get_physics_ticks_per_second());
+            // A zone that was added since the last step counts too.
+            simulation.read_zones(seconds);
             return Ok(Self { source: Source::Game(simulation), node, character, seconds });
         }
         let mut character = Character::at(node.get_global_position().to_sim()).map_err(|error| error.to_string())?;
