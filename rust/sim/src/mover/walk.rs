@@ -136,6 +136,7 @@ impl Mover<'_> {
 
     /// Aims a stride by `way` again from nearer. A curved wall is met as a flat one, so `best` is short of it by an
     /// amount that varies, and a floor that takes it back out would make that a shake.
+    #[cold]
     fn close_in(&mut self, ground: &Ground, way: DVec2, mut best: Arrival) -> Arrival {
         let (from, mut aim) = (self.state.feet, way);
         for _ in 0..CLOSING_TRIES {
@@ -155,7 +156,7 @@ impl Mover<'_> {
         let from = self.state.feet;
         if let Some(floor) = arrival.floor {
             if arrival.stair_from(from).abs() > HEIGHT_SLACK {
-                return self.take_stair(left, way, arrival.feet.xz(), floor);
+                return self.take_stair(left, way, arrival);
             }
             self.stand(arrival.feet, floor);
             return;
@@ -171,10 +172,12 @@ impl Mover<'_> {
         }
     }
 
-    /// Ends a stride by `way` at `axis`, where `floor` is higher or lower than its slope explains.
+    /// Ends a stride by `way` on a floor that is higher or lower than its slope explains.
+    #[cold]
     #[inline(never)]
-    fn take_stair(&mut self, left: &Ground, way: DVec2, axis: DVec2, floor: Support) {
-        let from = self.state.feet;
+    fn take_stair(&mut self, left: &Ground, way: DVec2, arrival: &Arrival) {
+        let Some(floor) = arrival.floor else { return };
+        let (from, axis) = (self.state.feet, arrival.feet.xz());
         let floor = self.kept_ledge(left, way, axis, floor.height).unwrap_or(floor);
         let feet = at_height(axis, floor.height);
         let stair = Arrival { feet, floor: Some(floor) }.stair_from(from);
