@@ -29,7 +29,7 @@ sections! {
     Leap { 1 from, 2 to, 3 maneuver, 4 room, 5 cost, 6 trail, 7 link }
     Maneuver { 1 start, 2 speed_share, 3 via, 4 boosts, 5 walls, 6 gait, 7 glides, 8 waypoints }
     Follower { 1 map, 2 goal, 3 spots, 4 stop, 5 driver, 6 aside, 7 banned, 8 stuck, 9 steps, 10 last, 11 stranded }
-    LinkDriver { 1 target, 2 phase, 3 maneuver, 4 base, 5 peak, 6 kicked, 7 nearest, 8 stalled, 9 air_start, 10 on_ladder, 11 last_velocity, 12 skids }
+    LinkDriver { 1 target, 2 phase, 3 maneuver, 4 base, 5 peak, 6 kicked, 7 nearest, 8 stalled, 9 air_start, 10 on_ladder, 11 last_velocity, 12 skids, 13 mantle_tries }
 }
 
 blank! {

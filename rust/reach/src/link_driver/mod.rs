@@ -68,6 +68,8 @@ pub(crate) struct LinkDriver {
     pub last_velocity: DVec3,
     /// It may land too fast to stop on its target, and has yet to turn back.
     pub skids: bool,
+    /// How often it has pressed jump to climb onto a ledge.
+    pub mantle_tries: u32,
 }
 
 /// The fastest that can still stop in `distance`, in steps of `seconds`.
@@ -101,6 +103,7 @@ impl LinkDriver {
             on_ladder: false,
             last_velocity: DVec3::ZERO,
             skids: false,
+            mantle_tries: 0,
         }
     }
 

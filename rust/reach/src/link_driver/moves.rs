@@ -14,8 +14,9 @@ const LAUNCH_SPEED: f64 = 1.5;
 const LADDER_REACH: f64 = 0.6;
 /// Standing still on a ladder for this many seconds means that the ladder goes no farther.
 const LADDER_END_SECONDS: f64 = 0.15;
-/// How many seconds it may hang from a ledge without climbing on, and may spend on one ladder.
-const MAX_HANG_SECONDS: f64 = 0.5;
+/// A climb onto a ledge that is refused or blocked this often never works.
+const MAX_MANTLE_TRIES: u32 = 3;
+/// How many seconds it may spend on one ladder.
 const MAX_CLIMB_SECONDS: f64 = 120.0;
 /// A swimmer's stick: m/s for each metre to go, less a share of its velocity. With water's drag it does not overshoot.
 const SWIM_GAIN: (f64, f64) = (4.0, 0.5);
@@ -94,7 +95,8 @@ impl LinkDriver {
         let status = |goes_on: bool| if goes_on { Status::Going } else { Status::Lost };
         if active::<LedgeGrab>(character).is_some() {
             (self.phase, input.jump) = (Phase::Air, character.pose_name() != "mantle");
-            return (input, status(!input.jump || character.active_move_seconds() < MAX_HANG_SECONDS));
+            self.mantle_tries = self.mantle_tries.saturating_add(input.jump.into());
+            return (input, status(self.mantle_tries <= MAX_MANTLE_TRIES));
         }
         let Some(Waypoint { lift: Lift::Ladder { up, from_top }, height, .. }) = self.maneuver.waypoints[0] else {
             return (input, Status::Lost);
