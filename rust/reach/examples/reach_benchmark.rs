@@ -1,6 +1,6 @@
 //! Times a bake and route queries on a level like the example's meadow, and on ten of them side by side.
 //!
-//!     cargo run --release -p foothold-sim --example reach_benchmark
+//!     cargo run --release -p foothold-reach --example reach_benchmark
 
 use std::sync::Arc;
 use std::time::Instant;
