@@ -127,7 +127,9 @@ impl Mover<'_> {
         let (support, height) = support.and_then(|support| Some((support, support.stooped?)))?;
         let edge = support.ground.point;
         let lean = (at_height(axis, height + self.shape.radius) - edge) / self.shape.radius;
+        // Stooping round the far edge of a face would put it behind that face, where no surface is met.
         let fits = self.is_free(at_height(axis, height))
+            && self.is_open_way(self.state.feet, at_height(axis, height))
             && (self.shape.is_walkable(lean) || self.can_duck_onto(edge.with_y(support.height)));
         fits.then_some(Support { height, ..support })
     }

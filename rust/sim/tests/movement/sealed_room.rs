@@ -213,6 +213,7 @@ fn in_rare_squeezes() {
     for (seed, trials, what) in [
         (1205, Trials { crowd: true, ..Trials::default() }, "corner correction with a rider under a slab"),
         (1849, Trials { machines: true, ..Trials::default() }, "eased into a gap that closes"),
+        (3596, Trials { machines: true, ..Trials::default() }, "up a moving tilted box under a ceiling"),
         (1908, everything, "falling between a rigid slope and the ceiling"),
         (1915, everything, "standing sunk in a rigid body"),
     ] {
