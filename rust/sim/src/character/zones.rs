@@ -79,7 +79,7 @@ impl Character {
                 met.extend((is_inside || share.is_some()).then_some((id, share.unwrap_or(0.0), is_inside, zone)));
             }
         });
-        if met.is_empty() && self.zones.is_empty() {
+        if met.is_empty() && self.zones.is_empty() && self.state.moves.zone == ZoneEffect::default() {
             return;
         }
         met.sort_unstable_by_key(|it| it.0);

@@ -106,3 +106,14 @@ fn a_spring_throws_to_its_height_or_along_its_aim_however_fast_it_is_met() {
     });
     assert_near(scene.run(200).moved().x, 8.0, 0.35, "the range at 45 degrees");
 }
+
+#[test]
+fn a_state_restored_at_a_zones_edge_does_not_keep_its_flow() {
+    let mut scene = Scene::flat();
+    scene.zone(-DVec3::ONE, DVec3::ONE, |it| it.flow = DVec3::X * 6.0);
+    let trace = scene.run(30);
+    let last_inside = trace.0.iter().rfind(|it| it.position().x < 1.0 + RADIUS).unwrap();
+    scene.character().restore(last_inside);
+    scene.run(2);
+    assert_eq!(scene.run(10).wander(), 0.0);
+}
