@@ -37,14 +37,25 @@ impl Character {
 
     /// Takes the zones where it stands as those that it was in already, as after a [`restore`](Self::restore).
     pub fn enter_zones(&mut self, zones: &Zones) {
-        let (segment, radius, mut inside) = (self.segment(), self.current_radius(), Vec::new());
-        zones.near(&self.bounds(), |id, zone| {
-            inside.extend(
-                (zone.mask & self.capsule.layers != 0 && zone.overlaps(&segment, radius)).then_some((id, zone)),
-            );
-        });
-        inside.sort_unstable_by_key(|it| it.0);
+        let inside = self.zones_touched(zones, 0.0, |_| true);
         self.set_zones(inside.into_iter().take(MAX_ZONES));
+    }
+
+    /// The `wanted` zones on its layers that `margin` more metres under its feet would have it touch, in order of id.
+    fn zones_touched<'a>(
+        &self,
+        zones: &'a Zones,
+        margin: f64,
+        wanted: impl Fn(&Zone) -> bool,
+    ) -> Vec<(ZoneId, &'a Zone)> {
+        let (own, mut found) = (self.segment(), Vec::new());
+        let segment = Segment { bottom: own.bottom - DVec3::Y * margin, length: own.length + margin };
+        zones.near(&self.bounds().grown(margin), |id, zone| {
+            let acts = wanted(zone) && zone.mask & self.capsule.layers != 0;
+            found.extend((acts && zone.overlaps(&segment, self.current_radius())).then_some((id, zone)));
+        });
+        found.sort_unstable_by_key(|it| it.0);
+        found
     }
 
     /// Returns those that it was in.
@@ -128,13 +139,7 @@ fn effect_of<'a>(zones: impl Iterator<Item = &'a Zone>) -> ZoneEffect {
 impl<'a> MoveContext<'a> {
     /// The zones of this kind, on its layers, that `margin` more metres under its feet would have it touch.
     pub fn zones_of(&self, kind: ZoneKind, margin: f64) -> Vec<&'a Zone> {
-        let (own, mut found) = (self.segment(), Vec::new());
-        let segment = Segment { bottom: own.bottom - DVec3::Y * margin, length: own.length + margin };
-        self.surroundings.level.zones.near(&self.bounds().grown(margin), |id, zone| {
-            let acts = zone.kind == kind && zone.mask & self.capsule.layers != 0;
-            found.extend((acts && zone.overlaps(&segment, self.current_radius())).then_some((id, zone)));
-        });
-        found.sort_unstable_by_key(|it| it.0);
+        let found = self.zones_touched(&self.surroundings.level.zones, margin, |zone| zone.kind == kind);
         found.into_iter().map(|it| it.1).collect()
     }
 

@@ -1,6 +1,7 @@
 use glam::DVec3;
 
-use crate::{Move, MoveContext, Scale};
+use super::scale_speed;
+use crate::{Move, MoveContext};
 
 ready_move! {
     /// Ducks and crawls while its action is held, and for as long as there is no room to stand.
@@ -28,8 +29,7 @@ impl Move for Crouch {
     }
 
     fn start(&self, _: &mut bool, character: &mut MoveContext) {
-        let scale = character.scale(Scale::Speed) * self.speed_scale;
-        let _clamped = character.set_scale(Scale::Speed, scale);
+        scale_speed(character, self.speed_scale);
     }
 
     fn step(&self, crawls: &mut bool, character: &mut MoveContext) {

@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 
 use glam::DVec3;
 
-use crate::{Action, Contact, MAX_SPEED, MoveContext, MoveError, MoveSet, MoveSlot};
+use crate::{Action, Contact, MAX_SPEED, MoveContext, MoveError, MoveSet, MoveSlot, Scale};
 
 /// A move's action, and a value for each of its settings.
 pub type Tuning = (Action, Vec<f64>);
@@ -113,6 +113,12 @@ fn drive(character: &mut MoveContext, velocity: DVec3, drop_through: bool) -> DV
     let _within_limits =
         character.move_character(if velocity.is_finite() { velocity } else { DVec3::ZERO }, drop_through);
     character.state().position() - from
+}
+
+/// Multiplies its speed until the move stops.
+fn scale_speed(character: &mut MoveContext, factor: f64) {
+    let scale = character.scale(Scale::Speed) * factor;
+    let _clamped = character.set_scale(Scale::Speed, scale);
 }
 
 /// Turns it toward a horizontal direction.

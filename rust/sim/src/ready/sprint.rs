@@ -1,4 +1,5 @@
-use crate::{Move, MoveContext, Scale};
+use super::scale_speed;
+use crate::{Move, MoveContext};
 
 ready_move! {
     /// Runs faster while its action is held, and keeps that speed through a jump.
@@ -16,8 +17,7 @@ impl Move for Sprint {
     }
 
     fn start(&self, (): &mut (), character: &mut MoveContext) {
-        let scale = character.scale(Scale::Speed) * self.speed_scale;
-        let _clamped = character.set_scale(Scale::Speed, scale);
+        scale_speed(character, self.speed_scale);
     }
 
     fn step(&self, (): &mut (), character: &mut MoveContext) {
