@@ -1,5 +1,5 @@
 extends SceneTree
-## Writes the hero's model and clips into addons/foothold/hero. From the repository's root:
+## Writes the hero's model and clips into addons/foothold/hero, and two clips into the example. From the repository's root:
 ##
 ##     godot --headless -s tools/hero/generate.gd
 
@@ -13,15 +13,18 @@ const Puppet := preload("puppet.gd")
 
 const FRAME_RATE := 30
 const NEAREST := 9728
+const EXAMPLE := "../../../godot-project/moves/"
 
 
 func _initialize() -> void:
 	var folder: String = get_script().resource_path.get_base_dir().path_join("../../addons/foothold/hero")
 	var files := {
 		"hero.glb": _model(),
-		"jump.vrma": _vrma("jump", 1.0, Jumps.jump()),
-		"run_jump.vrma": _vrma("run_jump", 1.0, Jumps.run_jump()),
-		"land.vrma": _vrma("land", 0.6, Jumps.land()),
+		"jump.vrma": _vrma("jump", 1.0, _through(Jumps.jump())),
+		"run_jump.vrma": _vrma("run_jump", 1.0, _through(Jumps.run_jump())),
+		"land.vrma": _vrma("land", 0.6, _through(Jumps.land())),
+		EXAMPLE + "grind.vrma": _vrma("grind", 0.8, Moves.grind),
+		EXAMPLE + "swing.vrma": _vrma("swing", 1.2, Moves.swing),
 	}
 	for file_name: String in files:
 		var file := FileAccess.open(folder.path_join(file_name), FileAccess.WRITE)
@@ -76,7 +79,7 @@ func _model() -> Glb:
 	return glb
 
 
-func _vrma(clip_name: String, seconds: float, keys: Dictionary) -> Glb:
+func _vrma(clip_name: String, seconds: float, pose_at: Callable) -> Glb:
 	var glb := Glb.new()
 	var nodes := _add_bones(
 		glb, Bones.names().filter(func(bone: String) -> bool: return bone not in Bones.NOT_HUMANOID)
@@ -86,8 +89,12 @@ func _vrma(clip_name: String, seconds: float, keys: Dictionary) -> Glb:
 		if not bone.ends_with("Eye"):
 			human_bones[bone.to_camel_case()] = {"node": nodes[bone]}
 	glb.add_extension("VRMC_vrm_animation", {"specVersion": "1.0", "humanoid": {"humanBones": human_bones}})
-	_add_clip(glb, nodes, clip_name, seconds, func(phase: float) -> Dictionary: return Puppet.between(keys, phase))
+	_add_clip(glb, nodes, clip_name, seconds, pose_at)
 	return glb
+
+
+func _through(keys: Dictionary) -> Callable:
+	return func(phase: float) -> Dictionary: return Puppet.between(keys, phase)
 
 
 ## Returns each bone's node.

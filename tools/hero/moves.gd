@@ -23,13 +23,14 @@ static func air_jump(phase: float) -> Dictionary:
 	return _tumbled(pose, smoothstep(-0.04, 0.62, phase))
 
 
+## It leans back and looks aside, since its muzzle is longer than the capsule's radius.
 static func wall_slide(phase: float) -> Dictionary:
 	var judder := Loops.wave(phase * 2)
 	return {
 		"seat": Vector3(0, -0.03 + 0.006 * judder, -0.04),
-		"Hips": Vector3(-4, 0, 0),
-		"Chest": Vector3(4, -8, 0),
-		"Head": Vector3(-6, -48, 0),
+		"Hips": Vector3(-5, 0, 0),
+		"Chest": Vector3(0, -8, 0),
+		"Head": Vector3(-4, -76, -10),
 		"Tail": Vector3(40, 6 * Loops.wave(phase), 0),
 		"TailTip": Vector3(25, 14 * Loops.wave(phase - 0.2), 0),
 		"ears": Vector3(-8 + 6 * judder, 0, 8),
@@ -217,6 +218,31 @@ static func pound(phase: float) -> Dictionary:
 	drop.merge({"Tail": Vector3(60, 0, 0), "TailTip": Vector3(25, 0, 0), "palms": Vector3(85, 0, 0)})
 	drop.merge(Puppet.both({"arm": Vector3(0, 100, 45), "foot": Vector3(0.14, 0.2, 0.5), "tilt": Vector3(-65, 15, 0)}))
 	return _tumbled(Puppet.between({0.0: ball, 0.35: ball, 0.7: drop, 1.0: drop}, phase), smoothstep(0, 0.6, phase))
+
+
+## Side on, as on a skateboard.
+static func grind(phase: float) -> Dictionary:
+	var rock := Loops.wave(phase)
+	return {
+		"seat": Vector3(0, -0.15 + 0.01 * Loops.wave(phase * 2), 0),
+		"Hips": Vector3(14, -55, 3 * rock),
+		"Chest": Vector3(0, 10, -5 * rock),
+		"Head": Vector3(-12, 40, 0),
+		"arm_l": Vector3(5, 78 + 9 * rock, 15),
+		"arm_r": Vector3(-10, 84 - 9 * rock, 25),
+		"foot_l": Vector3(-0.11, 0, 0.27),
+		"tilt_l": Vector3(0, -35, 0),
+		"foot_r": Vector3(-0.11, 0, -0.27),
+		"tilt_r": Vector3(0, 70, 0),
+	}
+
+
+## Its hands and feet are on a rope that hangs just ahead of its capsule.
+static func swing(phase: float) -> Dictionary:
+	var sway := Loops.wave(phase)
+	var pose := {"seat": Vector3(0, 0.06, 0.16), "Hips": Vector3(-16, 0, 0), "Head": Vector3(-8, -30, 0)}
+	pose.merge({"hand_l": Vector3(0.07, 1.12, WALL), "hand_r": Vector3(0.07, 1.0, WALL)})
+	return pose.merged(Puppet.both({"foot": Vector3(-0.02, 0.26 + 0.02 * sway, 0.42), "tilt": Vector3(-30, 20, 0)}))
 
 
 ## Turns a pose forward by a share of a whole turn, about its chest, where that big head puts its weight.
