@@ -21,6 +21,12 @@ func _ready() -> void:
 		show_menu()
 
 
+func _input(event: InputEvent) -> void:
+	var is_typing := get_viewport().gui_get_focus_owner() is LineEdit
+	if event is InputEventScreenTouch or event is InputEventJoypadButton or event is InputEventKey and not is_typing:
+		Menu.is_by_touch = event is InputEventScreenTouch
+
+
 func show_menu(message := "") -> void:
 	var menu: Menu = MENU.instantiate()
 	menu.message = message

@@ -37,7 +37,8 @@ func open(level: Level, level_name: String) -> void:
 	var best := best_run(level_name)
 	best_seconds = best.duration if best else INF
 	if best:
-		var ghost: ReplayGhost = GHOST.instantiate()
+		var ghost: Ghost = GHOST.instantiate()
+		ghost.player = level.player
 		ghost.replay = best
 		level.add_child(ghost)
 	# The world, and so the clock and the ghost, wait for the first move.

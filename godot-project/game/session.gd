@@ -26,6 +26,7 @@ var _has_finished := false
 func _ready() -> void:
 	_hud.is_online = options.mode != Options.Mode.ALONE
 	_hud.has_next_level = options.next_level() != ""
+	_hud.tuning.touch_controls = $TouchControls
 	_hud.tuning.tuned.connect(_race.disqualify)
 	_open_level()
 

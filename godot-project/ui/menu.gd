@@ -4,6 +4,9 @@ extends Node
 
 signal chosen(options: Options)
 
+## Whether the player last used a finger. The line of keys is no use to them then.
+static var is_by_touch := OS.has_feature("mobile")
+
 ## Why the last session ended, if it did not end by choice.
 var message := ""
 
@@ -12,8 +15,7 @@ var message := ""
 
 func _ready() -> void:
 	(%Message as Label).text = message
-	for control: Control in [%Quit, %Keys]:
-		control.visible = not OS.has_feature("mobile")
+	(%Quit as Control).visible = not OS.has_feature("mobile")
 	for level in Options.LEVELS:
 		var button: Button = get_node("%" + level.capitalize())
 		button.pressed.connect(func() -> void: chosen.emit(Options.alone(level)))
@@ -29,6 +31,10 @@ func _ready() -> void:
 	_backdrop.player.teleport(($Stage as Node3D).position)
 	_backdrop.player.rotation.y = ($Stage as Node3D).rotation.y
 	($Camera as Camera3D).make_current()
+
+
+func _process(_delta: float) -> void:
+	(%Keys as Control).visible = not is_by_touch
 
 
 func _notification(what: int) -> void:

@@ -4,8 +4,12 @@ extends PanelContainer
 
 signal tuned
 
+## The space that it leaves under it, in pixels.
+const GAP := 12.0
+
 @export var properties := PackedStringArray()
 
+var touch_controls: FootholdTouchControls
 ## A focused slider takes the arrow keys and Space, so sliders take the focus only while nobody is running.
 var takes_focus := false:
 	set(value):
@@ -15,6 +19,20 @@ var takes_focus := false:
 var _original: PlatformerMovement
 var _movement: PlatformerMovement
 var _sliders: Dictionary[String, HSlider] = {}
+
+@onready var _scroll: ScrollContainer = %Scroll
+
+
+## It ends above the touch buttons, and its rows scroll if they must.
+func _process(_delta: float) -> void:
+	if not visible:
+		return
+	var bottom := get_viewport_rect().end.y
+	for button: Control in touch_controls.find_children("*", "FootholdTouchButton", true, false):
+		if button.is_visible_in_tree():
+			bottom = minf(bottom, button.get_global_rect().position.y)
+	var room := bottom - GAP - global_position.y - (size.y - _scroll.size.y)
+	_scroll.custom_minimum_size.y = clampf(room, 0.0, (%Rows as Control).get_combined_minimum_size().y)
 
 
 ## The copy of `movement` that the sliders change. It is the same one after a restart.

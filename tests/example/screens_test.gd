@@ -114,6 +114,43 @@ func test_the_best_run_is_kept_and_raced():
 	check_eq(game.screen.level.title, "Sunset Ridge", "the result leads on")
 
 
+func test_the_ghost_is_not_drawn_over_the_player():
+	DirAccess.copy_absolute("res://replays/meadow.fhreplay", Race.best_path("meadow"))
+	var game := open_game()
+	await press(KEY_ENTER)
+	var fox: MeshInstance3D = game.screen.level.get_node("Ghost").find_children("*", "MeshInstance3D")[0]
+	check(not fox.is_visible_in_tree(), "at the start")
+	await press(KEY_SPACE)
+	await seconds(1.0)
+	check(fox.is_visible_in_tree(), "once it has run ahead")
+
+
+func test_the_tuning_panel_leaves_the_touch_buttons_clear():
+	var was := get_tree().root.size
+	get_tree().root.size = Vector2i(1600, 720)
+	var game := open_game()
+	for level_name in Options.LEVELS:
+		context = level_name
+		game.play(Options.alone(level_name))
+		await frames(2)
+		await _tap(0, game.screen.get_node("Hud/%TuneButton").get_global_rect().get_center())
+		var panel: Control = game.screen.get_node("Hud/%Tuning")
+		var buttons: Array = game.screen.find_children("*", "FootholdTouchButton", true, false)
+		buttons = buttons.filter(func(button): return button.is_visible_in_tree())
+		check(panel.visible and panel.size.y > 180 and not buttons.is_empty(), "both show")
+		for button in buttons:
+			check(not panel.get_global_rect().intersects(button.get_global_rect()), button.name)
+	get_tree().root.size = was
+
+
+func test_the_menu_names_keys_only_to_those_who_use_them():
+	var keys: Control = open_game().screen.get_node("%Keys")
+	await _tap(0, get_tree().root.get_visible_rect().size - Vector2(50, 200))
+	check(not keys.visible, "after a touch")
+	await press(KEY_DOWN)
+	check(keys.visible, "after a key")
+
+
 func test_the_clock_carries():
 	check_eq([Hud.clock(0.0), Hud.clock(59.999), Hud.clock(83.25)], ["0:00.00", "1:00.00", "1:23.25"])
 
