@@ -27,8 +27,11 @@ func _build() -> void:
 	var collider: CollisionShape3D = $Shape
 	collider.shape = box
 	collider.position.y = -size.y / 2.0
-	($Earth as MeshInstance3D).mesh = _rounded(size, 0.28)
-	($Grass as MeshInstance3D).mesh = _rounded(Vector3(size.x + LIP * 2.0, 0.34, size.z + LIP * 2.0), 0.16)
+	var surface := SurfaceTool.new()
+	surface.append_from(_rounded(size, 0.28), 0, Transform3D.IDENTITY.translated(Vector3.DOWN * 0.02))
+	surface.append_from(_rounded(Vector3(size.x + LIP * 2.0, 0.34, size.z + LIP * 2.0), 0.16), 0, Transform3D.IDENTITY)
+	surface.set_material(material)
+	($Mesh as MeshInstance3D).mesh = surface.commit()
 	for plants: Scatter in [$Tufts, $Flowers]:
 		plants.area = Vector2(size.x - 0.6, size.z - 0.6)
 		plants.count = roundi(size.x * size.z * 0.2)
@@ -37,7 +40,6 @@ func _build() -> void:
 
 func _rounded(extent: Vector3, radius: float) -> RoundedBoxMesh:
 	var mesh := RoundedBoxMesh.new()
-	mesh.material = material
 	mesh.size = extent
 	mesh.radius = radius
 	return mesh

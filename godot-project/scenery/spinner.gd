@@ -1,4 +1,4 @@
-extends Node3D
+extends Merged
 ## Turns and bobs, for show only.
 
 ## Radians a second about its own axes.

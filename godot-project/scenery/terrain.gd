@@ -1,10 +1,12 @@
 @tool
 class_name Terrain
 extends StaticBody3D
-## Rolling hills round a level clearing with a pond in it. The mesh and the height map share one grid of metres.
+## Rolling hills round a level clearing with a pond in it. The mesh and the height map share a grid of metres.
 
 const POINTS := 121
 const HALF := (POINTS - 1) / 2.0
+## Farther out than this nobody walks, and the mesh takes every other row.
+const FINE := 32
 
 @export var clearing_radius := 28.0
 ## The pond is the ellipse in this rectangle of x and z.
@@ -29,7 +31,7 @@ func _ready() -> void:
 	shape.map_depth = POINTS
 	shape.map_data = heights
 	($Shape as CollisionShape3D).shape = shape
-	($Mesh as MeshInstance3D).mesh = _mesh(heights)
+	($Mesh as MeshInstance3D).mesh = _mesh()
 
 
 func height_at(point: Vector2) -> float:
@@ -52,15 +54,18 @@ func _point(index: int) -> Vector2:
 	return Vector2(index % POINTS - HALF, floorf(index / float(POINTS)) - HALF)
 
 
-func _mesh(heights: PackedFloat32Array) -> ArrayMesh:
+func _mesh() -> ArrayMesh:
+	var rows := range(-int(HALF), int(HALF) + 1).filter(func(row: int) -> bool: return absi(row) < FINE or row % 2 == 0)
 	var surface := SurfaceTool.new()
 	surface.begin(Mesh.PRIMITIVE_TRIANGLES)
-	for index in heights.size():
-		var point := _point(index)
-		surface.set_uv(Vector2(distance_to_footpath(point), 0.0))
-		surface.add_vertex(Vector3(point.x, heights[index], point.y))
-		if point.x < HALF and point.y < HALF:
-			for corner: int in [0, 1, POINTS, 1, POINTS + 1, POINTS]:
-				surface.add_index(index + corner)
+	var index := 0
+	for z: int in rows:
+		for x: int in rows:
+			surface.set_uv(Vector2(distance_to_footpath(Vector2(x, z)), 0.0))
+			surface.add_vertex(Vector3(x, height_at(Vector2(x, z)), z))
+			if x < HALF and z < HALF:
+				for corner: int in [0, 1, rows.size(), 1, rows.size() + 1, rows.size()]:
+					surface.add_index(index + corner)
+			index += 1
 	surface.generate_normals()
 	return surface.commit()

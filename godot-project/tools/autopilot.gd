@@ -5,6 +5,8 @@ extends Node
 
 ## It jumps once the place to land is this near, in metres, or at an edge.
 const TAKE_OFF_DISTANCE := 4.0
+## A run that takes longer has gone wrong.
+const MAX_TICKS := 9000
 
 var _level: Level
 var _hero: PlatformerCharacter

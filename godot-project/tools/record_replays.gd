@@ -2,7 +2,6 @@ extends SceneTree
 ## Writes res://replays again, after a level or the movement has changed: `cargo xtask record replays`.
 
 const Autopilot := preload("autopilot.gd")
-const MOST_TICKS := 7200
 
 
 func _initialize() -> void:
@@ -25,7 +24,7 @@ func _record(level_name: String) -> bool:
 	var pilot := Autopilot.new()
 	level.add_child(pilot)
 	pilot.play(level)
-	while not level.is_finished() and level.ticks < MOST_TICKS:
+	while not level.is_finished() and level.ticks < Autopilot.MAX_TICKS:
 		await physics_frame
 	print("%s: %s, %d coins" % [level_name, Hud.clock(level.seconds()), level.coins_taken()])
 	var is_saved := level.is_finished() and recorder.stop().save("res://replays/%s.fhreplay" % level_name) == OK

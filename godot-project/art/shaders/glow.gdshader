@@ -2,11 +2,12 @@
 shader_type spatial;
 render_mode unshaded;
 
+#include "glow.gdshaderinc"
+
 uniform vec3 color : source_color;
 uniform vec3 top_color : source_color;
 uniform float shine = 0.0;
 
 void fragment() {
-	float lit = dot(NORMAL, normalize(vec3(-0.45, 0.75, 0.5)));
-	ALBEDO = mix(mix(color, top_color, smoothstep(-0.25, 0.6, lit)), vec3(1.0), shine * smoothstep(0.62, 0.9, lit));
+	ALBEDO = glowing(color, top_color, shine, NORMAL);
 }
