@@ -1,4 +1,4 @@
-//! Times a bake and route queries on a level like the example's meadow, and on ten of them side by side.
+//! Times bakes and route queries on a level like the example's meadow, and on four of them, which span 128 m.
 //!
 //!     cargo run --release -p foothold-reach --example reach_benchmark
 
@@ -6,11 +6,12 @@ use std::sync::Arc;
 use std::time::Instant;
 
 use fastrand::Rng;
-use foothold_reach::{Live, Options, Progress, Survey};
+use foothold_reach::{BakeCache, Live, Options, Progress, Survey};
 use foothold_sim::glam::{DAffine3, DQuat, DVec3};
 use foothold_sim::level::{Body, BodyId, Shape};
 use foothold_sim::path::{Path, Travel};
-use foothold_sim::{Character, Movement, Rules, World};
+use foothold_sim::ready::KINDS;
+use foothold_sim::{Action, Character, Movement, Rules, World};
 
 /// The side of one meadow, in metres.
 const SIDE: usize = 64;
@@ -56,20 +57,29 @@ fn add_meadow(world: &mut World, middle: DVec3) -> Vec<DVec3> {
     places
 }
 
-/// Returns the seconds that the bake took.
-fn measure(columns: u32, rows: u32) -> f64 {
+fn measure(columns: u32, rows: u32, has_moves: bool) {
     let (mut world, mut character) = (World::default(), Character::default());
     world.set_rules(Rules { gravity: 26.0, ..Rules::default() }).expect("in range");
     character
         .set_movement(Movement { speed: 6.5, jump_height: 2.1, air_jumps: 1, ..Movement::default() })
         .expect("in range");
+    for kind in KINDS.iter().filter(|_| has_moves) {
+        (kind.install)(character.moves.add_hosted(kind.name).expect("there is room"), Action::named(kind.action), &[]);
+    }
     let middles = (0..columns * rows).map(|index| DVec3::new((index % columns).into(), 0.0, (index / columns).into()));
     let places: Vec<_> = middles.flat_map(|middle| add_meadow(&mut world, middle * SIDE as f64)).collect();
 
-    let start = Instant::now();
-    let survey = Survey::new(&world, &character, STEP, Options::default(), Vec::new());
-    let map = Arc::new(survey.bake(THREADS, &Progress::default()).expect("it has floors"));
-    let baking = start.elapsed().as_secs_f64();
+    let cache = BakeCache::default();
+    let bake = |world: &World| {
+        let (start, survey) = (Instant::now(), Survey::new(world, &character, STEP, Options::default(), Vec::new()));
+        let map = survey.bake_with(THREADS, &Progress::default(), &cache).expect("it has floors");
+        (Arc::new(map), start.elapsed().as_secs_f64())
+    };
+    let (map, baking) = bake(&world);
+    let (mut edited, platform) = (world.clone(), BodyId(43));
+    let pose = edited.level.body(platform).expect("it is the second of the first row").pose;
+    edited.level.place(platform, DAffine3::from_translation(DVec3::new(0.5, 0.2, 0.0)) * pose);
+    let again = bake(&edited).1;
 
     let (mut rng, mut found) = (Rng::with_seed(2), 0);
     let live = &mut Live { world: &mut world, seconds: STEP, refresh: &mut |_, _| {} };
@@ -81,18 +91,20 @@ fn measure(columns: u32, rows: u32) -> f64 {
     let mut times: Vec<_> = (0..QUERIES).map(query).collect();
     times.sort_by(f64::total_cmp);
     println!(
-        "{columns} x {rows} meadows: {} spots and {} leaps ({} KiB) baked in {baking:.2} s on {THREADS} threads; \
+        "{columns} x {rows} meadows{}: {} spots and {} leaps ({} KiB) baked in {baking:.2} s on {THREADS} threads, \
+         and again in {again:.2} s with a platform moved; \
          {found} of {QUERIES} routes found, in {:.3} ms at the median and {:.3} ms at the 99th percentile",
+        if has_moves { ", with every ready move" } else { "" },
         map.spots().len(),
         map.leaps().len(),
         map.to_bytes().len() / 1024,
         times[QUERIES / 2],
         times[QUERIES * 99 / 100],
     );
-    baking
 }
 
 fn main() {
-    let (one, ten) = (measure(1, 1), measure(5, 2));
-    println!("Ten times the level takes {:.1} times as long.", ten / one);
+    for (columns, rows, has_moves) in [(1, 1, false), (2, 2, false), (1, 1, true)] {
+        measure(columns, rows, has_moves);
+    }
 }

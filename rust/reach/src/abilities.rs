@@ -1,7 +1,7 @@
 //! What reach needs to know of a character's ready moves.
 
 use foothold_sim::ready::{Climb, Crouch, KINDS, LedgeGrab, Swim};
-use foothold_sim::{Character, Move, MoveSet, MoveSlot, Scale};
+use foothold_sim::{Character, CharacterState, Move, MoveSet, MoveSlot, Scale};
 
 /// How deep a floating character's feet are, as a share of its height.
 pub(super) const FLOATING: f64 = 0.7;
@@ -65,18 +65,18 @@ pub(super) fn at_rest(source: &Character) -> Character {
             (kind.install)(slot, action, &settings);
         }
     }
-    stand_up(&mut character);
+    let state = resting_state(&character);
+    character.restore(&state);
     character
 }
 
-/// Gives a character that has moves its full height, and no active move.
-pub(super) fn stand_up(character: &mut Character) {
-    if let Some(mut fresh) = character.has_moves().then(|| Character::at(character.state().position()).ok()).flatten() {
-        character.end_move();
-        let _checked_before = fresh.set_respawn_position(character.state().respawn_position());
-        SCALES.into_iter().for_each(|scale| _ = fresh.set_scale(scale, character.scale(scale)));
-        character.restore(fresh.state());
-    }
+/// Its state with no trace of what it was doing: at its full height, with no active move, and facing as a new one does.
+pub(super) fn resting_state(character: &Character) -> CharacterState {
+    let Ok(mut fresh) = Character::at(character.state().position()) else { return *character.state() };
+    let _checked_before =
+        (fresh.set_capsule(*character.capsule()), fresh.set_respawn_position(character.state().respawn_position()));
+    SCALES.into_iter().for_each(|scale| _ = fresh.set_scale(scale, character.scale(scale)));
+    *fresh.state()
 }
 
 /// Its ready moves and its own scales, for a fingerprint. Empty if it uses none.

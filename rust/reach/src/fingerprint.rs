@@ -2,6 +2,7 @@
 
 use std::cell::Cell;
 
+use arrayvec::ArrayVec;
 use glam::{DAffine3, DVec3};
 use xxhash_rust::xxh3::{Xxh3, xxh3_64};
 
@@ -9,6 +10,17 @@ use crate::format::v1;
 use crate::{Survey, abilities, zones};
 use foothold_sim::Aabb;
 use foothold_sim::level::{Body, BodyId, Level, Primitive};
+
+/// The vectors and the number that say where a piece is. None for one that its neighbours say that of.
+pub(super) fn dimensions(primitive: &Primitive) -> Option<(ArrayVec<DVec3, 3>, f64)> {
+    Some(match *primitive {
+        Primitive::Block(block) => ([block.center, block.half, block.axis.extend(0.0)].into(), 0.0),
+        Primitive::Round(round) => (round.ends.into_iter().collect(), round.radius),
+        Primitive::Triangle(triangle) => (triangle.corners.into(), f64::from(triangle.two_sided)),
+        Primitive::Plane { normal, offset } => ([normal].into_iter().collect(), offset),
+        Primitive::Interior(_) => return None,
+    })
+}
 
 impl Survey {
     /// Changes when anything that a bake reads does, and so tells a stale bake from a fresh one.
@@ -21,12 +33,8 @@ impl Survey {
             let hash = rounded.fold(0u64, |hash, number| xxh3_64(&(hash.rotate_left(1) ^ number as u64).to_le_bytes()));
             total.set(total.get().wrapping_add(hash));
         };
-        let add_primitive = |primitive: &Primitive, rule: DVec3| match primitive {
-            Primitive::Block(block) => add(&[block.center, block.half, block.axis.extend(0.0)], rule),
-            Primitive::Round(round) => add(&round.ends, rule + round.radius),
-            Primitive::Triangle(triangle) => add(&triangle.corners, rule + f64::from(triangle.two_sided)),
-            Primitive::Plane { normal, offset } => add(&[*normal], rule + offset),
-            Primitive::Interior(_) => {}
+        let add_primitive = |primitive: &Primitive, rule: DVec3| {
+            dimensions(primitive).into_iter().for_each(|(vectors, number)| add(&vectors, rule + number));
         };
         let corners = |pose: &DAffine3, half| [DVec3::X, DVec3::Y, DVec3::Z].map(|it| pose.transform_point3(it * half));
         for platform in [None].into_iter().chain((0..self.layout.platforms.len() as u32).map(Some)) {

@@ -99,7 +99,7 @@ impl Graph {
         }
     }
 
-    fn middle(&self, patch: NodeIndex) -> DVec3 {
+    pub fn middle(&self, patch: NodeIndex) -> DVec3 {
         self.patches[patch].bounds.center()
     }
 

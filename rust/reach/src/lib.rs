@@ -26,7 +26,7 @@ mod touch;
 mod verdict;
 mod zones;
 
-pub use bake::{BakeError, MAX_SPOTS, Progress};
+pub use bake::{BakeCache, BakeError, MAX_SPOTS, Progress, SlicedBake};
 pub use followers::Followers;
 pub use layout::{Hazard, Link, Place};
 pub use link_driver::{Boosts, Gait, Lift, MAX_WAYPOINTS, Maneuver, Start, Walls, Waypoint};

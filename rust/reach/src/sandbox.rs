@@ -13,7 +13,7 @@ use foothold_sim::path::Path;
 use foothold_sim::{Aabb, Character, CharacterState, Event, MoveSet, Rules, StepInput, Surroundings, World};
 
 /// How far, in metres, a leap may stray from the box round its ends.
-const STRAY: f64 = 3.0;
+pub(super) const STRAY: f64 = 3.0;
 /// Bounds the work of one trial.
 const MAX_STEPS: u32 = 100_000;
 /// A character that is put down has this many seconds to come to rest.
@@ -49,10 +49,14 @@ struct Ride {
     body: BodyId,
     path: Path,
     period: f64,
+    /// The feet must be in this for it to matter where the platform is.
+    within: Aabb,
     /// How long it had travelled when the sandbox was made, and has in the trial under way.
     clock: f64,
     time: f64,
     pose: DAffine3,
+    /// The time that `pose` is for.
+    posed: f64,
     /// The zones that ride on it, each with its pose in the platform's space.
     zones: Vec<(ZoneId, DAffine3)>,
 }
@@ -76,16 +80,21 @@ pub(super) struct Sandbox {
     pub seconds: f64,
     /// The character's moves, in the states that each trial starts with.
     moves: MoveSet,
+    /// The state that it is put down in, so that no trial depends on the one before.
+    resting: CharacterState,
     rides: Vec<Ride>,
+    /// Whether a trial has come near a platform, or has touched a wall, since these were last cleared.
+    pub met_platform: bool,
+    pub met_wall: bool,
     hazards: Vec<(Aabb, Shape, DAffine3)>,
     /// Feet that leave this have failed, since the level beyond it is missing.
-    region: Aabb,
+    pub region: Aabb,
     rules: Rules,
 }
 
 impl Sandbox {
     /// All that a character can touch with its feet in `region`.
-    fn extent(character: &Character, region: &Aabb) -> Aabb {
+    pub fn extent(character: &Character, region: &Aabb) -> Aabb {
         let capsule = character.capsule();
         region.grown(capsule.radius + capsule.step_height * 2.0 + 0.5).swept(DVec3::Y * capsule.height)
     }
@@ -95,8 +104,9 @@ impl Sandbox {
         let mut rides: Vec<Ride> = Vec::new();
         for (index, platform) in layout.platforms.iter().enumerate().filter(|(_, platform)| platform.crosses(&extent)) {
             rides.extend(platform.platforms(world).map(|(body, path, clock)| {
+                let within = Self::extent(&character, &platform.bounds).swept(DVec3::NEG_Y * character.capsule().height);
                 let (platform, period, pose) = (index as u32, platform.period, path.pose_at(clock));
-                Ride { platform, body, path: path.clone(), period, clock, time: clock, pose, zones: Vec::new() }
+                Ride { platform, body, path: path.clone(), period, within, clock, time: clock, pose, posed: clock, zones: Vec::new() }
             }));
         }
         let meets =
@@ -107,6 +117,7 @@ impl Sandbox {
             world.level.zones.near(&layout.platforms[ride.platform as usize].bounds.grown(STRAY), |id, zone| {
                 if zone.carrier == Some(ride.body) {
                     level.zones.insert(id, zone.clone());
+                    ride.within = Aabb::EVERYWHERE;
                     ride.zones.push((id, ride.pose.inverse() * zone.pose));
                 }
             });
@@ -122,7 +133,17 @@ impl Sandbox {
         let moves = abilities::ready_moves(&character);
         character.moves = moves.clone();
         character.set_controller(None);
-        Self { level, character, moves, seconds, rides, hazards, region, rules: *world.rules() }
+        let (resting, rules) = (abilities::resting_state(&character), *world.rules());
+        Self { level, character, moves, resting, seconds, rides, met_platform: false, met_wall: false, hazards, region, rules }
+    }
+
+    /// Whether nothing but solids can act on a character in `region`.
+    pub fn is_plain(&self, region: &Aabb) -> bool {
+        let mut has_zone = false;
+        self.level.zones.near(region, |_, _| has_zone = true);
+        !has_zone
+            && self.rules.kill_below_height.is_none_or(|height| region.min.y >= height)
+            && !self.hazards.iter().any(|hazard| hazard.0.intersects(region))
     }
 
     /// The longest period of the platforms here; zero if there are none.
@@ -149,7 +170,7 @@ impl Sandbox {
     fn seek(&mut self, delay: f64) {
         for ride in &mut self.rides {
             ride.time = ride.clock + delay;
-            ride.pose = ride.path.pose_at(ride.time);
+            (ride.pose, ride.posed) = (ride.path.pose_at(ride.time), ride.time);
             self.level.place(ride.body, ride.pose);
             ride.move_zones(&mut self.level.zones);
         }
@@ -170,6 +191,8 @@ impl Sandbox {
         self.character.input = input;
         self.character.step(Surroundings { level: &self.level, gravity: self.rules.gravity, seconds: self.seconds });
         let (character, feet) = (&self.character, self.character.state().position());
+        self.met_wall |= character.state().wall_normal().is_some();
+        self.met_platform |= self.rides.iter().any(|ride| ride.within.contains_point(feet));
         let hurts = |(bounds, shape, pose): &(Aabb, Shape, DAffine3)| {
             bounds.intersects(&character.bounds()) && character.overlaps(shape, pose)
         };
@@ -189,11 +212,16 @@ impl Sandbox {
 
     #[inline]
     fn step_with_platforms(&mut self, input: StepInput) -> bool {
+        let (state, seconds) = (self.character.state(), self.seconds);
         for ride in &mut self.rides {
-            ride.time += self.seconds;
-            let from = std::mem::replace(&mut ride.pose, ride.path.pose_at(ride.time));
-            self.level.drive(ride.body, from, ride.pose);
-            ride.move_zones(&mut self.level.zones);
+            let (before, time) = (ride.time, ride.time + seconds);
+            ride.time = time;
+            if ride.within.grown(state.velocity().length() * seconds).contains_point(state.position()) {
+                let from = if ride.posed == before { ride.pose } else { ride.path.pose_at(before) };
+                (ride.pose, ride.posed) = (ride.path.pose_at(time), time);
+                self.level.drive(ride.body, from, ride.pose);
+                ride.move_zones(&mut self.level.zones);
+            }
         }
         let is_unharmed = self.step(input);
         self.level.zones.finish_step();
@@ -203,7 +231,7 @@ impl Sandbox {
     /// The character at rest on the floor or afloat, at or just under `feet`, with the platforms stopped at `delay`.
     pub fn put_down(&mut self, feet: DVec3, delay: f64) -> Option<CharacterState> {
         self.seek(delay);
-        abilities::stand_up(&mut self.character);
+        self.character.restore(&self.resting);
         self.character.teleport(feet).ok()?;
         self.begin_trial();
         // It starts low, and then stands up as far as there is room.

@@ -43,6 +43,8 @@ pub(super) struct Trial<'a> {
 /// Inputs that work.
 pub(super) struct Found {
     pub maneuver: Maneuver,
+    /// The same with more room for error, which has yet to be tried.
+    pub centered: Option<Maneuver>,
     take_offs: Vec<TakeOff>,
     chosen: usize,
 }
@@ -103,7 +105,7 @@ impl Trial<'_> {
         let may_drop = may_run && rise < 0.0 && self.start.is_on_one_way();
         for (start, _) in [(Start::Drop, may_drop), (Start::Run, may_run)].into_iter().filter(|way| way.1) {
             if self.works(sandbox, style.starting(start)) {
-                return Some(Found { maneuver: style.starting(start), take_offs: Vec::new(), chosen: 0 });
+                return Some(Found { maneuver: style.starting(start), centered: None, take_offs: Vec::new(), chosen: 0 });
             }
         }
 
@@ -117,7 +119,7 @@ impl Trial<'_> {
         let fresh = order.iter().enumerate().filter(|(turn, index)| !order[..*turn].contains(index));
         let jumping = |index: usize| style.starting(Start::Jump { within: take_offs[index].within });
         let chosen = fresh.map(|(_, &index)| index).find(|&index| self.works(sandbox, jumping(index)))?;
-        Some(Found { maneuver: jumping(chosen), take_offs, chosen })
+        Some(Found { maneuver: jumping(chosen), centered: None, take_offs, chosen })
     }
 
     /// Runs at the target without jumping, until it is too late to.
@@ -142,7 +144,7 @@ impl Trial<'_> {
         take_offs
     }
 
-    /// Moves the take-off to the middle of those that work, and returns how many seconds they span.
+    /// Finds the middle of the take-offs that work, and returns how many seconds they span.
     pub fn center(&self, sandbox: &mut Sandbox, found: &mut Found) -> f64 {
         let (take_offs, seconds, style) = (&found.take_offs, sandbox.seconds, found.maneuver);
         if take_offs.is_empty() {
@@ -151,9 +153,14 @@ impl Trial<'_> {
         let jumping = |index: usize| style.starting(Start::Jump { within: take_offs[index].within });
         let span = |[first, last]: [usize; 2]| f64::from(take_offs[last].step - take_offs[first].step + 1) * seconds;
         let mut window = [found.chosen; 2];
+        // Most leaps have ample room, which one trial from far enough back shows.
+        let earliest = (0..found.chosen).rev().find(|&first| first == 0 || span([first, found.chosen]) >= AMPLE_ROOM);
+        if let Some(earliest) = earliest.filter(|&earliest| self.works(sandbox, jumping(earliest))) {
+            window[0] = earliest;
+        }
         for (end, way) in [(0, -1), (1, 1)] {
             for stride in [4, 1] {
-                while span(window) < AMPLE_ROOM
+                while span(window) < AMPLE_ROOM && (window[0] > 0 || window[1] == 0)
                     && let Some(next) = window[end].checked_add_signed(way * stride).filter(|&it| it < take_offs.len())
                     && self.works(sandbox, jumping(next))
                 {
@@ -162,9 +169,7 @@ impl Trial<'_> {
             }
         }
         let middle = jumping((window[0] + window[1]) / 2);
-        if middle != style && self.works(sandbox, middle) {
-            found.maneuver = middle;
-        }
+        found.centered = Some(middle).filter(|&middle| middle != style);
         // A jump that works from a standstill can wait for as long as the player likes.
         if window[0] == 0 { AMPLE_ROOM } else { span(window).min(AMPLE_ROOM) }
     }

@@ -1,20 +1,17 @@
-//! Finds the leaps from each patch to those round it.
+//! Finds a leap from one patch to another.
 
-use std::collections::BTreeSet;
-use std::ops::{ControlFlow, Range as Share};
+use std::ops::ControlFlow;
 
 use glam::{DVec2, DVec3, Vec3Swizzles};
 use petgraph::graph::NodeIndex;
-use petgraph::visit::EdgeRef;
 
-use super::BakeError;
-use super::candidates::{CLIMB_SPAN, Candidate, RIDE_HELP, gap};
+use super::cache::Memo;
+use super::candidates::{CLIMB_SPAN, Candidate, RIDE_HELP};
 use super::ranges::Ranges;
 use super::spots::SpotInfo;
-use super::workers::Workers;
+use super::workers::pause;
 use crate::graph::{Graph, Patch};
 use crate::link_driver::{Gait, LinkDriver, Maneuver, Walls};
-use crate::range::HIGHEST;
 use crate::sandbox::{Sandbox, leap_region};
 use crate::search::{AMPLE_ROOM, Effort, Trial, styles, varied};
 use crate::{Leap, Spot, Survey, zones};
@@ -32,15 +29,19 @@ const TRAIL_SECONDS: f64 = 0.08;
 
 pub(super) struct LeapFinder<'a> {
     pub survey: &'a Survey,
+    pub memo: &'a Memo<'a>,
     pub spots: &'a [Spot],
     pub notes: Vec<SpotInfo>,
     pub ranges: Ranges,
     /// Patches, by everywhere that they go.
-    patches: BoxTree<NodeIndex>,
+    pub patches: BoxTree<NodeIndex>,
+    /// For each patch, those that a walk leads to, and its island before there were any leaps.
+    pub beside: Vec<Vec<NodeIndex>>,
+    pub walk_islands: Vec<usize>,
 }
 
 impl<'a> LeapFinder<'a> {
-    pub fn new(survey: &'a Survey, spots: &'a [Spot], mut notes: Vec<SpotInfo>, graph: &Graph) -> Self {
+    pub async fn new(survey: &'a Survey, memo: &'a Memo<'a>, spots: &'a [Spot], mut notes: Vec<SpotInfo>, graph: &Graph) -> Self {
         let ways = [(1, 0), (-1, 0), (0, 1), (0, -1), (1, 1), (-1, 1), (1, -1), (-1, -1)];
         let ways = &ways.map(|(x, z)| DVec2::new(x.into(), z.into()))[..if survey.plane().is_some() { 2 } else { 8 }];
         for ((number, spot), note) in (0..).zip(spots).zip(&mut notes) {
@@ -53,7 +54,9 @@ impl<'a> LeapFinder<'a> {
             note.outward =
                 first.map(|first| ways.iter().filter(is_shut).sum::<DVec2>().normalize_or(first.normalize()));
         }
-        let mut finder = Self { survey, spots, notes, ranges: Ranges::measure(survey), patches: BoxTree::default() };
+        let beside = graph.patches.node_indices().map(|patch| graph.patches.neighbors(patch).collect()).collect();
+        let (ranges, patches) = (Ranges::measure(survey, memo).await, BoxTree::default());
+        let mut finder = Self { survey, memo, spots, notes, ranges, patches, beside, walk_islands: graph.islands() };
         for id in graph.patches.node_indices() {
             finder.patches.insert(finder.swept_bounds(&graph.patches[id]), id);
         }
@@ -65,61 +68,7 @@ impl<'a> LeapFinder<'a> {
         patch.platform.map_or(patch.bounds, |platform| self.survey.layout.platforms[platform as usize].bounds)
     }
 
-    pub fn find(
-        &self,
-        graph: &Graph,
-        effort: Effort,
-        workers: &Workers,
-        share: Share<f64>,
-    ) -> Result<Vec<Leap>, BakeError> {
-        // The thorough search wants only new ways between islands.
-        let island_of = graph.islands();
-        let island = |patch: NodeIndex| island_of[patch.index()];
-        let bridges: BTreeSet<_> =
-            graph.patches.edge_references().map(|edge| (island(edge.source()), island(edge.target()))).collect();
-
-        let sources: Vec<_> = graph.patches.node_indices().collect();
-        let leaps = workers.map(&sources, share, |&from| {
-            let near = |patch| graph.patches.neighbors(patch).chain([patch]);
-            let mut served: BTreeSet<_> = near(from).flat_map(near).collect();
-            let mut joined = vec![island(from)];
-            let mut leaps = Vec::new();
-            for to in self.targets(graph, from, effort) {
-                let is_needed = match effort {
-                    Effort::Quick => !served.contains(&to),
-                    Effort::Thorough => !joined.contains(&island(to)) && !bridges.contains(&(island(from), island(to))),
-                };
-                if is_needed
-                    && !workers.progress.is_cancelled()
-                    && let Some(leap) = self.between(graph, &graph.patches[from], &graph.patches[to], effort)
-                {
-                    served.extend(near(to));
-                    joined.push(island(to));
-                    leaps.push(leap);
-                }
-            }
-            leaps
-        })?;
-        Ok(leaps.concat())
-    }
-
-    /// The patches that might be in range, the nearest first.
-    fn targets(&self, graph: &Graph, from: NodeIndex, effort: Effort) -> Vec<NodeIndex> {
-        let (source, mut found) = (&graph.patches[from], Vec::new());
-        let (own, most) = (self.swept_bounds(source), self.farthest(-HIGHEST, true, effort).max(0.0));
-        let region =
-            Aabb::new((own.min - most).with_y(Aabb::EVERYWHERE.min.y), (own.max + most).with_y(own.max.y + HIGHEST));
-        self.patches.visit(&region, |bounds, &to| {
-            let rides = source.platform != graph.patches[to].platform;
-            if to != from && gap(&own, bounds) <= self.farthest(bounds.min.y - own.max.y, rides, effort) {
-                found.push((gap(&own, bounds) + own.center().distance(bounds.center()) * 0.2, to));
-            }
-        });
-        found.sort_by(|a, b| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1)));
-        found.into_iter().map(|found| found.1).collect()
-    }
-
-    fn between(&self, graph: &Graph, a: &Patch, b: &Patch, effort: Effort) -> Option<Leap> {
+    pub async fn between(&self, graph: &Graph, a: &Patch, b: &Patch, effort: Effort) -> Option<Leap> {
         let (character, cell) = (&self.survey.character, self.survey.options.cell_size);
         let movement = character.movement();
         let run_up = (movement.speed * movement.speed / (2.0 * movement.acceleration)).min(20.0) + RUN_UP;
@@ -138,17 +87,21 @@ impl<'a> LeapFinder<'a> {
             }
             for (pair, effort) in picks {
                 for delay in sandbox.delays(if rides { 1 } else { 4 }) {
-                    let pair = Candidate { delay: pair.delay + delay, ..pair };
+                    let (pair, mut met_platform) = (Candidate { delay: pair.delay + delay, ..pair }, false);
                     let mut starts = vec![self.run_up(graph, &sandbox, &pair, run_up)];
                     if effort == Effort::Thorough {
                         starts.extend([pair.from, self.run_up(graph, &sandbox, &pair, run_up + RUN_UP * 2.0)]);
                     } else if self.notes[pair.from as usize].one_way && pair.ends[1].y < pair.ends[0].y {
                         starts.insert(0, pair.from);
                     }
-                    let fresh = starts.iter().enumerate().filter(|(turn, spot)| !starts[..*turn].contains(spot));
-                    let leap = fresh.into_iter().find_map(|(_, &from)| self.attempt(&mut sandbox, from, &pair, effort));
-                    if leap.is_some() {
-                        return leap;
+                    for (_, &from) in starts.iter().enumerate().filter(|(turn, spot)| !starts[..*turn].contains(spot)) {
+                        match self.attempt(&mut sandbox, from, &pair, effort).await {
+                            (Some(leap), _) => return Some(Leap { from, to: pair.to, ..leap }),
+                            (None, met) => met_platform |= met,
+                        }
+                    }
+                    if !met_platform {
+                        break;
                     }
                 }
             }
@@ -168,9 +121,9 @@ impl<'a> LeapFinder<'a> {
         }
     }
 
-    fn attempt(&self, sandbox: &mut Sandbox, from: u32, pair: &Candidate, effort: Effort) -> Option<Leap> {
+    /// The styles worth trying for `pair` from the spot `from`.
+    fn styles_for(&self, from: u32, pair: &Candidate, effort: Effort) -> Vec<Maneuver> {
         let (source, target) = (self.spots[from as usize].place, self.spots[pair.to as usize].place);
-        let trial = Trial::new(sandbox.stand(source, pair.delay)?, target, pair.delay);
         let way = pair.ends[1] - pair.ends[0];
         let is_helped = effort == Effort::Thorough && zones::may_help(&self.survey.world.level.zones, pair.ends);
         let swims = self.notes[from as usize].swims;
@@ -186,7 +139,7 @@ impl<'a> LeapFinder<'a> {
             };
             distance <= farthest && (style.gait != Gait::Crawl || is_low)
         };
-        let mut styles: Vec<_> = styles(&sandbox.character, effort).into_iter().filter(in_range).collect();
+        let mut styles: Vec<_> = styles(&self.survey.character, effort).into_iter().filter(in_range).collect();
         if let Some(via) = self.way_round(pair).filter(|_| effort == Effort::Thorough) {
             let plain = styles
                 .iter()
@@ -194,13 +147,44 @@ impl<'a> LeapFinder<'a> {
             let round: Vec<_> = plain.map(|style| Maneuver { via: Some(via), ..*style }).collect();
             styles.extend(round);
         }
-        styles.into_iter().find_map(|style| {
-            // The longest leaps start at the edge.
-            let mut found = trial.search(sandbox, style, if style.goes_far() { Effort::Quick } else { effort })?;
-            let room = trial.center(sandbox, &mut found);
-            self.is_robust(sandbox, from, &trial, found.maneuver).then_some(())?;
-            self.record(sandbox, [from, pair.to], &trial, found.maneuver, room)
-        })
+        styles
+    }
+
+    /// A leap whose `from` and `to` are yet to be set, and whether trying at another time could turn out otherwise.
+    async fn attempt(&self, sandbox: &mut Sandbox, from: u32, pair: &Candidate, effort: Effort) -> (Option<Leap>, bool) {
+        let ([source, target], region) = ([from, pair.to].map(|spot| self.spots[spot as usize].place), sandbox.region);
+        let (styles, places) = (self.styles_for(from, pair, effort), [source, target].map(|it| self.memo.place(it)));
+        let inputs = ("leap", region, places, pair.delay, effort == Effort::Thorough, &styles);
+        let work = async || {
+            sandbox.met_platform = false;
+            let Some(start) = sandbox.stand(source, pair.delay) else { return (None, true) };
+            let (trial, mut wall_free) = (Trial::new(start, target, pair.delay), Vec::new());
+            for &style in &styles {
+                // A wall jump needs a wall.
+                if wall_free.contains(&Maneuver { walls: Walls::None, ..style }) {
+                    continue;
+                }
+                sandbox.met_wall = false;
+                if let Some(leap) = self.try_style(sandbox, [from, pair.to], &trial, style, effort) {
+                    return (Some(leap), true);
+                }
+                wall_free.extend((!sandbox.met_wall).then_some(style));
+                pause().await;
+            }
+            (None, sandbox.met_platform)
+        };
+        self.memo.get(&region, inputs, work).await
+    }
+
+    fn try_style(&self, sandbox: &mut Sandbox, ends: [u32; 2], trial: &Trial, style: Maneuver, effort: Effort) -> Option<Leap> {
+        // The longest leaps start at the edge.
+        let mut found = trial.search(sandbox, style, if style.goes_far() { Effort::Quick } else { effort })?;
+        let room = trial.center(sandbox, &mut found);
+        let centered = found.centered.and_then(|maneuver| self.record(sandbox, ends, trial, maneuver, room));
+        // Take-offs on both sides of this one work, which is a harder test than a nudge.
+        let is_roomy = centered.is_some() && room == AMPLE_ROOM && !sandbox.met_platform;
+        let leap = centered.or_else(|| self.record(sandbox, ends, trial, found.maneuver, room))?;
+        (is_roomy || self.is_robust(sandbox, ends[0], trial, leap.maneuver)).then_some(leap)
     }
 
     /// Whether it also works from as far off in place and time as a follower can be.

@@ -10,7 +10,7 @@ use super::BakeError;
 use super::candidates::gap;
 use super::leaps::LeapFinder;
 use super::lifts::{self, LiftZone};
-use super::workers::Workers;
+use super::workers::{Workers, pause};
 use crate::Leap;
 use crate::approach::Approach;
 use crate::graph::Graph;
@@ -36,19 +36,28 @@ struct Tries(BTreeMap<(usize, bool), u32>);
 
 impl Tries {
     /// Calls `attempt`, unless an earlier one with this key has worked or too many have failed.
-    fn run<T>(&mut self, key: (usize, bool), attempt: impl FnOnce() -> Option<T>) -> Option<T> {
+    async fn run<T>(&mut self, key: (usize, bool), attempt: impl AsyncFnOnce() -> Option<T>) -> Option<T> {
         let count = Some(self.0.entry(key).or_default()).filter(|count| **count < PATCH_TRIES)?;
-        let found = attempt();
+        let found = attempt().await;
         *count = if found.is_some() { PATCH_TRIES } else { *count + 1 };
         found
     }
 }
 
+async fn find_map<T>(spots: Vec<u32>, attempt: impl AsyncFn(u32) -> Option<T>) -> Option<T> {
+    for spot in spots {
+        if let found @ Some(_) = attempt(spot).await {
+            return found;
+        }
+    }
+    None
+}
+
 impl LeapFinder<'_> {
-    pub fn find_by_lifts(
+    pub async fn find_by_lifts(
         &self,
         graph: &Graph,
-        workers: &Workers,
+        workers: &Workers<'_>,
         share: Share<f64>,
     ) -> Result<(Vec<Approach>, Vec<Leap>), BakeError> {
         let lifts = lifts::find(self.survey);
@@ -58,30 +67,39 @@ impl LeapFinder<'_> {
         let (islands, middle) = (graph.islands(), share.start.midpoint(share.end));
         let island = |arrival: &Arrival| islands[graph.patch(arrival.0.spot).index()];
         let numbered: Vec<_> = lifts.iter().enumerate().collect();
-        let direct = workers.map(&numbered, share.start..middle, |&(index, lift)| {
-            self.approaches(graph, &islands, lift).into_iter().map(|it| (it, index)).collect::<Vec<_>>()
-        })?;
+        let direct = workers.map(&numbered, share.start..middle, async |&(index, lift)| {
+            self.approaches(graph, &islands, lift).await.into_iter().map(|it| (it, index)).collect::<Vec<_>>()
+        }).await?;
         // One lift may lead straight to another, which its island has no other way onto.
         let (mut arrivals, mut next) = (direct.concat(), 0);
-        while let Some(&first) = arrivals.get(next).filter(|_| !workers.progress.is_cancelled()) {
+        while let Some(&first) = arrivals.get(next) {
             for (index, lift) in lifts.iter().enumerate() {
                 let is_known = || arrivals.iter().any(|other| other.1 == index && island(other) == island(&first));
                 let entrance = lift.entered_from(lifts[first.1].landing(f64::INFINITY).0.y - STOREY).at;
                 if self.miss(&lifts[first.1], &Aabb::around([entrance])).is_some() && !is_known() {
-                    arrivals.extend(self.extended(&first.0, lift, entrance).map(|approach| (approach, index)));
+                    arrivals.extend(self.extended(&first.0, lift, entrance).await.map(|approach| (approach, index)));
                 }
             }
             next += 1;
         }
-        let leaps = workers.map(&arrivals, middle..share.end, |(approach, lift)| {
-            self.leaps_from(graph, &islands, approach, &lifts[*lift])
-        })?;
+        let leaps = workers.map(&arrivals, middle..share.end, async |(approach, lift)| {
+            self.leaps_from(graph, &islands, approach, &lifts[*lift]).await
+        }).await?;
         Ok((arrivals.into_iter().map(|arrival| arrival.0).collect(), leaps.concat()))
     }
 
-    fn sandbox_for(&self, ways: &[Maneuver], ends: [DVec3; 2]) -> Sandbox {
+    /// What `work` gives in a sandbox that holds `ways` between `ends`. It may depend on nothing else but `inputs`.
+    async fn try_ways<T: Clone + Send + Sync + 'static>(
+        &self,
+        ways: &[Maneuver],
+        ends: [DVec3; 2],
+        inputs: impl serde::Serialize,
+        work: impl FnOnce(&mut Sandbox) -> T,
+    ) -> T {
         let bounds = ways.iter().fold(Aabb::around(ends), |all, way| all.union(&way.bounds(ends)));
-        self.survey.sandbox(leap_region(&self.survey.character, bounds))
+        let region = leap_region(&self.survey.character, bounds);
+        pause().await;
+        self.memo.get(&region, (inputs, ways, ends), async || work(&mut self.survey.sandbox(region))).await
     }
 
     fn at(&self, spot: u32) -> DVec3 {
@@ -96,7 +114,7 @@ impl LeapFinder<'_> {
     }
 
     /// A way onto `lift` from each island that has one.
-    fn approaches(&self, graph: &Graph, islands: &[usize], lift: &LiftZone) -> Vec<Approach> {
+    async fn approaches(&self, graph: &Graph, islands: &[usize], lift: &LiftZone) -> Vec<Approach> {
         let sources = self.ranked(graph, |patch| {
             let (bounds, is_still) = (&graph.patches[patch].bounds, graph.patches[patch].platform.is_none());
             let entrance = lift.entered_from(bounds.max.y).at;
@@ -104,10 +122,11 @@ impl LeapFinder<'_> {
             (is_still && distance <= self.ranges.full.at(rise)).then_some(distance + rise.abs() * 0.5)
         });
         let (foot, mut tries) = (lift.entered_from(f64::NEG_INFINITY), Tries::default());
-        let from_patch = |patch: NodeIndex| {
+        let mut found = Vec::new();
+        for patch in sources {
             let is_up = matches!(foot.lift, Lift::Ladder { .. })
                 && graph.patches[patch].bounds.max.y > foot.at.y + STOREY * 2.0;
-            tries.run((islands[patch.index()], is_up), || {
+            let approach = tries.run((islands[patch.index()], is_up), async || {
                 let mut spots = graph.patches[patch].spots.clone();
                 let distance = |spot: u32| self.at(spot).distance(lift.entered_from(self.at(spot).y).at);
                 sort_by_number(&mut spots, |&spot| (distance(spot) - START_DISTANCES[0]).abs());
@@ -118,22 +137,26 @@ impl LeapFinder<'_> {
                         .iter()
                         .min_by(|&&a, &&b| (distance(a) - run_up).abs().total_cmp(&(distance(b) - run_up).abs())),
                 );
-                starts.into_iter().find_map(|spot| self.approach(spot, lift))
-            })
-        };
-        sources.into_iter().filter_map(from_patch).collect()
+                find_map(starts, async |spot| self.approach(spot, lift).await).await
+            });
+            found.extend(approach.await);
+        }
+        found
     }
 
-    fn approach(&self, spot: u32, lift: &LiftZone) -> Option<Approach> {
+    async fn approach(&self, spot: u32, lift: &LiftZone) -> Option<Approach> {
         let waypoint = lift.entered_from(self.at(spot).y);
         let mut styles = styles(&self.survey.character, Effort::Thorough);
         styles.retain(|style| style.walls == Walls::None);
         let styles: Vec<_> = styles.into_iter().filter_map(|style| style.then(waypoint)).collect();
-        let mut sandbox = self.sandbox_for(&styles, [self.at(spot), waypoint.at]);
-        let trial = self.trial_onto(&mut sandbox, spot, waypoint.at)?;
-        let mut found = styles.into_iter().find_map(|style| trial.search(&mut sandbox, style, Effort::Quick))?;
-        let room = trial.center(&mut sandbox, &mut found);
-        Some(Approach { spot, maneuver: found.maneuver, room })
+        let search = |sandbox: &mut Sandbox| {
+            let trial = self.trial_onto(sandbox, spot, waypoint.at)?;
+            let mut found = styles.iter().find_map(|&style| trial.search(sandbox, style, Effort::Quick))?;
+            let room = trial.center(sandbox, &mut found);
+            Some((found.centered.filter(|&it| trial.works(sandbox, it)).unwrap_or(found.maneuver), room))
+        };
+        let (maneuver, room) = self.try_ways(&styles, [self.at(spot), waypoint.at], "approach", search).await?;
+        Some(Approach { spot, maneuver, room })
     }
 
     /// A trial that succeeds when the last lift takes hold.
@@ -143,16 +166,19 @@ impl LeapFinder<'_> {
     }
 
     /// `first`, and then on to another lift.
-    fn extended(&self, first: &Approach, lift: &LiftZone, entrance: DVec3) -> Option<Approach> {
+    async fn extended(&self, first: &Approach, lift: &LiftZone, entrance: DVec3) -> Option<Approach> {
         let mut waypoint = lift.entered_from(entrance.y);
         if let Lift::Ladder { from_top, .. } = &mut waypoint.lift {
             *from_top = false;
         }
         let ways = first.ways_to(&self.survey.character, entrance);
         let ways: Vec<_> = ways.into_iter().filter_map(|way| way.then(waypoint)).collect();
-        let mut sandbox = self.sandbox_for(&ways, [self.at(first.spot), entrance]);
-        let trial = self.trial_onto(&mut sandbox, first.spot, entrance)?;
-        ways.into_iter().find(|&way| trial.works(&mut sandbox, way)).map(|maneuver| Approach { maneuver, ..*first })
+        let search = |sandbox: &mut Sandbox| {
+            let trial = self.trial_onto(sandbox, first.spot, entrance)?;
+            ways.iter().copied().find(|&way| trial.works(sandbox, way))
+        };
+        let maneuver = self.try_ways(&ways, [self.at(first.spot), entrance], "extended", search).await?;
+        Some(Approach { maneuver, ..*first })
     }
 
     /// How far `bounds` is from where `lift` alone would take a character, if it might be in range.
@@ -163,38 +189,44 @@ impl LeapFinder<'_> {
     }
 
     /// A leap by `approach` to each island that it leads to.
-    fn leaps_from(&self, graph: &Graph, islands: &[usize], approach: &Approach, lift: &LiftZone) -> Vec<Leap> {
+    async fn leaps_from(&self, graph: &Graph, islands: &[usize], approach: &Approach, lift: &LiftZone) -> Vec<Leap> {
         let (start, home) = (self.at(approach.spot), islands[graph.patch(approach.spot).index()]);
         let targets = self.ranked(graph, |patch| self.miss(lift, &self.swept_bounds(&graph.patches[patch])));
-        let mut tries = Tries::default();
-        let to_patch = |patch: NodeIndex| {
+        let (mut tries, mut leaps) = (Tries::default(), Vec::new());
+        for patch in targets {
             let (island, patch) = (islands[patch.index()], &graph.patches[patch]);
             let is_storey_away = (patch.bounds.center().y - start.y).abs() > STOREY;
-            (island != home || is_storey_away).then_some(())?;
-            tries.run((island, is_storey_away), || {
+            if island == home && !is_storey_away {
+                continue;
+            }
+            let leap = tries.run((island, is_storey_away), async || {
                 let mut spots = patch.spots.clone();
                 spots.retain(|&spot| !self.notes[spot as usize].is_submerged);
                 sort_by_number(&mut spots, |&spot| self.at(spot).xz().distance(lift.landing(self.at(spot).y).0.xz()));
                 let ends = varied(&spots, 2, self.survey.options.cell_size * 1.2, |&spot| [self.at(spot); 2]);
-                ends.into_iter().find_map(|to| self.leap_to(approach, to, &self.swept_bounds(patch)))
-            })
-        };
-        targets.into_iter().filter_map(to_patch).collect()
+                find_map(ends, async |to| self.leap_to(approach, to, &self.swept_bounds(patch)).await).await
+            });
+            leaps.extend(leap.await);
+        }
+        leaps
     }
 
     /// `swept` is everywhere that the spot `to` may be.
-    fn leap_to(&self, approach: &Approach, to: u32, swept: &Aabb) -> Option<Leap> {
+    async fn leap_to(&self, approach: &Approach, to: u32, swept: &Aabb) -> Option<Leap> {
         let (source, target) = (self.spots[approach.spot as usize].place, self.spots[to as usize].place);
         let ways = approach.ways_to(&self.survey.character, target.at);
         let ends = Aabb::around([source.at, target.at]);
         let ends = if target.platform.is_some() { ends.union(swept) } else { ends };
-        let mut sandbox = self.sandbox_for(&ways, [ends.min, ends.max]);
-        sandbox.delays(if target.platform.is_some() { 8 } else { 2 }).find_map(|delay| {
-            let trial = Trial::new(sandbox.stand(source, delay)?, target, delay);
-            ways.iter().find_map(|&way| {
-                let leap = self.record(&mut sandbox, [approach.spot, to], &trial, way, approach.room)?;
-                self.is_robust(&mut sandbox, approach.spot, &trial, way).then_some(leap)
+        let search = |sandbox: &mut Sandbox| {
+            sandbox.delays(if target.platform.is_some() { 8 } else { 2 }).find_map(|delay| {
+                let trial = Trial::new(sandbox.stand(source, delay)?, target, delay);
+                ways.iter().find_map(|&way| {
+                    let leap = self.record(sandbox, [approach.spot, to], &trial, way, approach.room)?;
+                    self.is_robust(sandbox, approach.spot, &trial, way).then_some(leap)
+                })
             })
-        })
+        };
+        let inputs = ("lifted", [source, target].map(|it| self.memo.place(it)), approach.room);
+        Some(Leap { from: approach.spot, to, ..self.try_ways(&ways, [ends.min, ends.max], inputs, search).await? })
     }
 }

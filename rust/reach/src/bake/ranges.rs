@@ -1,9 +1,17 @@
 //! The [`Range`] of each style of leap.
 
+use glam::DVec3;
+
+use super::cache::Memo;
+use super::workers::pause;
 use crate::link_driver::{Boosts, Gait, Maneuver};
 use crate::range::Range;
 use crate::search::{Effort, styles};
 use crate::{Survey, zones};
+use foothold_sim::Aabb;
+
+/// A range is measured in a level of its own, so nothing in the real one counts.
+const NOWHERE: Aabb = Aabb { min: DVec3::splat(2e9), max: DVec3::splat(2e9) };
 
 /// All that a style's range depends on: whether it has boosts, sprints and glides, and whether zones help it.
 type Key = [bool; 4];
@@ -22,14 +30,17 @@ pub(super) struct Ranges {
 }
 
 impl Ranges {
-    pub fn measure(survey: &Survey) -> Self {
+    pub async fn measure(survey: &Survey, memo: &Memo<'_>) -> Self {
         let (help, out_of_water) = (zones::most_helpful(&survey.world.level.zones), zones::leap_depth(survey));
         let mut by_style: Vec<(Key, Range)> = Vec::new();
         for style in styles(&survey.character, Effort::Thorough) {
             for help in [Some(None), help.clone().map(Some)].into_iter().flatten() {
                 let key = key(&style, help.is_some());
                 if by_style.iter().all(|known| known.0 != key) {
-                    by_style.push((key, Range::measure(survey, style, help, out_of_water)));
+                    let inputs = ("range", style, help.as_ref().map(zones::describe), out_of_water);
+                    let measure = async || Range::measure(survey, style, help, out_of_water);
+                    by_style.push((key, memo.get(&NOWHERE, inputs, measure).await));
+                    pause().await;
                 }
             }
         }

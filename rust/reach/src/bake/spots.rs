@@ -1,4 +1,4 @@
-//! Finds the spots to stand on, and walks from each to its neighbours.
+//! Finds the spots to stand on.
 //!
 //! The level is cut into squares, and a square into quarters until it is one cell or holds nothing but one flat floor.
 
@@ -6,10 +6,11 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use glam::{DVec2, DVec3, Vec3Swizzles};
 
-use super::workers::Workers;
-use super::{BakeError, MAX_SPOTS};
+use super::cache::Memo;
+use super::smooth::is_open_ground;
+use super::workers::{Workers, pause};
+use super::{BakeError, MAX_SPOTS, walks};
 use crate::floors::{column, footprint, may_be_floor, plumb};
-use crate::graph::index_of;
 use crate::layout::{Layout, Place};
 use crate::sandbox::Sandbox;
 use crate::{Spot, Survey, abilities, zones};
@@ -24,7 +25,7 @@ const OPEN_CELLS: f64 = 2.0;
 /// How far above a spot, in metres, ceilings are looked for.
 const MAX_HEADROOM: f64 = 12.0;
 /// The most that one swim goes up or down, in metres.
-const MAX_DIVE: f64 = 40.0;
+pub(super) const MAX_DIVE: f64 = 40.0;
 const CORNERS: [DVec2; 4] = [DVec2::NEG_ONE, DVec2::new(1.0, -1.0), DVec2::new(-1.0, 1.0), DVec2::ONE];
 
 /// What the search for leaps wants to know of a spot.
@@ -38,27 +39,31 @@ pub(super) struct SpotInfo {
     pub crouches: bool,
     /// It is too deep under water to leap from.
     pub is_submerged: bool,
+    /// There is nothing round it but gentle ground.
+    pub is_open: bool,
     /// Toward the side where it cannot walk on, if there is one.
     pub outward: Option<DVec2>,
 }
 
 /// The bodies that stand still, or one platform.
-struct Part {
+pub(super) struct Part {
     platform: Option<u32>,
     world: World,
     layout: Layout,
     bounds: Aabb,
 }
 
-struct Tile<'a> {
-    survey: &'a Survey,
+pub(super) struct Tile<'a> {
+    pub survey: &'a Survey,
     part: &'a Part,
     center: DVec2,
+    /// The part's bounds, cut down to what is here so that a change elsewhere leaves them alone.
+    bounds: Aabb,
 }
 
 type Findings = (Vec<Spot>, Vec<SpotInfo>, Vec<[u32; 2]>);
 
-pub(super) fn find(survey: &Survey, workers: &Workers) -> Result<Findings, BakeError> {
+pub(super) async fn find(survey: &Survey, memo: &Memo<'_>, workers: &Workers<'_>) -> Result<Findings, BakeError> {
     let platforms = [None].into_iter().chain((0..survey.layout.platforms.len() as u32).map(Some));
     let parts: Vec<_> = platforms.map(|platform| Part::new(survey, platform)).collect();
     let mut tiles = Vec::new();
@@ -71,16 +76,16 @@ pub(super) fn find(survey: &Survey, workers: &Workers) -> Result<Findings, BakeE
         }
         for (x, z) in (0..rows as u32).flat_map(|z| (0..columns as u32).map(move |x| (x, z))) {
             let center = (first + DVec2::new(x.into(), z.into()) + 0.5) * side;
-            tiles.push(Tile { survey, part, center: survey.plane().map_or(center, |z| center.with_y(z)) });
+            tiles.extend(Tile::new(survey, memo, part, survey.plane().map_or(center, |z| center.with_y(z))));
         }
     }
 
     let count = AtomicUsize::new(0);
-    let found = workers.map(&tiles, 0.0..0.15, |tile| {
-        let spots = if count.load(Relaxed) > MAX_SPOTS { Vec::new() } else { tile.spots() };
+    let found = workers.map(&tiles, 0.0..0.25, async |tile| {
+        let spots = if count.load(Relaxed) > MAX_SPOTS { Vec::new() } else { tile.cached_spots(memo).await };
         count.fetch_add(spots.len(), Relaxed);
         spots
-    })?;
+    }).await?;
     if count.into_inner() > MAX_SPOTS {
         return Err(BakeError::TooLarge);
     }
@@ -93,27 +98,8 @@ pub(super) fn find(survey: &Survey, workers: &Workers) -> Result<Findings, BakeE
         }
     }
 
-    let index = index_of(&spots);
-    let walks = workers.map(&jobs, 0.15..0.5, |(tile, own)| {
-        let mut pairs = Vec::new();
-        for from in own.clone() {
-            let (spot, swims) = (&spots[from], notes[from].swims);
-            let around = |rise: f64| {
-                let slack = DVec3::new(1e-3, rise, 1e-3);
-                Aabb::new(spot.bounds().min - slack, spot.bounds().max + slack)
-            };
-            let on_foot = around(tile.max_rise());
-            index.visit(&if swims { around(MAX_DIVE.max(tile.max_rise())) } else { on_foot }, |bounds, &to| {
-                let is_near = !swims || notes[to as usize].swims || bounds.intersects(&on_foot);
-                if to as usize != from && is_near && spots[to as usize].place.platform == spot.place.platform {
-                    pairs.push([from as u32, to]);
-                }
-            });
-        }
-        pairs.sort_unstable();
-        tile.walk(&spots, &pairs)
-    })?;
-    Ok((spots, notes, walks.concat()))
+    let walks = walks::find(&spots, &notes, &jobs, memo, workers).await?;
+    Ok((spots, notes, walks))
 }
 
 impl Part {
@@ -125,25 +111,51 @@ impl Part {
     }
 }
 
-impl Tile<'_> {
-    fn sandbox(&self, region: Aabb) -> Sandbox {
+impl<'a> Tile<'a> {
+    /// None if there is nothing there.
+    fn new(survey: &'a Survey, memo: &Memo, part: &'a Part, center: DVec2) -> Option<Self> {
+        let half = DVec2::splat(survey.options.cell_size * (TILE_CELLS * 0.5 + OPEN_CELLS));
+        let mut bounds = column(center, half, [part.bounds.min.y, part.bounds.max.y]);
+        if part.platform.is_none() {
+            let near = memo.bounds_near(&bounds).grown(survey.character.capsule().height + 1.0);
+            (bounds.min.y, bounds.max.y) = (near.min.y, near.max.y);
+        }
+        let bounds = Aabb::new(bounds.min.max(part.bounds.min), bounds.max.min(part.bounds.max));
+        bounds.min.cmple(bounds.max).all().then_some(Self { survey, part, center, bounds })
+    }
+
+    pub fn platform(&self) -> Option<u32> {
+        self.part.platform
+    }
+
+    pub fn sandbox(&self, region: Aabb) -> Sandbox {
         Sandbox::new(&self.part.world, &self.part.layout, self.survey.character.clone(), region, self.survey.seconds)
     }
 
     fn column(&self, center: DVec2, half: f64) -> Aabb {
-        let bounds = &self.part.bounds;
-        column(center, footprint(self.survey.character.capsule(), half), [bounds.min.y, bounds.max.y])
+        column(center, footprint(self.survey.character.capsule(), half), [self.bounds.min.y, self.bounds.max.y])
     }
 
-    /// The most that a walk to the next cell can climb.
-    fn max_rise(&self) -> f64 {
-        self.survey.character.capsule().step_height + self.survey.options.cell_size * 2.0
+    fn region(&self) -> Aabb {
+        self.column(self.center, self.survey.options.cell_size * (TILE_CELLS * 0.5 + OPEN_CELLS)).grown(1.0)
     }
 
-    fn spots(&self) -> Vec<(Spot, SpotInfo)> {
+    async fn cached_spots(&self, memo: &Memo<'_>) -> Vec<(Spot, SpotInfo)> {
+        let (platform, mut region) = (self.part.platform, self.region().swept(DVec3::Y * MAX_HEADROOM));
+        if let Some(platform) = platform {
+            region = region.union(&self.survey.layout.platforms[platform as usize].bounds.grown(1.0));
+        }
+        let inputs = ("spots", self.center, self.bounds, memo.platform(platform));
+        let region = region.grown(self.survey.character.capsule().height);
+        let mut found = memo.get(&region, inputs, async || self.spots().await).await;
+        found.iter_mut().for_each(|(spot, _)| spot.place.platform = platform);
+        found
+    }
+
+    async fn spots(&self) -> Vec<(Spot, SpotInfo)> {
         let (cell, mut found) = (self.survey.options.cell_size, Vec::new());
         let mut squares = vec![(self.center, cell * TILE_CELLS * 0.5)];
-        let mut sandbox = self.sandbox(self.column(self.center, cell * (TILE_CELLS * 0.5 + OPEN_CELLS)).grown(1.0));
+        let mut sandbox = self.sandbox(self.region());
         while let Some((center, half)) = squares.pop() {
             let is_cell = half < cell * 0.75;
             match if is_cell { Some(true) } else { self.is_open(&sandbox, center, half) } {
@@ -154,9 +166,14 @@ impl Tile<'_> {
                 }
                 Some(false) => squares.extend(CORNERS.map(|way| (center - way * half * 0.5, half * 0.5))),
             }
+            pause().await;
         }
-        found.retain(|(spot, _)| self.is_safe(spot.place));
-        found
+        let mut safe = Vec::new();
+        for found in found {
+            safe.extend(self.is_safe(found.0.place).then_some(found));
+            pause().await;
+        }
+        safe
     }
 
     /// Whether one floor covers the square and its surroundings, with nothing else there. None if it has no floor.
@@ -197,7 +214,7 @@ impl Tile<'_> {
             !layout.platforms.iter().any(|platform| platform.crosses(&around))
                 && !layout.hazards.iter().any(|hazard| hazard.bounds().intersects(&around))
         };
-        let bounds = self.part.bounds;
+        let bounds = self.bounds;
         let is_inside = self.survey.options.bounds.is_none() || bounds.grown(capsule.radius).contains(&inner);
         (has_floor && bounds.intersects(&inner)).then(|| (covering, others) == (1, 0) && is_inside && is_quiet())
     }
@@ -208,7 +225,7 @@ impl Tile<'_> {
         let one_floor = |a: DVec3, b: DVec3| (a.y - b.y).abs() <= 0.15 + a.xz().distance(b.xz()) * slope;
         for floor in sandbox.floors(&square) {
             let is_known = |point: DVec3| found[first..].iter().any(|(spot, _)| one_floor(spot.place.at, point));
-            if is_known(floor.point) || !self.part.bounds.contains_point(floor.point) || sandbox.buries(&floor, half) {
+            if is_known(floor.point) || !self.bounds.contains_point(floor.point) || sandbox.buries(&floor, half) {
                 continue;
             }
             let Some(state) = sandbox.stand_on(&floor) else { continue };
@@ -229,10 +246,10 @@ impl Tile<'_> {
             let above = Aabb::around([at.with_y(at.y + capsule.radius), at.with_y(at.y + MAX_DIVE)]);
             let is_submerged =
                 swims && !zones::floating_points(&sandbox.level.zones, &sandbox.character, &above).is_empty();
-            found.push((
-                spot,
-                SpotInfo { headroom, one_way: state.is_on_one_way(), swims, crouches, is_submerged, outward: None },
-            ));
+            let cell = self.survey.options.cell_size;
+            let is_open = self.survey.plane().is_none() && half < cell && is_open_ground(sandbox, at, cell);
+            let one_way = state.is_on_one_way();
+            found.push((spot, SpotInfo { headroom, one_way, swims, crouches, is_submerged, is_open, outward: None }));
         }
     }
 
@@ -247,18 +264,5 @@ impl Tile<'_> {
                     || self.survey.sandbox(body.grown(1.0)).is_safe(place)
             }
         }
-    }
-
-    /// Those of `pairs`, which are sorted, that the character can walk, crawl or swim.
-    fn walk(&self, spots: &[Spot], pairs: &[[u32; 2]]) -> Vec<[u32; 2]> {
-        let at = |spot: u32| spots[spot as usize].place.at;
-        let mut sandbox = self.sandbox(Aabb::around(pairs.as_flattened().iter().map(|&spot| at(spot))).grown(2.0));
-        let mut walks = Vec::new();
-        for group in pairs.chunk_by(|a, b| a[0] == b[0]) {
-            if let Some(start) = sandbox.put_down(at(group[0][0]), 0.0) {
-                walks.extend(group.iter().filter(|pair| sandbox.walks(&start, at(pair[1]).into(), 0.0)));
-            }
-        }
-        walks
     }
 }

@@ -7,5 +7,6 @@ mod maps;
 mod moves;
 mod random;
 mod ready_moves;
+mod rebakes;
 mod site;
 mod zones;

@@ -175,8 +175,7 @@ fn a_route_by_every_way_rewinds_at_every_step() {
 #[test]
 fn every_route_is_followed_in_random_levels_with_zones_and_every_move() {
     let mut routes = 0;
-    // Seed 0 has a character with nearly every ability, whose bake takes minutes.
-    for seed in seeds().map(|seed| seed + 1) {
+    for seed in seeds() {
         println!("seed {seed}");
         let rng = &mut fastrand::Rng::with_seed(seed);
         let (mut site, points) = level(rng);

@@ -1,6 +1,6 @@
 //! Starting, stopping and taking the result of a bake.
 
-use foothold_reach::{BakeError, Map, Progress};
+use foothold_reach::{BakeError, Map, Progress, Survey};
 use godot::classes::{Engine, ResourceSaver};
 use godot::global::Error;
 use godot::prelude::*;
@@ -13,21 +13,25 @@ use crate::bindings::checked;
 #[godot_api(secondary)]
 impl PlatformerReach {
     /// Bakes on every core, and returns when it is done. On an error it logs why and keeps the bake that it had.
+    /// After this node's first bake, only what is near a change is tried again.
     #[func]
     fn bake(&mut self) -> Error {
         self.job = None;
         let survey = self.scene().map(|mut scene| self.survey(&mut scene));
-        let baked = survey.and_then(|survey| survey.bake(cores(), &Progress::default()).map_err(|it| it.to_string()));
+        let bake = |survey: Survey| survey.bake_with(cores(), &Progress::default(), &self.cache).map_err(|it| it.to_string());
+        let baked = survey.and_then(bake);
         self.end_bake(Some(baked))
     }
 
     /// Bakes the level as it is now, on other threads, and then fires [signal bake_finished]. A game keeps one core for
-    /// itself. The bake that it had answers until then, and one that was under way is dropped.
+    /// itself. The bake that it had answers until then, and one that was under way is dropped. On the web, or with
+    /// `use_threads` off, it takes about 6 ms of each frame instead.
     #[func]
-    pub(super) fn bake_in_background(&mut self) -> Error {
+    pub(super) fn bake_in_background(&mut self, #[opt(default = true)] use_threads: bool) -> Error {
         self.job = None;
-        let threads = if Engine::singleton().is_editor_hint() { cores() } else { cores() - 1 };
-        let job = self.scene().and_then(|mut scene| Job::start(self.survey(&mut scene), threads));
+        let threads = if Engine::singleton().is_editor_hint() { cores() } else { (cores() - 1).max(1) };
+        let (threads, cache) = (if use_threads { threads } else { 0 }, self.cache.clone());
+        let job = self.scene().map(|mut scene| Job::start(self.survey(&mut scene), threads, cache));
         self.job = checked::report::<Self, _>(job.map_err(|error| format!("the bake did not start: {error}")));
         self.base_mut().set_process_internal(true);
         if self.job.is_some() { Error::OK } else { Error::FAILED }

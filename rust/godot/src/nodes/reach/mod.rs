@@ -10,7 +10,7 @@ mod scene;
 
 use std::sync::Arc;
 
-use foothold_reach::{Map, Options, Route, Survey};
+use foothold_reach::{BakeCache, Map, Options, Route, Survey};
 use foothold_sim::{MAX_DISTANCE, check_vector};
 use godot::classes::notify::Node3DNotification;
 use godot::classes::{Engine, INode3D};
@@ -49,6 +49,7 @@ node_class! {
         #[init(val = 0.15)]
         tight: f64,
         job: Option<Job>,
+        cache: Arc<BakeCache>,
         /// What the editor last found wrong with the bake.
         complaint: Option<&'static str>,
     }

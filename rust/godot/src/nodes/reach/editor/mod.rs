@@ -96,7 +96,7 @@ impl FootholdReachEditor {
     fn press(this: Gd<Self>) {
         let Some(mut reach) = this.bind().shown_reach() else { return };
         let mut reach = reach.bind_mut();
-        if reach.is_baking() { reach.cancel_bake() } else { _ = reach.bake_in_background() }
+        if reach.is_baking() { reach.cancel_bake() } else { _ = reach.bake_in_background(true) }
     }
 }
 
