@@ -103,7 +103,24 @@ impl Mesh {
         }
     }
 
+    /// Whether a face plainly has both `ends` outside it. Most segments are told so, with no face placed in the world.
+    fn is_clear_of(&self, pose: &DAffine3, ends: [DVec3; 2]) -> bool {
+        // Neighbouring faces give much the same answer, so a few from all round go first.
+        let samples = self.triangles.iter().step_by(self.triangles.len() / 16 + 1);
+        let to_local = pose.inverse();
+        let ends = ends.map(|end| to_local.transform_point3(end));
+        samples.chain(&self.triangles).any(|corners| {
+            let [a, b, c] = corners.map(|corner| corner.as_dvec3());
+            let normal = (b - a).cross(c - a);
+            let height = normal.dot(ends[0] - a).min(normal.dot(ends[1] - a));
+            height > 0.0 && height * height > normal.length_squared() * 1e-8
+        })
+    }
+
     pub fn nearest_exit(&self, pose: &DAffine3, ends: [DVec3; 2]) -> Option<Primitive> {
+        if self.is_clear_of(pose, ends) {
+            return None;
+        }
         let (mut enters, mut leaves) = (0.0f64, 1.0f64);
         let mut nearest = (f64::NEG_INFINITY, None);
         for face in self.triangles.iter().copied().filter_map(Triangle::placer(pose, false)) {
