@@ -57,6 +57,7 @@ struct Leaf {
 #[derive(Clone, Debug, Default)]
 pub struct Level {
     pub zones: Zones,
+    pub lanes: BTreeMap<crate::LaneId, crate::Lane>,
     entries: Slab<Entry>,
     by_id: BTreeMap<BodyId, usize>,
     leaves: Slab<Leaf>,
