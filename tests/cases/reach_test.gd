@@ -154,6 +154,29 @@ func test_a_background_bake_gives_the_same_and_can_be_cancelled_or_abandoned():
 	reach.free()
 
 
+func test_a_bake_with_no_thread_goes_on_in_slices():
+	box(Vector3(0, -8, 0), Vector3(60, 1, 60))
+	reach.bake_in_background(false)
+	OS.delay_msec(100)
+	check_eq(reach.get_bake_progress(), 0.0, "nothing happens between frames")
+	check(await until(func(): return not reach.is_baking(), 6000))
+	var fresh = add("PlatformerReach")
+	fresh.bake()
+	check(reach.data.bytes == fresh.data.bytes)
+
+
+func test_a_bake_after_an_edit_equals_a_fresh_one():
+	var step := box(Vector3(2, 1, 2), Vector3(2, 0.3, 2))
+	reach.bake()
+	var first: PackedByteArray = reach.data.bytes
+	step.position = Vector3(0.5, 0.9, 2)
+	await ticks(2)
+	reach.bake()
+	var fresh = add("PlatformerReach")
+	fresh.bake()
+	check(reach.data.bytes == fresh.data.bytes and reach.data.bytes != first)
+
+
 func _bake_ends():
 	while reach.is_baking():
 		OS.delay_msec(10)

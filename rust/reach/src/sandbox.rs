@@ -104,9 +104,21 @@ impl Sandbox {
         let mut rides: Vec<Ride> = Vec::new();
         for (index, platform) in layout.platforms.iter().enumerate().filter(|(_, platform)| platform.crosses(&extent)) {
             rides.extend(platform.platforms(world).map(|(body, path, clock)| {
-                let within = Self::extent(&character, &platform.bounds).swept(DVec3::NEG_Y * character.capsule().height);
+                let within =
+                    Self::extent(&character, &platform.bounds).swept(DVec3::NEG_Y * character.capsule().height);
                 let (platform, period, pose) = (index as u32, platform.period, path.pose_at(clock));
-                Ride { platform, body, path: path.clone(), period, within, clock, time: clock, pose, posed: clock, zones: Vec::new() }
+                Ride {
+                    platform,
+                    body,
+                    path: path.clone(),
+                    period,
+                    within,
+                    clock,
+                    time: clock,
+                    pose,
+                    posed: clock,
+                    zones: Vec::new(),
+                }
             }));
         }
         let meets =
@@ -134,7 +146,19 @@ impl Sandbox {
         character.moves = moves.clone();
         character.set_controller(None);
         let (resting, rules) = (abilities::resting_state(&character), *world.rules());
-        Self { level, character, moves, resting, seconds, rides, met_platform: false, met_wall: false, hazards, region, rules }
+        Self {
+            level,
+            character,
+            moves,
+            resting,
+            seconds,
+            rides,
+            met_platform: false,
+            met_wall: false,
+            hazards,
+            region,
+            rules,
+        }
     }
 
     /// Whether nothing but solids can act on a character in `region`.

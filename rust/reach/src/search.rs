@@ -105,7 +105,12 @@ impl Trial<'_> {
         let may_drop = may_run && rise < 0.0 && self.start.is_on_one_way();
         for (start, _) in [(Start::Drop, may_drop), (Start::Run, may_run)].into_iter().filter(|way| way.1) {
             if self.works(sandbox, style.starting(start)) {
-                return Some(Found { maneuver: style.starting(start), centered: None, take_offs: Vec::new(), chosen: 0 });
+                return Some(Found {
+                    maneuver: style.starting(start),
+                    centered: None,
+                    take_offs: Vec::new(),
+                    chosen: 0,
+                });
             }
         }
 
@@ -160,7 +165,8 @@ impl Trial<'_> {
         }
         for (end, way) in [(0, -1), (1, 1)] {
             for stride in [4, 1] {
-                while span(window) < AMPLE_ROOM && (window[0] > 0 || window[1] == 0)
+                while span(window) < AMPLE_ROOM
+                    && (window[0] > 0 || window[1] == 0)
                     && let Some(next) = window[end].checked_add_signed(way * stride).filter(|&it| it < take_offs.len())
                     && self.works(sandbox, jumping(next))
                 {

@@ -41,7 +41,13 @@ pub(super) struct LeapFinder<'a> {
 }
 
 impl<'a> LeapFinder<'a> {
-    pub async fn new(survey: &'a Survey, memo: &'a Memo<'a>, spots: &'a [Spot], mut notes: Vec<SpotInfo>, graph: &Graph) -> Self {
+    pub async fn new(
+        survey: &'a Survey,
+        memo: &'a Memo<'a>,
+        spots: &'a [Spot],
+        mut notes: Vec<SpotInfo>,
+        graph: &Graph,
+    ) -> Self {
         let ways = [(1, 0), (-1, 0), (0, 1), (0, -1), (1, 1), (-1, 1), (1, -1), (-1, -1)];
         let ways = &ways.map(|(x, z)| DVec2::new(x.into(), z.into()))[..if survey.plane().is_some() { 2 } else { 8 }];
         for ((number, spot), note) in (0..).zip(spots).zip(&mut notes) {
@@ -151,7 +157,13 @@ impl<'a> LeapFinder<'a> {
     }
 
     /// A leap whose `from` and `to` are yet to be set, and whether trying at another time could turn out otherwise.
-    async fn attempt(&self, sandbox: &mut Sandbox, from: u32, pair: &Candidate, effort: Effort) -> (Option<Leap>, bool) {
+    async fn attempt(
+        &self,
+        sandbox: &mut Sandbox,
+        from: u32,
+        pair: &Candidate,
+        effort: Effort,
+    ) -> (Option<Leap>, bool) {
         let ([source, target], region) = ([from, pair.to].map(|spot| self.spots[spot as usize].place), sandbox.region);
         let (styles, places) = (self.styles_for(from, pair, effort), [source, target].map(|it| self.memo.place(it)));
         let inputs = ("leap", region, places, pair.delay, effort == Effort::Thorough, &styles);
@@ -176,7 +188,14 @@ impl<'a> LeapFinder<'a> {
         self.memo.get(&region, inputs, work).await
     }
 
-    fn try_style(&self, sandbox: &mut Sandbox, ends: [u32; 2], trial: &Trial, style: Maneuver, effort: Effort) -> Option<Leap> {
+    fn try_style(
+        &self,
+        sandbox: &mut Sandbox,
+        ends: [u32; 2],
+        trial: &Trial,
+        style: Maneuver,
+        effort: Effort,
+    ) -> Option<Leap> {
         // The longest leaps start at the edge.
         let mut found = trial.search(sandbox, style, if style.goes_far() { Effort::Quick } else { effort })?;
         let room = trial.center(sandbox, &mut found);

@@ -67,9 +67,11 @@ impl LeapFinder<'_> {
         let (islands, middle) = (graph.islands(), share.start.midpoint(share.end));
         let island = |arrival: &Arrival| islands[graph.patch(arrival.0.spot).index()];
         let numbered: Vec<_> = lifts.iter().enumerate().collect();
-        let direct = workers.map(&numbered, share.start..middle, async |&(index, lift)| {
-            self.approaches(graph, &islands, lift).await.into_iter().map(|it| (it, index)).collect::<Vec<_>>()
-        }).await?;
+        let direct = workers
+            .map(&numbered, share.start..middle, async |&(index, lift)| {
+                self.approaches(graph, &islands, lift).await.into_iter().map(|it| (it, index)).collect::<Vec<_>>()
+            })
+            .await?;
         // One lift may lead straight to another, which its island has no other way onto.
         let (mut arrivals, mut next) = (direct.concat(), 0);
         while let Some(&first) = arrivals.get(next) {
@@ -82,9 +84,11 @@ impl LeapFinder<'_> {
             }
             next += 1;
         }
-        let leaps = workers.map(&arrivals, middle..share.end, async |(approach, lift)| {
-            self.leaps_from(graph, &islands, approach, &lifts[*lift]).await
-        }).await?;
+        let leaps = workers
+            .map(&arrivals, middle..share.end, async |(approach, lift)| {
+                self.leaps_from(graph, &islands, approach, &lifts[*lift]).await
+            })
+            .await?;
         Ok((arrivals.into_iter().map(|arrival| arrival.0).collect(), leaps.concat()))
     }
 

@@ -75,7 +75,8 @@ impl LeapFinder<'_> {
         share: Share<f64>,
     ) -> Result<(), BakeError> {
         let sources: Vec<_> = graph.patches.node_indices().collect();
-        let all = workers.map(&sources, share.start..share.start, async |&from| (from, self.targets(graph, from, effort)));
+        let all =
+            workers.map(&sources, share.start..share.start, async |&from| (from, self.targets(graph, from, effort)));
         let (all, mut shortest) = (all.await?, -1.0);
         for (round, longest) in ROUNDS.into_iter().enumerate() {
             let part = |round: usize| share.start + (share.end - share.start) * round as f64 / ROUNDS.len() as f64;
@@ -138,12 +139,20 @@ impl LeapFinder<'_> {
     }
 
     /// Leaps of any kind to those of `targets` that there is no way to at all.
-    async fn to_new_islands(&self, graph: &Graph, bridges: &Bridges, from: NodeIndex, targets: Vec<NodeIndex>) -> Vec<Leap> {
-        let (island, mut reached, mut leaps) = (|it: NodeIndex| bridges.island_of[it.index()], BTreeSet::new(), Vec::new());
+    async fn to_new_islands(
+        &self,
+        graph: &Graph,
+        bridges: &Bridges,
+        from: NodeIndex,
+        targets: Vec<NodeIndex>,
+    ) -> Vec<Leap> {
+        let (island, mut reached, mut leaps) =
+            (|it: NodeIndex| bridges.island_of[it.index()], BTreeSet::new(), Vec::new());
         for to in targets.into_iter().filter(|&to| island(to) != island(from)) {
             bridges.flood(from, &mut reached);
             if !reached.contains(&island(to))
-                && let Some(leap) = self.between(graph, &graph.patches[from], &graph.patches[to], Effort::Thorough).await
+                && let Some(leap) =
+                    self.between(graph, &graph.patches[from], &graph.patches[to], Effort::Thorough).await
             {
                 bridges.flood(to, &mut reached);
                 leaps.push(leap);

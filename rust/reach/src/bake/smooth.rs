@@ -27,7 +27,8 @@ fn max_slope(sandbox: &Sandbox) -> f64 {
 /// Whether `to` is near enough to `from` to be on the same open ground.
 pub(super) fn are_close(sandbox: &Sandbox, from: DVec3, to: DVec3, cell: f64) -> bool {
     let way = to - from;
-    way.xz().abs().max_element() <= cell * 1.01 && way.y.abs() <= way.xz().length() * libm::tan(max_slope(sandbox)) + 1e-6
+    way.xz().abs().max_element() <= cell * 1.01
+        && way.y.abs() <= way.xz().length() * libm::tan(max_slope(sandbox)) + 1e-6
 }
 
 /// Whether there is nothing within `cell` metres of `feet` but one gentle, unbroken floor that stands still.
@@ -35,7 +36,8 @@ pub(super) fn is_open_ground(sandbox: &Sandbox, feet: DVec3, cell: f64) -> bool 
     let (capsule, level, slope) = (sandbox.character.capsule(), &sandbox.level, max_slope(sandbox));
     let half = cell.max(cell * 0.5 + capsule.radius) + CLEARANCE;
     let rise = half * 1.5 * libm::tan(slope) + capsule.radius + CLEARANCE;
-    let around = column(feet.xz(), DVec2::splat(half), [feet.y - rise - capsule.step_height, feet.y + rise + capsule.height]);
+    let around =
+        column(feet.xz(), DVec2::splat(half), [feet.y - rise - capsule.step_height, feet.y + rise + capsule.height]);
     let (least_upward, mut is_open) = (libm::cos(slope) - 1e-9, sandbox.is_plain(&around));
     let (mut edges, mut heights) = (Vec::new(), (f64::INFINITY, f64::NEG_INFINITY));
     level.primitives_in(&around, capsule.mask, |body, one_way, primitive| {
@@ -82,7 +84,8 @@ mod tests {
     fn every_walk_over_open_ground_works() {
         let (mut open, mut shut) = (0, 0);
         for seed in 0..12 {
-            let (mut rng, mut world, mut character) = (fastrand::Rng::with_seed(seed), World::default(), Character::default());
+            let (mut rng, mut world, mut character) =
+                (fastrand::Rng::with_seed(seed), World::default(), Character::default());
             let (radius, step_height, cell) = (0.15 + rng.f64() * 0.4, rng.f64() * 0.6, 0.3 + rng.f64());
             character.set_capsule(CapsuleSettings { radius, step_height, ..Default::default() }).unwrap();
             let roughness = rng.f32() * 0.7;

@@ -81,11 +81,13 @@ pub(super) async fn find(survey: &Survey, memo: &Memo<'_>, workers: &Workers<'_>
     }
 
     let count = AtomicUsize::new(0);
-    let found = workers.map(&tiles, 0.0..0.25, async |tile| {
-        let spots = if count.load(Relaxed) > MAX_SPOTS { Vec::new() } else { tile.cached_spots(memo).await };
-        count.fetch_add(spots.len(), Relaxed);
-        spots
-    }).await?;
+    let found = workers
+        .map(&tiles, 0.0..0.25, async |tile| {
+            let spots = if count.load(Relaxed) > MAX_SPOTS { Vec::new() } else { tile.cached_spots(memo).await };
+            count.fetch_add(spots.len(), Relaxed);
+            spots
+        })
+        .await?;
     if count.into_inner() > MAX_SPOTS {
         return Err(BakeError::TooLarge);
     }

@@ -41,7 +41,13 @@ pub(super) async fn find(
 }
 
 /// Each of the spots `own` with each whose square touches its own, in order.
-fn neighbours(tile: &Tile, spots: &[Spot], notes: &[SpotInfo], index: &BoxTree<u32>, own: Range<usize>) -> Vec<[u32; 2]> {
+fn neighbours(
+    tile: &Tile,
+    spots: &[Spot],
+    notes: &[SpotInfo],
+    index: &BoxTree<u32>,
+    own: Range<usize>,
+) -> Vec<[u32; 2]> {
     let max_rise = tile.survey.character.capsule().step_height + tile.survey.options.cell_size * 2.0;
     let mut pairs = Vec::new();
     for from in own {

@@ -54,7 +54,8 @@ impl Progress {
 /// A place where a bake may be cancelled, or put off until a later slice.
 pub(super) async fn pause() {
     let mut has_paused = false;
-    std::future::poll_fn(|_| if std::mem::replace(&mut has_paused, true) { Poll::Ready(()) } else { Poll::Pending }).await
+    std::future::poll_fn(|_| if std::mem::replace(&mut has_paused, true) { Poll::Ready(()) } else { Poll::Pending })
+        .await
 }
 
 pub(super) struct Workers<'a> {

@@ -18,7 +18,8 @@ impl PlatformerReach {
     fn bake(&mut self) -> Error {
         self.job = None;
         let survey = self.scene().map(|mut scene| self.survey(&mut scene));
-        let bake = |survey: Survey| survey.bake_with(cores(), &Progress::default(), &self.cache).map_err(|it| it.to_string());
+        let bake =
+            |survey: Survey| survey.bake_with(cores(), &Progress::default(), &self.cache).map_err(|it| it.to_string());
         let baked = survey.and_then(bake);
         self.end_bake(Some(baked))
     }
