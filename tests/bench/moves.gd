@@ -60,11 +60,42 @@ func _glide() -> Array:
 	return costs + ["the same glide on CharacterBody3D"]
 
 
+## Each sprints, crouches and holds jump by turns, among 64 zones of four kinds.
 func _ready_moves() -> Array:
 	var add_moves := func(body):
 		for title in READY_MOVES:
 			body.add_child(ClassDB.instantiate("Platformer" + title))
-	return [await _cost({}, add_moves), await _cost({stock = true}, func(_body): pass), "CharacterBody3D on Jolt"]
+	var add_script := func(body):
+		body.get_child(0).shape = body.get_child(0).shape.duplicate()
+		body.set_script(preload("stock_adventurer.gd"))
+		body.set_physics_process(true)
+	var costs := []
+	for stock in [false, true]:
+		var zones := _add_zones(stock)
+		var settings := {stock = stock, self_moved = stock, presses = true}
+		costs.append(await _cost(settings, add_script if stock else add_moves))
+		zones.free()
+	return costs + ["the same moves on CharacterBody3D"]
+
+
+func _add_zones(stock: bool) -> Node3D:
+	var zones := Node3D.new()
+	add_child(zones)
+	var kinds := [&"PlatformerWater", &"PlatformerLadder", &"PlatformerZone", &"PlatformerZone"]
+	var sizes := [Vector3(4, 3.2, 4), Vector3(1, 6, 0.5), Vector3(5, 2, 5), Vector3(5, 2, 5)]
+	for cell in Levels.cells(64, 8):
+		var kind := zones.get_child_count() % 4
+		var zone: Area3D = Area3D.new() if stock else ClassDB.instantiate(kinds[kind])
+		var effects := {kind = kinds[kind], traction = 0.1 if kind == 2 else 1.0, flow = Vector3.RIGHT * int(kind == 3)}
+		for key in effects:
+			zone.set_meta(key, effects[key])
+			zone.set(key, effects[key])
+		zone.collision_mask = 2
+		if stock:
+			zone.body_entered.connect(func(body): body.zones.append(zone))
+			zone.body_exited.connect(func(body): body.zones.erase(zone))
+		Levels.solid(zones, Levels.cuboid(sizes[kind]), Levels.at(Vector3(cell.x, 0, cell.z)), zone)
+	return zones
 
 
 func _far_zones() -> Array:

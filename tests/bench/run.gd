@@ -2,11 +2,17 @@ extends SceneTree
 ## Times each feature beside its peer in one run, and prints the middle of three rounds. `cargo xtask bench` runs it.
 
 const ROUNDS := 3
+const GROUPS := [
+	preload("characters.gd"),
+	preload("games.gd"),
+	preload("moves.gd"),
+	preload("presentation.gd"),
+]
 
 
 func _initialize() -> void:
 	var rows := {}
-	for script in [preload("characters.gd"), preload("moves.gd"), preload("presentation.gd")]:
+	for script in GROUPS:
 		var group: Node = script.new()
 		root.add_child(group)
 		rows.merge(group.rows())

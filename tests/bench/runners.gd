@@ -3,6 +3,8 @@ extends Node3D
 
 const SPEED := 5.0
 const TURN_TICKS := 75
+const HOLD_TICKS := 90
+const ACTIONS: Array[StringName] = [&"sprint", &"crouch", &"sprint", &"jump"]
 
 var stock := false
 ## They block each other.
@@ -14,6 +16,10 @@ var scripted := false
 var moved := false
 ## Each of the peer's bodies has a script that moves it by its `steer`.
 var self_moved := false
+## Each holds one action after another.
+var presses := false
+## All run this way, unless it is zero.
+var heading := Vector2.ZERO
 var bodies: Array
 var _ways := PackedVector2Array()
 var _homes := PackedVector2Array()
@@ -66,10 +72,15 @@ func _physics_process(delta: float) -> void:
 
 
 func _decide() -> void:
+	for i in range(_tick % HOLD_TICKS, bodies.size() if presses else 0, HOLD_TICKS):
+		var turn := i + floori(float(_tick) / HOLD_TICKS)
+		bodies[i].set_action(ACTIONS[(turn + ACTIONS.size() - 1) % ACTIONS.size()], false)
+		bodies[i].set_action(ACTIONS[turn % ACTIONS.size()], true)
 	for i in range(_tick % TURN_TICKS, bodies.size(), TURN_TICKS):
 		# Those who have strayed head home, so that the field keeps its density.
 		var home := _homes[i] - Vector2(bodies[i].position.x, bodies[i].position.z)
 		_ways[i] = home.normalized() if home.length() > 12 else Vector2.from_angle(i * 2.4 + _tick * 0.83)
+		_ways[i] = heading if heading else _ways[i]
 		if self_moved or not stock:
 			bodies[i].steer = _ways[i]
 	for i in range(_tick % 200, bodies.size(), 200):
