@@ -3,6 +3,7 @@
 mod bindings;
 #[cfg(feature = "editor")]
 mod editor;
+mod entry;
 mod mirror;
 mod nodes;
 mod runtime;
@@ -16,7 +17,6 @@ use nodes::zones::PlatformerZone;
 struct Foothold;
 
 // SAFETY: gdext asks for this marker on the one entry point of a library.
-#[gdextension]
 unsafe impl ExtensionLibrary for Foothold {
     fn on_stage_init(stage: InitStage) {
         match stage {

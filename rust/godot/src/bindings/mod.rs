@@ -5,6 +5,7 @@ pub mod checked;
 pub mod convert;
 pub mod files;
 pub mod focus;
+pub mod lazy_methods;
 pub mod method_bind;
 pub mod node_class;
 pub mod physics_calls;
