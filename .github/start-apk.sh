@@ -5,7 +5,8 @@ set -euo pipefail
 package=org.example.foothold
 adb install -r "$1"
 adb logcat -c
-adb shell monkey -p "$package" -c android.intent.category.LAUNCHER 1
+# Without --pct-syskeys 0, monkey starts nothing on a device that has no physical keys.
+adb shell monkey --pct-syskeys 0 -p "$package" -c android.intent.category.LAUNCHER 1
 sleep 45
 log=$(adb logcat -d -s godot Godot DEBUG AndroidRuntime)
 echo "$log"

@@ -6,10 +6,13 @@ use std::process::Command;
 use anyhow::{Context, Result, ensure};
 use clap::ValueEnum;
 
+use crate::build::sdk;
 use crate::process::{Run, announce};
+use crate::wine;
 use crate::workspace::{REPORT_ARTIFACTS, Workspace, artifacts, has_extension};
 
 const FIXTURES: &str = "rust/trials/fixtures";
+const WINDOWS: &str = "x86_64-pc-windows-gnu";
 const PACKAGE: &str = "--package=foothold-trials";
 /// Calls the run in the module that the first argument names. It imports nothing.
 const NODE_SCRIPT: &str = "WebAssembly.instantiate(fs.readFileSync(process.argv[1])).then(({ instance }) => \
@@ -25,6 +28,8 @@ enum Build {
     Arm64,
     /// WebAssembly, under Node.
     Wasm32,
+    /// Windows, with the dev profile, under Wine.
+    Wine,
 }
 
 #[derive(clap::Args)]
@@ -45,7 +50,7 @@ impl Build {
             Self::Release => cargo.args(["run", "--quiet", "--release", PACKAGE]).read(),
             Self::Arm64 => {
                 let tools = [("LINKER", "aarch64-linux-gnu-gcc"), ("RUNNER", "qemu-aarch64 -L /usr/aarch64-linux-gnu")];
-                let tools = tools.map(|(role, tool)| (format!("CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU_{role}"), tool));
+                let tools = tools.map(|(role, tool)| (sdk::target_variable("aarch64-unknown-linux-gnu", role), tool));
                 cargo.envs(tools.into_iter().filter(|(name, _)| std::env::var_os(name).is_none()));
                 cargo.args(["run", "--quiet", "--release", "--target=aarch64-unknown-linux-gnu", PACKAGE]).read()
             }
@@ -54,6 +59,11 @@ impl Build {
                 let files = artifacts(cargo.arg(REPORT_ARTIFACTS), "foothold_trials")?;
                 let module = files.iter().find(|file| has_extension(file, &["wasm"])).context("no module was built")?;
                 Command::new("node").args(["--eval", NODE_SCRIPT]).arg(module).read()
+            }
+            Self::Wine => {
+                sdk::set_target(cargo.args(["build", "--quiet", "--bin=trials", PACKAGE]), WINDOWS)?;
+                let files = artifacts(cargo.arg(REPORT_ARTIFACTS), "trials")?;
+                wine::read(files.iter().find(|file| has_extension(file, &["exe"])).context("no program was built")?)
             }
         };
         Ok(output.context("docs/determinism.md lists the tools that each build needs")?.trim().to_owned())

@@ -10,6 +10,8 @@ mod play;
 mod process;
 mod record;
 mod test;
+mod web;
+mod wine;
 mod workspace;
 
 use std::process::ExitCode;
@@ -35,7 +37,11 @@ enum Task {
     Package(package::Args),
     /// Unzip the addon into an empty project and play the three-node recipe.
     CheckPackage(package::check::Args),
-    /// Check the pinned hash in debug, in release, on ARM64 and as WebAssembly.
+    /// Export the recipe for the web, and play it by touch in headless Chromium.
+    CheckWeb(web::Args),
+    /// Link the Apple and Android libraries without their SDKs, inspect them, and keep none.
+    CheckLinks(build::link_check::Args),
+    /// Check the pinned hash in debug, in release, on ARM64, as WebAssembly and under Wine.
     Determinism(determinism::Args),
     /// Fuzz the state, replay, message and bake decoders.
     Fuzz(fuzz::Args),
@@ -54,6 +60,8 @@ fn run(task: Task) -> Result<()> {
         Task::Bench(args) => bench::run(&workspace, &args),
         Task::Package(args) => package::run(&workspace, &args),
         Task::CheckPackage(args) => package::check::run(&workspace, &args),
+        Task::CheckWeb(args) => web::run(&workspace, &args),
+        Task::CheckLinks(args) => build::link_check::run(&workspace, &args),
         Task::Determinism(args) => determinism::run(&workspace, &args),
         Task::Fuzz(args) => fuzz::run(&workspace, &args),
         Task::Record(args) => record::run(&workspace, &args),

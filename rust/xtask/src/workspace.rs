@@ -85,6 +85,16 @@ pub fn files_under(folder: &Path) -> Result<Vec<PathBuf>> {
     Ok(entries.into_iter().filter(|entry| entry.file_type().is_file()).map(|entry| entry.into_path()).collect())
 }
 
+/// Copies [`files_under`] a folder to the same places under another.
+pub fn copy_folder(from: &Path, to: &Path) -> Result<()> {
+    for file in files_under(from)? {
+        let copy = to.join(file.strip_prefix(from)?);
+        fs::create_dir_all(copy.parent().unwrap_or(to))?;
+        fs::copy(&file, copy)?;
+    }
+    Ok(())
+}
+
 pub fn has_extension(path: &Path, extensions: &[&str]) -> bool {
     path.extension().is_some_and(|found| extensions.iter().any(|&extension| found == extension))
 }

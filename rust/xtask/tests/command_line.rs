@@ -12,7 +12,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 /// "Compiles" a library whose content is how it was asked for, and leaves the rest to the real cargo.
 const CARGO: &str = r#"[ "$1" = rustc ] || { unset RUSTC; exec "$REAL_CARGO" "$@"; }
 library=$(mktemp -p "$HOME" XXXXXX.so)
-{ echo "$@"; env | grep -E '_LINKER=|DEPLOYMENT'; } >"$library"
+{ echo "$@"; env | grep -E '_LINKER=|DEPLOYMENT|BOOTSTRAP'; } >"$library"
 echo '{"reason":"compiler-artifact","target":{"name":"foothold"},"filenames":["'"$library"'"]}'"#;
 const RUSTC: &str = r#"[ "$2" = host-tuple ] && echo "$(uname -m)-unknown-linux-gnu" || echo "$HOME""#;
 const XCRUN: &str = r#"[ "$1" = lipo ] || exit 0; output=$4; shift 4; cat "$@" >"$output""#;
@@ -53,7 +53,8 @@ impl Machine {
     fn with_sdks() -> Self {
         let machine = Self::new();
         machine.write("bin/xcrun", XCRUN);
-        for compiler in ["aarch64-linux-gnu-gcc", "x86_64-linux-gnu-gcc", "x86_64-w64-mingw32-gcc"] {
+        machine.write("lib/rustlib/src/rust/library/Cargo.toml", "");
+        for compiler in ["emcc", "aarch64-linux-gnu-gcc", "x86_64-linux-gnu-gcc", "x86_64-w64-mingw32-gcc"] {
             machine.write(&format!("bin/{compiler}"), "");
         }
         for ndk in ["9.0.1", "28.1.5"] {
@@ -148,18 +149,38 @@ fn ios_is_a_framework_and_macos_is_universal() {
     for _ in 0..2 {
         machine.xtask("build --target ios,macos", &[]).unwrap();
     }
-    let install_name = "-install_name,@rpath/libfoothold.ios.framework/libfoothold.ios";
-    assert_has(&machine.library("libfoothold.ios.framework/libfoothold.ios"), &[install_name, "TARGET=14.0"]);
+    let install_name = "-install_name -Clink-arg=-Wl,@rpath/libfoothold.ios.framework/libfoothold.ios";
+    assert_has(&machine.library("libfoothold.ios.framework/libfoothold.ios"), &[install_name, "TARGET=15.0"]);
     let plist = machine.library("libfoothold.ios.framework/Info.plist");
-    assert_has(&plist, &["CFBundleExecutable</key><string>libfoothold.ios<", ">1.2.3<", ">14.0<"]);
+    assert_has(&plist, &["CFBundleExecutable</key><string>libfoothold.ios<", ">1.2.3<", ">15.0<"]);
+    let privacy = machine.library("libfoothold.ios.framework/PrivacyInfo.xcprivacy");
+    assert_has(&privacy, &["NSPrivacyAccessedAPICategoryFileTimestamp", ">C617.1<"]);
     assert_has(&machine.library("libfoothold.macos.dylib"), &["aarch64-apple-darwin", "x86_64-apple-darwin"]);
+}
+
+#[test]
+fn the_web_builds_its_own_standard_library_and_other_targets_use_the_ready_one() {
+    let machine = Machine::with_sdks();
+    machine.xtask("build --target web,windows", &[]).unwrap();
+    let web = machine.library("libfoothold.web.nothreads.wasm32.wasm");
+    assert_has(&web, &["--target=wasm32-unknown-emscripten", "-Zbuild-std=std,panic_abort", "BOOTSTRAP=1", "bin/emcc"]);
+    let windows = machine.library("libfoothold.windows.x86_64.dll");
+    assert!(!windows.contains("build-std") && !windows.contains("BOOTSTRAP"));
+}
+
+#[test]
+fn a_link_check_refuses_what_is_no_library_and_installs_nothing() {
+    let machine = Machine::new();
+    assert_has(&machine.xtask("check-links --target ios", &[]).unwrap_err(), &["libfoothold.ios.framework is wrong"]);
+    assert!(!machine.path("repo/addons/foothold/bin").exists());
 }
 
 #[test]
 fn every_missing_tool_is_named_before_anything_is_built() {
     let machine = Machine::new();
     machine.write("bin/stand-in-rustc", "echo /nowhere");
-    let message = machine.xtask("build --target android ios macos", &[]).unwrap_err();
+    let message = machine.xtask("build --target android ios macos web", &[]).unwrap_err();
+    assert_has(&message, &["Emscripten 4.0", "rustup component add rust-src"]);
     assert_has(&message, &["ANDROID_NDK_HOME", "rustup target add armv7-linux-androideabi", "iOS SDK", "xcode-select"]);
     assert_eq!(message.matches("NDK is missing").count(), 1);
     assert!(!machine.path("repo/addons/foothold/bin").exists());
@@ -179,6 +200,7 @@ fn the_package_holds_the_addon_fresh_libraries_and_notices() {
         "THIRD_PARTY_NOTICES.md",
         "bin/libfoothold.android.arm64.so",
         "bin/libfoothold.ios.framework/Info.plist",
+        "bin/libfoothold.ios.framework/PrivacyInfo.xcprivacy",
         "bin/libfoothold.ios.framework/libfoothold.ios",
         &editor,
         &game,
@@ -204,7 +226,7 @@ fn libraries_built_elsewhere_are_packed_only_when_complete() {
     assert_has(&machine.xtask(package, &[]).unwrap_err(), &["holds no desktop library"]);
     machine.xtask("build --target windows", &[]).unwrap();
     assert_has(&machine.xtask(package, &[]).unwrap_err(), &["lacks libfoothold.windows.editor.x86_64.dll"]);
-    machine.xtask("build --with-editor --target linux-x86_64,linux-arm64,windows,macos,android,ios", &[]).unwrap();
+    machine.xtask("build --with-editor --target linux-x86_64,linux-arm64,windows,macos,android,ios,web", &[]).unwrap();
     assert!(!machine.xtask(package, &[]).unwrap().contains("none for"));
     machine.write("repo/addons/foothold/overlay.gd", "");
     assert_has(&machine.xtask(package, &[]).unwrap_err(), &["overlay.gd has no .uid file"]);

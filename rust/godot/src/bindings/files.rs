@@ -32,7 +32,8 @@ pub fn write<Owner: GodotClass>(path: &GString, bytes: &[u8]) -> Error {
     // As with Godot's own files, a relative path starts at the project.
     let full = if path.is_relative_path() { GString::from("res://").path_join(path) } else { path.clone() };
     let target = PathBuf::from(ProjectSettings::singleton().globalize_path(&full).to_string());
-    let written = replace(&target, bytes).map_err(|error| format!("cannot write {path}: {error}"));
+    let written = replace(&target, bytes).and_then(|()| persist(&full));
+    let written = written.map_err(|error| format!("cannot write {path}: {error}"));
     checked::report::<Owner, _>(written).map_or(Error::ERR_FILE_CANT_WRITE, |()| Error::OK)
 }
 
@@ -42,6 +43,15 @@ fn replace(target: &std::path::Path, bytes: &[u8]) -> io::Result<()> {
     let partial = target.with_added_extension(format!("{}.partial", process::id()));
     let written = fs::File::create(&partial).and_then(|mut file| file.write_all(bytes).and_then(|()| file.sync_all()));
     written.and_then(|()| fs::rename(&partial, target)).inspect_err(|_| drop(fs::remove_file(&partial)))
+}
+
+/// In a browser, files live in memory until Godot copies them to the browser's storage. It does that at the next frame,
+/// and only after a file that it opened for writing has been closed.
+fn persist(path: &GString) -> io::Result<()> {
+    if cfg!(target_family = "wasm") {
+        FileAccess::open(path, ModeFlags::READ_WRITE).ok_or_else(|| io::Error::other("Godot cannot open it"))?.close();
+    }
+    Ok(())
 }
 
 /// The file of the nearest scene round `node`.

@@ -67,10 +67,12 @@ impl<T> Drop for MainThread<T> {
             let address = Box::into_raw(value).expose_provenance();
             // SAFETY: it is the box above, and this runs once, on the main thread.
             let free = move || drop(unsafe { Box::from_raw(std::ptr::with_exposed_provenance_mut::<T>(address)) });
-            match is_main_thread() {
-                true => free(),
-                false => Callable::from_sync_fn("free_on_main_thread", move |_| free()).call_deferred(&[]),
+            // The web has no other thread.
+            #[cfg(not(target_family = "wasm"))]
+            if !is_main_thread() {
+                return Callable::from_sync_fn("free_on_main_thread", move |_| free()).call_deferred(&[]);
             }
+            free();
         }
     }
 }

@@ -6,7 +6,20 @@ use std::path::Path;
 use anyhow::Result;
 
 pub const EXECUTABLE: &str = "libfoothold.ios";
-pub const OLDEST_VERSION: &str = "14.0";
+/// Xcode 27 builds for nothing older.
+pub const OLDEST_VERSION: &str = "15.0";
+
+/// The App Store wants each framework to give its own reason for calling `stat`. C617.1 is for the app's own files.
+const PRIVACY: &str = "  <key>NSPrivacyTracking</key><false/>
+  <key>NSPrivacyCollectedDataTypes</key><array/>
+  <key>NSPrivacyAccessedAPITypes</key>
+  <array>
+    <dict>
+      <key>NSPrivacyAccessedAPIType</key><string>NSPrivacyAccessedAPICategoryFileTimestamp</string>
+      <key>NSPrivacyAccessedAPITypeReasons</key><array><string>C617.1</string></array>
+    </dict>
+  </array>
+";
 
 pub fn write_framework(dylib: &Path, framework: &Path, version: &str) -> Result<()> {
     // The App Store takes only digits and dots.
@@ -22,16 +35,13 @@ pub fn write_framework(dylib: &Path, framework: &Path, version: &str) -> Result<
         ("MinimumOSVersion", OLDEST_VERSION),
     ];
     let entries = entries.map(|(key, value)| format!("  <key>{key}</key><string>{value}</string>\n")).concat();
-    let plist = format!(
-        r#"<?xml version="1.0" encoding="UTF-8"?>
-<plist version="1.0">
-<dict>
-{entries}  <key>CFBundleSupportedPlatforms</key><array><string>iPhoneOS</string></array>
-</dict>
-</plist>
-"#
-    );
+    let info = entries + "  <key>CFBundleSupportedPlatforms</key><array><string>iPhoneOS</string></array>\n";
     fs::create_dir(framework)?;
     fs::copy(dylib, framework.join(EXECUTABLE))?;
-    Ok(fs::write(framework.join("Info.plist"), plist)?)
+    fs::write(framework.join("PrivacyInfo.xcprivacy"), plist(PRIVACY))?;
+    Ok(fs::write(framework.join("Info.plist"), plist(&info))?)
+}
+
+fn plist(entries: &str) -> String {
+    format!("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<plist version=\"1.0\">\n<dict>\n{entries}</dict>\n</plist>\n")
 }

@@ -1,8 +1,9 @@
 //! `cargo xtask build`
 
 mod ios;
+pub mod link_check;
 mod platform;
-mod sdk;
+pub mod sdk;
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -51,8 +52,8 @@ pub fn build(workspace: &Workspace, libraries: &[Library], release: bool, bin: &
     let mut missing = Vec::new();
     for &library in libraries {
         for &triple in library.platform.triples() {
-            let problems =
-                [sdk::linking(library, triple, triple == host).err(), sdk::require_rust_target(triple).err()];
+            let tools = sdk::linking(library, triple, triple == host, release).err();
+            let problems = [tools, sdk::set_target(&mut workspace.cargo(), triple).err()];
             for problem in problems.into_iter().flatten().map(|problem| format!("\n  - {problem:#}")) {
                 if !missing.contains(&problem) {
                     missing.push(problem);
@@ -64,7 +65,7 @@ pub fn build(workspace: &Workspace, libraries: &[Library], release: bool, bin: &
 
     for &library in libraries {
         let compile_for = |&triple: &&str| {
-            let linking = sdk::linking(library, triple, triple == host)?;
+            let linking = sdk::linking(library, triple, triple == host, release)?;
             compile(workspace, library, (triple != host).then_some(triple), &linking, release)
         };
         let compiled: Vec<_> = library.platform.triples().iter().map(compile_for).collect::<Result<_>>()?;
@@ -84,10 +85,13 @@ fn compile(
     let mut cargo = workspace.cargo();
     cargo.args(["rustc", "--package", "foothold-godot", "--lib", REPORT_ARTIFACTS]);
     cargo.args(release.then_some("--release")).args(library.editor.then_some("--features=editor"));
-    cargo.args(triple.map(|triple| format!("--target={triple}")));
-    cargo.envs(linking.env.iter().cloned()).arg("--").args(&linking.rustc_flags);
+    if let Some(triple) = triple {
+        sdk::set_target(&mut cargo, triple)?;
+    }
+    cargo.envs(linking.env.iter().cloned()).args(&linking.cargo_flags).arg("--").args(&linking.rustc_flags);
     let files = artifacts(&mut cargo, "foothold")?;
-    files.into_iter().find(|file| has_extension(file, &["so", "dll", "dylib"])).context("cargo built no library")
+    let library = files.into_iter().find(|file| has_extension(file, &["so", "dll", "dylib", "wasm"]));
+    library.context("cargo built no library")
 }
 
 /// Puts the library in place by renaming: writing over one that a running Godot has loaded would crash it.

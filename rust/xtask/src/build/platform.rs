@@ -15,12 +15,13 @@ pub enum Platform {
     AndroidArm32,
     AndroidX64,
     Ios,
+    Web,
 }
 
 use Platform::*;
 
 /// What `--target` accepts.
-pub const TARGET_NAMES: [&str; 11] = [
+pub const TARGET_NAMES: [&str; 12] = [
     "host",
     "linux",
     "linux-x86_64",
@@ -32,10 +33,11 @@ pub const TARGET_NAMES: [&str; 11] = [
     "android-arm32",
     "android-x86_64",
     "ios",
+    "web",
 ];
 
 impl Platform {
-    pub const ALL: [Self; 8] = [LinuxX64, LinuxArm64, Windows, Macos, AndroidArm64, AndroidArm32, AndroidX64, Ios];
+    pub const ALL: [Self; 9] = [LinuxX64, LinuxArm64, Windows, Macos, AndroidArm64, AndroidArm32, AndroidX64, Ios, Web];
 
     pub fn host() -> Result<Self> {
         Ok(match (OS, ARCH) {
@@ -70,6 +72,7 @@ impl Platform {
             Macos => "macos",
             AndroidArm64 | AndroidArm32 | AndroidX64 => "android",
             Ios => "ios",
+            Web => "web",
         }
     }
 
@@ -80,6 +83,7 @@ impl Platform {
             LinuxArm64 | AndroidArm64 => ".arm64",
             AndroidArm32 => ".arm32",
             Macos | Ios => "",
+            Web => ".nothreads.wasm32",
         };
         format!("{}{}{processor}", self.system(), if editor { ".editor" } else { "" })
     }
@@ -96,6 +100,7 @@ impl Platform {
             AndroidArm32 => &["armv7-linux-androideabi"],
             AndroidX64 => &["x86_64-linux-android"],
             Ios => &["aarch64-apple-ios"],
+            Web => &["wasm32-unknown-emscripten"],
         }
     }
 
@@ -109,6 +114,7 @@ impl Platform {
             AndroidArm32 => "Android arm32",
             AndroidX64 => "Android x86-64",
             Ios => "iOS arm64",
+            Web => "the web",
         }
     }
 
@@ -137,6 +143,7 @@ impl Library {
             Windows => "dll",
             Macos => "dylib",
             Ios => "framework",
+            Web => "wasm",
             _ => "so",
         };
         format!("libfoothold.{}.{extension}", self.platform.tags(self.editor))

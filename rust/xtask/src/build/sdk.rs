@@ -12,11 +12,16 @@ use crate::workspace::env_path;
 
 /// The oldest Android that Godot 4.5 runs on.
 const ANDROID_API: u32 = 24;
+/// Google Play requires libraries that load on devices with pages of this many bytes.
+pub const ANDROID_PAGE: u64 = 16384;
+/// The version that the official templates of Godot 4.6 and 4.7 are built with.
+const EMSCRIPTEN: &str = "4.0.20";
 
 /// What to add to a cargo command to link for one Rust target.
 #[derive(Default)]
 pub struct Linking {
     pub env: Vec<(String, PathBuf)>,
+    pub cargo_flags: Vec<String>,
     pub rustc_flags: Vec<String>,
 }
 
@@ -28,45 +33,83 @@ fn rustc() -> Command {
     Command::new(env_path("RUSTC").unwrap_or("rustc".into()))
 }
 
-pub fn require_rust_target(triple: &str) -> Result<()> {
-    let folder = rustc().args(["--print", "target-libdir", "--target", triple]).read()?;
-    ensure!(Path::new(folder.trim()).is_dir(), "Rust's {triple} target is missing: run `rustup target add {triple}`");
+/// Adds what `cargo` needs to compile for another target. Where Rust has no standard library for it, that is built
+/// from source. The web's always is, since the ready one throws exceptions that Godot's templates cannot catch.
+pub fn set_target(cargo: &mut Command, triple: &str) -> Result<()> {
+    cargo.arg(format!("--target={triple}"));
+    let is_web = Platform::Web.triples().contains(&triple);
+    let ready = rustc().args(["--print", "target-libdir", "--target", triple]).read()?;
+    if !is_web && Path::new(ready.trim()).is_dir() {
+        return Ok(());
+    }
+    let source = Path::new(rustc().args(["--print", "sysroot"]).read()?.trim()).join("lib/rustlib/src/rust/library");
+    ensure!(source.is_dir() || !is_web, "the web needs Rust's own source: run `rustup component add rust-src`");
+    ensure!(source.is_dir(), "Rust's {triple} target is missing: run `rustup target add {triple}`");
+    // This lets a stable Rust take unstable flags.
+    cargo.env("RUSTC_BOOTSTRAP", "1").arg(if is_web { "-Zbuild-std=std,panic_abort" } else { "-Zbuild-std" });
     Ok(())
 }
 
-pub fn linking(library: Library, triple: &str, is_host: bool) -> Result<Linking> {
-    let mut linking = Linking::default();
-    let variable = format!("CARGO_TARGET_{}_LINKER", triple.to_uppercase().replace('-', "_"));
+/// The name of one of cargo's variables for a target, such as its `LINKER`.
+pub fn target_variable(triple: &str, role: &str) -> String {
+    format!("CARGO_TARGET_{}_{role}", triple.to_uppercase().replace('-', "_"))
+}
+
+/// How to link with the platform's real tools.
+pub fn linking(library: Library, triple: &str, is_host: bool, release: bool) -> Result<Linking> {
+    let mut linking = requirements(library, release, "-Wl,");
+    let variable = target_variable(triple, "LINKER");
     let needs_linker = !is_host && env_path(&variable).is_none();
     match library.platform {
         Platform::Windows if triple.ends_with("msvc") => {
             // Players need no Visual C++ runtime then.
             linking.rustc_flags.push("-Ctarget-feature=+crt-static".into());
         }
-        Platform::LinuxX64 | Platform::LinuxArm64 | Platform::Windows => {
-            if needs_linker {
-                linking.env.push((variable, cross_gcc(library.platform)?));
-            }
-        }
-        Platform::AndroidArm64 | Platform::AndroidArm32 | Platform::AndroidX64 => {
-            if needs_linker {
-                linking.env.push((variable, ndk_clang(triple)?));
-            }
-            // Google Play requires libraries that load on devices with 16 KB pages.
-            linking.rustc_flags.push("-Clink-arg=-Wl,-z,max-page-size=16384".into());
-            linking.rustc_flags.push(format!("-Clink-arg=-Wl,-soname,{}", library.file_name()));
-        }
         Platform::Macos => {
             require_apple_sdk("macosx", "macOS builds need a Mac with Xcode's tools: run `xcode-select --install`")?;
         }
         Platform::Ios => {
             require_apple_sdk("iphoneos", "iOS builds need a Mac with Xcode and its iOS SDK: install Xcode")?;
-            linking.env.push(("IPHONEOS_DEPLOYMENT_TARGET".into(), ios::OLDEST_VERSION.into()));
-            let install_name = format!("@rpath/{}/{}", library.file_name(), ios::EXECUTABLE);
-            linking.rustc_flags.push(format!("-Clink-arg=-Wl,-install_name,{install_name}"));
+        }
+        _ if !needs_linker => {}
+        Platform::LinuxX64 | Platform::LinuxArm64 | Platform::Windows => {
+            linking.env.push((variable, cross_gcc(library.platform)?));
+        }
+        Platform::AndroidArm64 | Platform::AndroidArm32 | Platform::AndroidX64 => {
+            linking.env.push((variable, ndk_clang(triple)?));
+        }
+        Platform::Web => {
+            let advice = format!("emcc is missing: install Emscripten {EMSCRIPTEN} with emsdk, and put it on PATH");
+            linking.env.push((variable, which::which("emcc").ok().context(advice)?));
         }
     }
     Ok(linking)
+}
+
+/// What the platform asks of a library, whichever tools link it. `prefix` passes an option on to the linker itself.
+pub fn requirements(library: Library, release: bool, prefix: &str) -> Linking {
+    let mut linking = Linking::default();
+    let mut options = Vec::new();
+    let name = library.file_name();
+    match library.platform {
+        Platform::AndroidArm64 | Platform::AndroidArm32 | Platform::AndroidX64 => {
+            options.extend(["-z".into(), format!("max-page-size={ANDROID_PAGE}"), "-soname".into(), name]);
+        }
+        Platform::Ios => {
+            linking.env.push(("IPHONEOS_DEPLOYMENT_TARGET".into(), ios::OLDEST_VERSION.into()));
+            options.extend(["-install_name".into(), format!("@rpath/{name}/{}", ios::EXECUTABLE)]);
+        }
+        _ => {}
+    }
+    if matches!(library.platform, Platform::Macos | Platform::Ios) {
+        // Rust's own stripping is off for Apple's targets (see .cargo/config.toml), which does not cover the macros
+        // that a cross build compiles for this Mac. The linker strips a release instead.
+        let profile = if release { "release" } else { "dev" };
+        linking.cargo_flags.push(format!("--config=profile.{profile}.build-override.strip='none'"));
+        options.extend(["-S", "-x"].into_iter().filter(|_| release).map(String::from));
+    }
+    linking.rustc_flags.extend(options.iter().map(|option| format!("-Clink-arg={prefix}{option}")));
+    linking
 }
 
 fn cross_gcc(platform: Platform) -> Result<PathBuf> {

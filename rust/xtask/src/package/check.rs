@@ -10,7 +10,7 @@ use anyhow::{Context, Result, ensure};
 use crate::build::{Library, Platform};
 use crate::godot::{Godot, run_cleanly};
 use crate::process::announce;
-use crate::workspace::{ADDON, Workspace, files_under};
+use crate::workspace::{ADDON, Workspace, copy_folder};
 
 const TIME_LIMIT: Duration = Duration::from_secs(300);
 const PROJECT: &str = "config_version=5\n\n[application]\n\nrun/main_scene=\"res://play_recipe.tscn\"\n";
@@ -32,10 +32,7 @@ pub fn run(workspace: &Workspace, args: &Args) -> Result<()> {
     announce(format_args!("Unzipping {} into {}", zip.display(), project.display()));
     zip::ZipArchive::new(file).and_then(|mut archive| archive.extract(&project)).context("cannot unzip it")?;
     fs::write(project.join("project.godot"), PROJECT)?;
-    let recipe = workspace.root.join("tests/recipe");
-    for source in files_under(&recipe)? {
-        fs::copy(&source, project.join(source.strip_prefix(&recipe)?))?;
-    }
+    copy_folder(&workspace.root.join("tests/recipe"), &project)?;
     run_cleanly(godot.in_project(&project).args(["--headless", "--import"]), TIME_LIMIT)?;
 
     announce("Playing the recipe with the editor's library");

@@ -4,8 +4,8 @@ use foothold_humanoid::retarget;
 use foothold_humanoid::vrm::{Kind, Vrm};
 use godot::classes::file_access::ModeFlags;
 use godot::classes::{
-    Animation, AnimationPlayer, Engine, FileAccess, GltfDocument, GltfDocumentExtensionConvertImporterMesh, GltfState,
-    ResourceLoader, Skeleton3D,
+    Animation, AnimationPlayer, ClassDb, Engine, FileAccess, GltfDocument, GltfDocumentExtensionConvertImporterMesh,
+    GltfState, ResourceLoader, Skeleton3D,
 };
 use godot::global::{Error, error_string};
 use godot::prelude::*;
@@ -63,6 +63,9 @@ fn read_file(path: &GString, kind: Kind) -> Result<PackedByteArray, String> {
 /// The file's scene, which the caller must free, and its humanoid.
 fn read_scene(bytes: &[u8], kind: Kind) -> Result<(Gd<Node>, Body), String> {
     let vrm = Vrm::read(bytes, kind).map_err(|error| error.to_string())?;
+    if !ClassDb::singleton().class_exists("GLTFDocument") {
+        return Err("this build of Godot has no glTF module, so the file must be imported in the editor".into());
+    }
     let mut state = GltfState::new_gd();
     // A humanoid's bones are nodes that need not be in any skin.
     state.set_import_as_skeleton_bones(true);
