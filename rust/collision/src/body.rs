@@ -63,7 +63,7 @@ impl OneWay {
 }
 
 /// A shape, placed on a body.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Collider {
     pub shape: Shape,
     pub offset: DAffine3,

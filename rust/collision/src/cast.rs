@@ -2,7 +2,7 @@
 
 use glam::DVec3;
 
-use super::{BodyId, Filter, Level, Piece, Primitive, Segment};
+use super::{BodyId, Filter, Frame, Level, LevelView, Piece, Primitive, Segment};
 use crate::Aabb;
 use crate::order::rank_vectors;
 
@@ -58,6 +58,19 @@ impl Level {
         self.cast(from, to, radius, Filter { mask, exceptions: &[] }, |piece| piece.one_way.is_none())
     }
 
+    pub fn cast(
+        &self,
+        from: DVec3,
+        to: DVec3,
+        radius: f64,
+        filter: Filter,
+        meets: impl Fn(&Piece) -> bool,
+    ) -> Option<Hit> {
+        self.view(&Frame::IDENTITY).cast(from, to, radius, filter, meets)
+    }
+}
+
+impl LevelView<'_> {
     pub fn cast(
         &self,
         from: DVec3,

@@ -40,6 +40,21 @@ enum Geometry {
     HeightMap(Arc<HeightMap>),
 }
 
+/// Meshes are equal only if they share their geometry.
+impl PartialEq for Shape {
+    fn eq(&self, other: &Self) -> bool {
+        use Geometry::{Cuboid, HalfSpace, HeightMap, Mesh, Round};
+        match (&self.0, &other.0) {
+            (Cuboid { half: a }, Cuboid { half: b }) => a == b,
+            (Round { radius: a, half_axis: c }, Round { radius: b, half_axis: d }) => (a, c) == (b, d),
+            (HalfSpace { normal: a, offset: c }, HalfSpace { normal: b, offset: d }) => (a, c) == (b, d),
+            (Mesh(a), Mesh(b)) => Arc::ptr_eq(a, b),
+            (HeightMap(a), HeightMap(b)) => Arc::ptr_eq(a, b),
+            _ => false,
+        }
+    }
+}
+
 /// Stands in for a box that is not upright.
 static UNIT_CUBE: LazyLock<Mesh> = LazyLock::new(|| {
     let side = |corner: u8, bit: u8| if corner & bit == 0 { -1.0 } else { 1.0 };

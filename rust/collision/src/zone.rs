@@ -1,8 +1,10 @@
 //! A volume that acts on those inside it, and blocks nothing.
 
+use std::borrow::Cow;
+
 use glam::{DAffine3, DVec2, DVec3};
 
-use crate::{Aabb, BodyId, Collider, Primitive, Segment, Shape, first_touch, is_usable_pose};
+use crate::{Aabb, BodyId, Collider, Frame, Primitive, Segment, Shape, first_touch, is_usable_pose};
 
 /// How far above and below, in metres, a zone's surface is looked for.
 const SURFACE_RANGE: f64 = 1000.0;
@@ -68,6 +70,15 @@ impl Shape {
 impl Zone {
     pub fn new(collider: impl Into<Collider>, pose: DAffine3) -> Self {
         Self { colliders: vec![collider.into()], pose, ..Self::default() }
+    }
+
+    /// The same zone, as it lies in `frame`.
+    #[inline]
+    pub fn in_frame(&self, frame: &Frame) -> Cow<'_, Self> {
+        match frame.is_identity() {
+            true => Cow::Borrowed(self),
+            false => Cow::Owned(Self { pose: frame.pose_to_local(&self.pose), ..self.clone() }),
+        }
     }
 
     /// Each shape that is not flattened, with its pose in a space where the zone's own is `pose`.

@@ -2,25 +2,48 @@
 
 use glam::{DVec3, Vec3Swizzles};
 
-use crate::level::{BodyId, BodyKind, Filter, Owner, Piece, Primitive, Round};
+use crate::level::{BodyId, BodyKind, Filter, Frame, Owner, Piece, Primitive, Round};
 use crate::{Aabb, CharacterId};
 
 /// The least side of a grid cell, in metres.
 const MIN_CELL: f64 = 2.0;
+/// The side of a cell, in half widths of the widest member.
+const CELL_WIDTHS: f64 = 3.0;
 const NONE: u32 = u32::MAX;
 
+/// One character, in the world's axes.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Member {
     pub id: CharacterId,
     pub body: BodyId,
     pub layers: u32,
     pub feet: DVec3,
+    pub up: DVec3,
     pub radius: f64,
     pub height: f64,
     /// How far it has come in this step.
     pub shift: DVec3,
     pub stands_on: Option<CharacterId>,
     pub velocity: DVec3,
+}
+
+impl Member {
+    /// Those of its capsule's core.
+    #[inline]
+    pub fn ends(&self) -> [DVec3; 2] {
+        [self.radius, self.height - self.radius].map(|height| self.feet + self.up * height)
+    }
+
+    #[inline]
+    fn center(&self) -> DVec3 {
+        self.feet + self.up * (self.height * 0.5)
+    }
+
+    /// How far it reaches from its centre along the grid's axes.
+    #[inline]
+    fn half_width(&self) -> f64 {
+        self.radius + (self.height * 0.5 - self.radius) * self.up.x.abs().max(self.up.z.abs())
+    }
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -76,16 +99,16 @@ impl Crowd {
     pub fn rebuild(&mut self, members: impl Iterator<Item = Member>) {
         self.members.clear();
         self.members.extend(members);
-        self.widest = self.members.iter().fold(0.0, |widest, member| member.radius.max(widest));
+        self.widest = self.members.iter().fold(0.0, |widest, member| member.half_width().max(widest));
         self.layers = self.members.iter().fold(0, |layers, member| layers | member.layers);
-        self.cells_per_metre = 1.0 / (self.widest * 4.0).max(MIN_CELL);
+        self.cells_per_metre = 1.0 / (self.widest * CELL_WIDTHS).max(MIN_CELL);
         self.farthest = 0.0;
         self.buckets.clear();
         self.buckets.resize((self.members.len() * 4).next_power_of_two(), NONE);
         self.links.clear();
         self.links.resize(self.members.len(), Link { cell: [0; 2], next: NONE });
         for index in 0..self.members.len() {
-            self.link(index, self.cell_of(self.members[index].feet));
+            self.link(index, self.cell_of(self.members[index].center()));
         }
     }
 
@@ -97,29 +120,33 @@ impl Crowd {
     #[inline]
     pub fn update(&mut self, index: usize, member: Member) {
         self.members[index] = member;
-        self.widest = self.widest.max(member.radius);
+        self.widest = self.widest.max(member.half_width());
         self.farthest = self.farthest.max(member.shift.abs().max_element());
-        let cell = self.cell_of(member.feet);
+        let cell = self.cell_of(member.center());
         if cell != self.links[index].cell {
             self.unlink(index);
             self.link(index, cell);
         }
     }
 
-    /// The characters in `region` that member `own` meets. It does not meet those who ride on it: they follow it.
+    /// The characters in `region` of `frame` that member `own` meets. It does not meet those who ride on it: they follow it.
     #[inline]
-    pub fn pieces(&self, own: usize, region: &Aabb, filter: Filter, mut emit: impl FnMut(Piece)) {
+    pub fn pieces(&self, own: usize, frame: &Frame, region: &Aabb, filter: Filter, mut emit: impl FnMut(Piece)) {
         if filter.mask & self.layers == 0 {
             return;
         }
         let me = &self.members[own];
-        let search = region.grown(self.widest + if me.stands_on.is_some() { self.farthest } else { 0.0 });
+        let carried = if me.stands_on.is_some() { self.farthest } else { 0.0 };
+        let search = frame.bounds_to_world(region).grown(self.widest + carried);
         self.visit(&search, |index, other| {
-            let shift = if me.stands_on == Some(other.id) { other.shift } else { DVec3::ZERO };
-            let ends = [other.radius, other.height - other.radius].map(|up| other.feet + DVec3::Y * up);
+            let center = other.center().with_y(search.min.y);
+            if index == own || !search.contains_point(center) {
+                return;
+            }
+            let shift = if me.stands_on == Some(other.id) { frame.to_local(other.shift) } else { DVec3::ZERO };
+            let ends = other.ends().map(|end| frame.to_local(end));
             let primitive = Primitive::Round(Round { ends, radius: other.radius });
-            if index != own
-                && primitive.bounds().swept(-shift).intersects(region)
+            if primitive.bounds().swept(-shift).intersects(region)
                 && filter.admits(other.body, other.layers)
                 && other.stands_on != Some(me.id)
             {
@@ -136,15 +163,21 @@ impl Crowd {
     }
 
     /// Those who stand on member `own`, and on them in turn.
-    pub fn riders(&self, own: usize, emit: &mut impl FnMut(&Member)) {
+    pub fn riders(&self, own: usize, up: DVec3, emit: &mut impl FnMut(&Member)) {
         let me = &self.members[own];
-        self.visit(&Aabb::around([me.feet]).grown(me.radius + self.widest), |index, other| {
+        self.visit(&Aabb::around(me.ends()).grown(me.radius + self.widest), |index, other| {
             // Going only upward ends, even if two ride each other.
-            if other.stands_on == Some(me.id) && other.feet.y > me.feet.y {
+            if other.stands_on == Some(me.id) && other.feet.dot(up) > me.feet.dot(up) {
                 emit(other);
-                self.riders(index, emit);
+                self.riders(index, up, emit);
             }
         });
+    }
+
+    /// How many characters are under member `own`. Two that ride each other count as many as there are members.
+    pub fn depth_of(&self, own: usize) -> usize {
+        let below = std::iter::successors(self.members.get(own), |member| self.member(member.stands_on?));
+        below.take(self.members.len() + 1).count() - 1
     }
 
     #[inline]

@@ -4,7 +4,7 @@ use glam::{DVec2, DVec3};
 use serde::{Deserialize, Serialize};
 
 use crate::level::BodyId;
-use crate::{MoveKey, Pose};
+use crate::{Frame, MoveKey, Pose};
 
 /// Something that happened to a character in a step. Sent to another machine, it names no body.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -57,7 +57,7 @@ pub enum Event {
     MoveStopped(MoveKey),
     /// It has a new side contact, the one with this index in its [`bumps`](crate::Character::bumps).
     Bumped(u8),
-    /// It ran into a rigid body, and wants it to move along `way` (world x and z) at `speed`.
+    /// It ran into a rigid body, and wants it to move along `way` (the x and z of its frame) at `speed`.
     /// `max_impulse` is what it can give in this step, in N·s.
     Shoved {
         #[serde(skip)]
@@ -68,4 +68,17 @@ pub enum Event {
     },
     /// This move has struck the floor that the character is now on.
     Struck(MoveKey),
+}
+
+impl Event {
+    /// Brings the vector that it carries out of `frame`.
+    pub(crate) fn make_global(&mut self, frame: &Frame) {
+        if let Self::WallJumped { normal: vector }
+        | Self::WallSlideStarted { normal: vector }
+        | Self::Dashed { direction: vector }
+        | Self::CornerCorrected { offset: vector } = self
+        {
+            *vector = frame.to_world(*vector);
+        }
+    }
 }

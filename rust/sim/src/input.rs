@@ -1,14 +1,19 @@
 //! What one step reads for one character.
 
-use glam::DVec2;
+use glam::{DVec2, DVec3};
 
-use crate::{Action, ActionSet, TooManyActions};
+use crate::{Action, ActionSet, Frame, TooManyActions};
+
+/// Steering with a squared length over this is a full push, which rounding must not slow in some directions.
+const FULL_PUSH: f64 = 0.9999;
 
 /// One character's controls for one step. Tests, replays and the network all feed it the same way.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct StepInput {
     /// World x and z, in parts of [`i16::MAX`], so that every machine reads the same number.
     pub steer: [i16; 2],
+    /// World y, in the same parts. It steers only a character whose up is not along y.
+    pub steer_y: i16,
     /// A press, which one step takes.
     pub jump: bool,
     pub jump_held: bool,
@@ -34,6 +39,29 @@ impl StepInput {
     /// Stores `steer`, shortened to length 1. What is not a number counts as zero.
     pub fn set_steering(&mut self, steer: DVec2) {
         self.steer = (steer.clamp_length_max(1.0) * f64::from(i16::MAX)).round().as_i16vec2().to_array();
+        self.steer_y = 0;
+    }
+
+    /// The same for a direction in the world. A character takes the part of it that lies along its floor plane.
+    pub fn set_steer_direction(&mut self, direction: DVec3) {
+        let parts = (direction.clamp_length_max(1.0) * f64::from(i16::MAX)).round().as_i16vec3();
+        (self.steer, self.steer_y) = ([parts.x, parts.z], parts.y);
+    }
+
+    /// The steering as a direction in the world, of length up to 1.
+    pub fn steer_direction(&self) -> DVec3 {
+        let steer = DVec3::from_array([self.steer[0], self.steer_y, self.steer[1]].map(f64::from))
+            * (1.0 / f64::from(i16::MAX));
+        if steer.length_squared() > FULL_PUSH { steer.normalize() } else { steer }
+    }
+
+    /// With its steering along the x and z of `frame`.
+    #[inline]
+    pub fn in_frame(mut self, frame: &Frame) -> Self {
+        if !frame.is_identity() {
+            self.set_steer_direction(frame.to_local(self.steer_direction()).with_y(0.0));
+        }
+        self
     }
 
     /// The steering, of length up to 1.
@@ -41,8 +69,7 @@ impl StepInput {
     pub fn steering(&self) -> DVec2 {
         let steer = DVec2::from_array(self.steer.map(f64::from)) * (1.0 / f64::from(i16::MAX));
         let squared = steer.length_squared();
-        // Rounding must not make a full push slower in some directions than in others.
-        if squared > 0.9999 { steer * (1.0 / squared.sqrt()) } else { steer }
+        if squared > FULL_PUSH { steer * (1.0 / squared.sqrt()) } else { steer }
     }
 
     /// What stays held for the next step.

@@ -1,7 +1,7 @@
 //! A deterministic 3D platformer character, with no engine attached.
 //!
 //! Put bodies in a [`World`]'s [`level`], add a [`Character`], set its [`StepInput`], and call [`World::step`].
-//! Units are metres and seconds, and up is +Y.
+//! Units are metres and seconds, and up is +Y until a character is given another.
 
 #![forbid(unsafe_code)]
 
@@ -31,13 +31,14 @@ mod world;
 
 pub use action::{Action, ActionSet, MAX_ACTIONS, TooManyActions};
 pub use character::{
-    Character, CharacterState, Controller, Crossing, SavedCharacter, SavedInput, Surroundings, inspect,
+    BadUp, Character, CharacterState, Controller, Crossing, LocalState, SavedCharacter, SavedInput, Surroundings,
+    inspect,
 };
 pub use deduplicator::{EventDeduplicator, Subject};
 pub use event::Event;
 pub use id_map::{Id, IdMap};
 pub use input::StepInput;
-pub use level::{Aabb, BoxTree, CharacterId};
+pub use level::{Aabb, BoxTree, CharacterId, Frame};
 pub use locomotion::{Limits, Refusal, Scale, wrap_angle};
 pub use mover::{Ground, GroundKind};
 pub use moves::{

@@ -1,6 +1,6 @@
 //! Finds the bodies that the engine moves by its own physics: rigid bodies and characters.
 
-use super::{Entry, Level, Piece};
+use super::{Entry, Level, LevelView, Piece};
 use crate::{Aabb, Body, BodyId, BodyKind};
 
 /// A rigid body is expected to go at most this many times as far in the next step as it did in the last.
@@ -62,16 +62,6 @@ impl Level {
         found
     }
 
-    /// The pieces of the rigid bodies that are near `region` or may reach it, each with its body's layers and how far it may go, in metres.
-    pub fn rigid_pieces_near(&self, region: &Aabb, mut visit: impl FnMut(Piece, u32, f64)) {
-        self.free_leaves_near(region, |leaf, entry| {
-            if entry.body.kind.is_rigid() {
-                let mut visit = |piece, _| visit(piece, entry.body.layers, entry.travel);
-                self.emit(leaf, &entry.body.pose, &region.grown(entry.travel), glam::DVec3::ZERO, &mut visit);
-            }
-        });
-    }
-
     #[inline]
     fn free_leaves_near(&self, region: &Aabb, mut visit: impl FnMut(u32, &Entry)) {
         if !self.has_free_bodies() {
@@ -85,5 +75,17 @@ impl Level {
                 }
             });
         }
+    }
+}
+
+impl LevelView<'_> {
+    /// The pieces of the rigid bodies that are near `region` or may reach it, each with its body's layers and how far it may go, in metres.
+    pub fn rigid_pieces_near(&self, region: &Aabb, mut visit: impl FnMut(Piece, u32, f64)) {
+        self.level.free_leaves_near(&self.frame.bounds_to_world(region), |leaf, entry| {
+            if entry.body.kind.is_rigid() {
+                let mut visit = |piece, _| visit(piece, entry.body.layers, entry.travel);
+                self.emit(leaf, &entry.body.pose, &region.grown(entry.travel), glam::DVec3::ZERO, &mut visit);
+            }
+        });
     }
 }

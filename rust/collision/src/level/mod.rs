@@ -15,10 +15,10 @@ use rapier3d::parry::partitioning::Bvh;
 use slab::Slab;
 
 pub use free_bodies::Bulk;
-pub use piece::{Filter, Motion, Owner, Piece, is_travel};
+pub use piece::{Filter, LevelView, Motion, Owner, Piece, is_travel};
 
 use crate::box_tree::leaves_touching;
-use crate::{Aabb, Body, BodyId, BodyKind, Collider, Zones, is_usable_pose};
+use crate::{Aabb, Body, BodyId, BodyKind, Collider, GravityField, Zones, is_usable_pose};
 
 /// Steps without moving after which a body goes back to the still tree.
 const STEPS_TO_REST: u32 = 120;
@@ -58,6 +58,7 @@ struct Leaf {
 pub struct Level {
     pub zones: Zones,
     pub lanes: BTreeMap<crate::LaneId, crate::Lane>,
+    pub gravity: GravityField,
     entries: Slab<Entry>,
     by_id: BTreeMap<BodyId, usize>,
     leaves: Slab<Leaf>,

@@ -3,7 +3,7 @@
 use glam::{DAffine3, DQuat, DVec3, Vec3Swizzles};
 
 use super::{Bulk, Entry, Leaf, Level};
-use crate::{Aabb, BodyId, BodyKind, CharacterId, Distance, OneWay, Primitive, Segment};
+use crate::{Aabb, BodyId, BodyKind, CharacterId, Distance, Frame, OneWay, Primitive, Segment};
 
 /// A body that moves faster than this, in m/s, has teleported: it carries and pushes nothing.
 const TELEPORT_SPEED: f64 = 100.0;
@@ -71,7 +71,33 @@ impl Entry {
     }
 }
 
+/// A level as it lies in a frame. All that these queries take and give is in that frame.
+#[derive(Clone, Copy)]
+pub struct LevelView<'a> {
+    pub level: &'a Level,
+    pub frame: &'a Frame,
+}
+
 impl Level {
+    #[inline(always)]
+    pub fn view<'a>(&'a self, frame: &'a Frame) -> LevelView<'a> {
+        LevelView { level: self, frame }
+    }
+
+    /// Every piece that touches `region`, where its body is now.
+    pub fn pieces(&self, region: &Aabb, filter: Filter, emit: &mut dyn FnMut(Piece, Aabb)) {
+        self.view(&Frame::IDENTITY).pieces(region, filter, emit);
+    }
+
+    /// Visits the convex pieces on the layers of `mask` that touch `region`, in no particular order.
+    pub fn primitives_in(&self, region: &Aabb, mask: u32, mut visit: impl FnMut(BodyId, Option<OneWay>, &Primitive)) {
+        self.pieces(region, Filter { mask, exceptions: &[] }, &mut |piece, _| {
+            visit(piece.body, piece.one_way, &piece.primitive)
+        });
+    }
+}
+
+impl LevelView<'_> {
     pub(super) fn emit(
         &self,
         key: u32,
@@ -80,10 +106,10 @@ impl Level {
         shift: DVec3,
         emit: &mut impl FnMut(Piece, Aabb),
     ) {
-        let Leaf { entry, collider, .. } = self.leaves[key as usize];
-        let entry = &self.entries[entry];
+        let Leaf { entry, collider, .. } = self.level.leaves[key as usize];
+        let entry = &self.level.entries[entry];
         let collider = &entry.body.colliders[collider];
-        collider.shape.primitives(&(*pose * collider.offset), region, |part, primitive| {
+        collider.shape.primitives(&self.frame.pose_to_local(&(*pose * collider.offset)), region, |part, primitive| {
             let bounds = primitive.bounds();
             if bounds.intersects(region) {
                 let owner = Owner::Collider { leaf: key, part };
@@ -95,8 +121,8 @@ impl Level {
 
     /// The pieces of still bodies that touch `region`, with their bounds.
     pub fn still_pieces(&self, region: &Aabb, filter: Filter, mut emit: impl FnMut(Piece, Aabb)) {
-        self.leaves_in(&self.still, region, |key, leaf| {
-            let entry = &self.entries[leaf.entry];
+        self.level.leaves_in(&self.level.still, &self.frame.bounds_to_world(region), |key, leaf| {
+            let entry = &self.level.entries[leaf.entry];
             if filter.admits(entry.id, entry.body.layers) {
                 self.emit(key, &entry.body.pose, region, DVec3::ZERO, &mut emit);
             }
@@ -114,11 +140,15 @@ impl Level {
         seconds: Option<f64>,
         mut emit: impl FnMut(Piece, Aabb),
     ) {
-        self.leaves_in(&self.moving, region, |key, leaf| {
-            let entry = &self.entries[leaf.entry];
+        if self.level.moving.is_empty() {
+            return;
+        }
+        let at = self.frame.to_world(at);
+        self.level.leaves_in(&self.level.moving, &self.frame.bounds_to_world(region), |key, leaf| {
+            let entry = &self.level.entries[leaf.entry];
             if filter.admits(entry.id, entry.body.layers) {
                 let change = seconds.and_then(|seconds| entry.change(at, seconds));
-                let shift = change.map_or(DVec3::ZERO, |change| change.transform_point3(at) - at);
+                let shift = change.map_or(DVec3::ZERO, |change| self.frame.to_local(change.transform_point3(at) - at));
                 let pose = if seconds.is_some() { &entry.body.pose } else { &entry.previous };
                 self.emit(key, pose, &region.swept(shift), shift, &mut emit);
             }
@@ -131,24 +161,18 @@ impl Level {
         self.moving_pieces(region, filter, DVec3::ZERO, Some(0.0), emit);
     }
 
-    /// Visits the convex pieces on the layers of `mask` that touch `region`, in no particular order.
-    pub fn primitives_in(&self, region: &Aabb, mask: u32, mut visit: impl FnMut(BodyId, Option<OneWay>, &Primitive)) {
-        self.pieces(region, Filter { mask, exceptions: &[] }, &mut |piece, _| {
-            visit(piece.body, piece.one_way, &piece.primitive)
-        });
-    }
-
     /// What the collider `leaf` does to `feet` in this step, and where it has taken the point `contact`.
     pub fn motion(&self, leaf: u32, feet: DVec3, contact: DVec3, seconds: f64) -> Option<(Motion, DVec3)> {
-        let entry = &self.entries[self.leaves[leaf as usize].entry];
-        let body = &entry.body;
+        let entry = &self.level.entries[self.level.leaves[leaf as usize].entry];
+        let (body, frame) = (&entry.body, self.frame);
+        let feet = frame.to_world(feet);
         let mut motion = Motion { rigid: entry.bulk, ..Motion::default() };
         let mut carried = contact;
         if entry.previous != body.pose {
             let change = entry.change(feet, seconds)?;
-            carried = change.transform_point3(contact);
+            carried = frame.to_local(change.transform_point3(frame.to_world(contact)));
             motion.shift = change.transform_point3(feet) - feet;
-            let (x, z) = (change.matrix3.x_axis.xz(), change.matrix3.z_axis.xz());
+            let [x, z] = [DVec3::X, DVec3::Z].map(|axis| frame.to_local(change.matrix3 * frame.to_world(axis)).xz());
             motion.turn = if z.x == x.y { 0.0 } else { libm::atan2(z.x - x.y, x.x + z.y) };
         } else if !body.conveys() && entry.timed_move.is_none() {
             return None;
@@ -159,19 +183,27 @@ impl Level {
         if body.surface_spin != DVec3::ZERO {
             let arm = feet - body.pose.translation;
             motion.conveyed += DQuat::from_scaled_axis(body.surface_spin * seconds) * arm - arm;
-            motion.turn += body.surface_spin.y * seconds;
+            motion.turn += frame.to_local(body.surface_spin).y * seconds;
+        }
+        for way in [&mut motion.shift, &mut motion.even_shift, &mut motion.conveyed] {
+            *way = frame.to_local(*way);
         }
         Some((motion, carried))
     }
 
+    /// Whether the still tree may have changed within `region` since `revision`.
+    pub fn changed_since(&self, revision: u64, region: &Aabb) -> bool {
+        self.level.changed_since(revision, &self.frame.bounds_to_world(region))
+    }
+
     /// The short way out for a segment that is inside the convex mesh `leaf`.
     pub fn buried(&self, leaf: u32, segment: &Segment, radius: f64) -> Option<Distance> {
-        let Leaf { entry, collider, .. } = self.leaves[leaf as usize];
-        let body = &self.entries[entry].body;
+        let Leaf { entry, collider, .. } = self.level.leaves[leaf as usize];
+        let body = &self.level.entries[entry].body;
         let collider = &body.colliders[collider];
         collider
             .shape
-            .nearest_exit(&(body.pose * collider.offset), [segment.bottom, segment.top()])?
+            .nearest_exit(&self.frame.pose_to_local(&(body.pose * collider.offset)), [segment.bottom, segment.top()])?
             .distance_to(segment, radius)
     }
 }

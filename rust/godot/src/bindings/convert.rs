@@ -1,7 +1,7 @@
 //! Between Godot's single-precision types and the simulation's.
 
 use foothold_sim::Action;
-use foothold_sim::glam::{DAffine3, DMat3, DVec2, DVec3};
+use foothold_sim::glam::{DAffine3, DMat3, DQuat, DVec2, DVec3};
 use foothold_sim::level::BodyId;
 use godot::prelude::*;
 
@@ -70,6 +70,15 @@ convert!(
     Transform3D::new(t.matrix3.to_engine(), t.translation.to_engine())
 );
 convert!(Rid, BodyId, |id| BodyId(id.to_u64()), Rid::new(id.0));
+
+impl ToEngine for DQuat {
+    type Engine = Basis;
+
+    #[inline]
+    fn to_engine(self) -> Basis {
+        DMat3::from_quat(self).to_engine()
+    }
+}
 
 impl ToSim for &StringName {
     type Sim = Action;

@@ -132,9 +132,9 @@ pub fn block_face(Block { center, half, axis }: &Block, side: f64) -> [DVec3; 4]
 }
 
 /// The capsule of a character that stands at `feet`.
-pub fn capsule_of(capsule: &CapsuleSettings, feet: DVec3) -> Round {
+pub fn capsule_of(capsule: &CapsuleSettings, feet: DVec3, up: DVec3) -> Round {
     let heights = [capsule.radius, (capsule.height - capsule.radius).max(capsule.radius)];
-    Round { ends: heights.map(|height| feet + DVec3::Y * height), radius: capsule.radius }
+    Round { ends: heights.map(|height| feet + up * height), radius: capsule.radius }
 }
 
 /// A material that light and fog leave alone.

@@ -1,4 +1,4 @@
-//! Turns a subject into lines and faces, in global space.
+//! Turns a subject into lines and faces.
 
 use std::collections::BTreeMap;
 use std::f64::consts::{FRAC_PI_2, TAU};
@@ -7,7 +7,7 @@ use foothold_sim::glam::{DAffine3, DVec3};
 use foothold_sim::inspect::{JumpPreview, Press};
 use foothold_sim::level::{Body, BodyId, Level, OneWay, Primitive, Round, Shape, Zone, ZoneKind};
 use foothold_sim::path::{Route, Travel};
-use foothold_sim::{Aabb as Bounds, Rules};
+use foothold_sim::{Aabb as Bounds, Frame, Rules};
 use godot::prelude::*;
 
 use super::subject::{Details, Subject};
@@ -21,6 +21,7 @@ pub type Ink = (&'static str, u32);
 
 const CAPSULE: Ink = ("capsule", 0x00c8ffff);
 const FACING: Ink = ("facing", 0x00c8ffff);
+const UP: Ink = ("up", 0x8cff4dff);
 const STEP: Ink = ("step", 0x14e65aff);
 const JUMP: Ink = ("jump", 0xffd000ff);
 const SHORT_HOP: Ink = ("short_hop", 0xff6a00ff);
@@ -57,13 +58,22 @@ pub struct Drawing {
     pub body: Option<Round>,
     pub handles: Vec<DVec3>,
     pub spare_handles: Vec<DVec3>,
+    /// What all of those are in. A character is drawn where its up is +Y.
+    pub frame: Frame,
 }
 
 impl Drawing {
     pub fn of(Subject { pose, details }: &Subject) -> Self {
         let mut drawing = Self::default();
         match details {
-            Details::Character { flight, shows_jump } => drawing.character(pose.translation, flight, *shows_jump),
+            Details::Character { flight, shows_jump, frame, shows_up } => {
+                drawing.frame = *frame;
+                let (feet, capsule) = (frame.to_local(pose.translation), &flight.capsule);
+                drawing.character(feet, flight, *shows_jump);
+                if *shows_up {
+                    drawing.with(UP).arrow(feet + DVec3::Y * capsule.height, DVec3::Y * capsule.radius * 2.0);
+                }
+            }
             Details::OneWay { shape, world, rule } => drawing.one_way(pose, read_shape(shape, world), rule),
             Details::Platform { stops, travel, solids } => drawing.platform(pose, stops, travel, solids),
             Details::Camera { eye, aim, rectangles } => drawing.camera(eye.to_sim(), aim.to_sim(), rectangles),
@@ -131,7 +141,7 @@ impl Drawing {
 
     fn character(&mut self, feet: DVec3, flight: &JumpPreview, shows_jump: bool) {
         let (capsule, heading) = (&flight.capsule, flight.heading());
-        let body = *self.body.insert(capsule_of(capsule, feet));
+        let body = *self.body.insert(capsule_of(capsule, feet, DVec3::Y));
         self.with(CAPSULE).capsule(body);
         self.with(FACING).arrow(body.ends[1] + heading * capsule.radius, heading * capsule.radius);
         if capsule.step_height > 0.0 {

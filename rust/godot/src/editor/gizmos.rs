@@ -57,8 +57,10 @@ impl IEditorNode3DGizmoPlugin for FootholdGizmos {
         let Some((node, mut gizmo)) = gizmo.and_then(|gizmo| Some((gizmo.get_node_3d()?, gizmo))) else { return };
         gizmo.clear();
         let subject = node.is_inside_tree().then(|| Subject::of(&node, &self.stage)).flatten();
-        let shown =
-            subject.as_ref().map(|subject| self.show(&mut gizmo, &Drawing::of(subject), subject.pose.inverse()));
+        let shown = subject.as_ref().map(|subject| {
+            let drawing = Drawing::of(subject);
+            self.show(&mut gizmo, &drawing, drawing.frame.pose_to_local(&subject.pose).inverse())
+        });
         // A gizmo cannot otherwise be asked what it shows.
         gizmo.set_meta("drawing", &shown.unwrap_or_default().to_variant());
         self.drawn.insert(node.instance_id(), subject);

@@ -7,7 +7,7 @@ use foothold_sim::glam::{DAffine3, DVec3};
 use foothold_sim::inspect::JumpPreview;
 use foothold_sim::level::{OneWay, ZoneKind};
 use foothold_sim::path::Travel;
-use foothold_sim::{Movement, Rules};
+use foothold_sim::{Frame, Movement, Rules};
 use godot::classes::{CollisionShape3D, EditorInterface, ProjectSettings, Shape3D, World3D};
 use godot::prelude::*;
 
@@ -88,6 +88,8 @@ pub enum Details {
     Character {
         flight: Box<JumpPreview>,
         shows_jump: bool,
+        frame: Frame,
+        shows_up: bool,
     },
     OneWay {
         shape: Gd<Shape3D>,
@@ -124,7 +126,7 @@ impl Subject {
     pub fn of(node: &Gd<Node3D>, stage: &Stage) -> Option<Self> {
         let pose = node.get_global_transform().to_sim();
         let details = match_class! { node.clone(),
-            character @ PlatformerCharacter => Some(character_details(&character, -pose.matrix3.z_axis, stage)),
+            character @ PlatformerCharacter => Some(character_details(&character, &pose, stage)),
             holder @ OneWayShape3D => {
                 let rule = holder.bind().rule().filter(|_| !holder.is_disabled())?;
                 Some(Details::OneWay { shape: holder.get_shape()?, world: holder.get_world_3d()?, rule })
@@ -175,14 +177,22 @@ fn zone_details(node: &Gd<PlatformerZone>, stage: &Stage) -> Option<Details> {
     Some(Details::Zone { kind: zone.kind, frame: zone.frame(), bounds, flow: zone.flow, flight })
 }
 
-fn character_details(character: &Gd<PlatformerCharacter>, forward: DVec3, stage: &Stage) -> Details {
-    let flight = flight_of(Some(character), character, forward, stage);
+fn character_details(character: &Gd<PlatformerCharacter>, pose: &DAffine3, stage: &Stage) -> Details {
+    // One that follows gravity areas starts the way that its node is turned.
+    let (uses_areas, own) = character.bind().read(|it| (it.uses_gravity_areas(), it.own_up()));
+    let frame = Frame::with_up(if uses_areas { pose.matrix3.y_axis.normalize_or(own) } else { own });
+    let flight = flight_of(Some(character), character, frame.to_local(-pose.matrix3.z_axis), stage);
     let is_player = character.get_children().iter_shared().any(|child| child.try_cast::<JumpInput>().is_ok());
     let is_selected = || {
         let selection = EditorInterface::singleton().get_selection();
         selection.is_some_and(|selection| selection.get_selected_nodes().contains(character))
     };
-    Details::Character { flight, shows_jump: is_player || is_selected() }
+    Details::Character {
+        flight,
+        shows_jump: is_player || is_selected(),
+        frame,
+        shows_up: uses_areas || !frame.is_identity(),
+    }
 }
 
 fn solid_of(child: Gd<Node>) -> Option<(Transform3D, Aabb)> {

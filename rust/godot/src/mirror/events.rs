@@ -9,7 +9,7 @@ use std::rc::Rc;
 use foothold_sim::level::BodyId;
 use godot::classes::object::ConnectFlags;
 use godot::classes::{
-    CollisionPolygon3D, CollisionShape3D, CsgShape3D, GridMap, Joint3D, PhysicsBody3D, Shape3D, SoftBody3D,
+    Area3D, CollisionPolygon3D, CollisionShape3D, CsgShape3D, GridMap, Joint3D, PhysicsBody3D, Shape3D, SoftBody3D,
 };
 use godot::prelude::*;
 
@@ -26,6 +26,7 @@ enum Role {
     Generator,
     Shape,
     JointOrSoftBody,
+    Area,
 }
 
 /// What has been heard. None of it outgrows the tree, however long it is left.
@@ -43,6 +44,7 @@ pub struct Inbox {
     pub unbuilt: BTreeSet<InstanceId>,
     pub characters: BTreeMap<BodyId, Gd<PhysicsBody3D>>,
     pub joints_and_soft_bodies: BTreeSet<InstanceId>,
+    pub areas: BTreeMap<InstanceId, Gd<Area3D>>,
     /// The last body nodes to leave the tree, newest first, and how many ever have.
     pub departed: VecDeque<(InstanceId, Rid)>,
     pub departures: usize,
@@ -57,6 +59,7 @@ impl Inbox {
                 _ @ PhysicsBody3D => Some(if node.is_class("PlatformerCharacter") { Role::Character } else { Role::Body }),
                 _ @ CollisionShape3D => Some(Role::Shape),
                 _ @ CollisionPolygon3D => Some(Role::Shape),
+                _ @ Area3D => Some(Role::Area),
                 _ @ GridMap => Some(Role::Generator),
                 _ @ CsgShape3D => Some(Role::Generator),
                 _ @ Joint3D => Some(Role::JointOrSoftBody),
@@ -84,6 +87,7 @@ impl Inbox {
             }
             Some(Role::Shape) => self.on_reshaped(node),
             Some(Role::JointOrSoftBody) => _ = self.joints_and_soft_bodies.insert(id),
+            Some(Role::Area) => _ = self.areas.insert(id, node.clone().cast()),
             None => {}
         }
     }
@@ -101,6 +105,7 @@ impl Inbox {
             Some(Role::Generator) => _ = self.generators.remove(&id),
             Some(Role::Shape) => return self.on_reshaped(node),
             Some(Role::JointOrSoftBody) => _ = self.joints_and_soft_bodies.remove(&id),
+            Some(Role::Area) => _ = self.areas.remove(&id),
             None => return,
         }
         self.added.remove(&id);

@@ -20,7 +20,7 @@ use foothold_mirror::{LevelCache, ShapeData};
 use foothold_sim::glam::DVec3;
 use foothold_sim::level::{BodyId, Level, Shape};
 use foothold_sim::{Aabb, World};
-use godot::classes::{Shape3D, World3D};
+use godot::classes::{Area3D, Shape3D, World3D};
 use godot::prelude::*;
 
 use crate::bindings::convert::ToSim;
@@ -112,6 +112,15 @@ impl Mirror {
     /// The `Joint3D` and `SoftBody3D` nodes in the tree.
     pub fn joints_and_soft_bodies(&self) -> Ref<'_, BTreeSet<InstanceId>> {
         Ref::map(self.scene.events.inbox.borrow(), |inbox| &inbox.joints_and_soft_bodies)
+    }
+
+    /// The `Area3D` nodes in the tree, of any world.
+    pub fn areas(&self) -> Ref<'_, BTreeMap<InstanceId, Gd<Area3D>>> {
+        Ref::map(self.scene.events.inbox.borrow(), |inbox| &inbox.areas)
+    }
+
+    pub fn space(&self) -> Rid {
+        self.scene.physics.space
     }
 
     /// The node that a body belongs to, as a ray would name it. None once that has left the tree.

@@ -3,7 +3,7 @@
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Mutex};
 
-use foothold_sim::glam::DVec3;
+use foothold_sim::glam::{DQuat, DVec3};
 use foothold_sim::level::is_usable_pose;
 use foothold_sim::{CapsuleSettings, Character, CharacterId, Movement, SavedInput};
 use godot::classes::{AnimatableBody3D, PhysicsBody3D};
@@ -61,6 +61,8 @@ pub struct Actor {
     movement_revision: Option<u64>,
     /// The feet and yaw that the node shows, unless it needs writing whatever they are.
     shown: Option<(DVec3, f64)>,
+    /// The rest of how it is turned, unless its up is +Y.
+    shown_turn: Option<DQuat>,
     /// The basis of the yaw that it was worked out for.
     upright: (f64, Basis),
     /// The node's own scale, which is drawn and does not collide.
@@ -87,10 +89,11 @@ impl Actor {
             glide: DVec3::ZERO,
             handle: Handle::of(&node.clone().upcast()),
             told: Told::of(character),
-            seen: Transform3D::new(upright, state.position().to_engine()),
+            seen: Transform3D::new(state.frame().rotation().to_engine() * upright, state.position().to_engine()),
             belongings,
             movement_revision: None,
             shown: None,
+            shown_turn: None,
             upright: (state.facing(), upright),
             scale: None,
             has_plain_parent: has_plain_parent(&node),
@@ -142,6 +145,7 @@ impl Actor {
             let [x, y, z] = now.basis.to_cols().map(Vector3::length);
             let scale = Vector3::new(x.copysign(now.basis.determinant()), y, z);
             self.scale = (scale.is_finite() && scale.distance_to(Vector3::ONE) > 1e-4).then_some(scale);
+            character.place_along(now.basis.col_b().to_sim().normalize_or_zero());
             report(character.face_along(-now.basis.col_c().to_sim()));
         }
         (self.seen, self.shown, self.has_plain_parent) = (now, None, has_plain_parent(&self.node));
@@ -172,15 +176,27 @@ impl Actor {
     #[inline(always)]
     pub(super) fn placement(&mut self, character: &Character) -> Option<Placement> {
         let (feet, yaw) = (character.state().position() + self.glide, character.state().facing());
+        let tilted = (!character.state().is_upright()).then(|| character.state().drawn());
+        if (tilted.is_some() || self.shown_turn.is_some())
+            && std::mem::replace(&mut self.shown_turn, tilted.map(|it| it.1)) != self.shown_turn
+        {
+            self.shown = None;
+        }
         let teleported = std::mem::replace(&mut self.teleports, character.teleport_count()) != self.teleports;
         if matches!(self.shown.replace((feet, yaw)), Some(shown) if shown == (feet, yaw)) && !teleported {
             return None;
         }
-        if self.upright.0 != yaw {
+        if self.upright.0 != yaw && tilted.is_none() {
             self.upright = (yaw, Basis::from_axis_angle(Vector3::UP, yaw as f32));
         }
-        let solid = Transform3D::new(self.upright.1, feet.to_engine());
-        let drawn = self.scale.map_or(solid, |scale| solid.scaled_local(scale));
+        let mut solid = Transform3D::new(self.upright.1, feet.to_engine());
+        let mut drawn = solid;
+        if let Some((feet, rotation)) = tilted {
+            drawn = Transform3D::new(rotation.to_engine(), (feet + self.glide).to_engine());
+            solid.basis =
+                if character.state().is_swinging() { character.state().rotation().to_engine() } else { drawn.basis };
+        }
+        let drawn = self.scale.map_or(drawn, |scale| drawn.scaled_local(scale));
         let cut = teleported | std::mem::take(&mut self.cut);
         Some(Placement {
             node: self.handle,

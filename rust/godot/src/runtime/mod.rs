@@ -7,6 +7,7 @@ mod actors;
 mod bodies;
 mod clock;
 mod driven;
+mod gravity;
 mod hosts;
 mod ids;
 mod members;
@@ -69,6 +70,8 @@ pub struct Parts {
     rigid: rigid::RigidBodies,
     regions: queries::Regions,
     zones: zones::Zones,
+    /// None until something goes by them.
+    gravity: Option<gravity::GravityAreas>,
     /// The handles of the moves that have a script.
     scripted_moves: BTreeSet<u64>,
     /// Kept for its capacity.

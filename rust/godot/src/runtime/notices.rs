@@ -88,7 +88,9 @@ impl Notices {
             character.take_events().for_each(drop);
         }
         for (id, voice, handle) in strikes {
-            let contact = world.with_context(id, seconds, |context| context.floor_contact()).flatten();
+            let contact = world
+                .with_context(id, seconds, |context| Some(context.floor_contact()?.to_world(context.frame())))
+                .flatten();
             self.waiting.extend(contact.map(|contact| (voice, Notice::Struck(handle, contact))));
         }
     }

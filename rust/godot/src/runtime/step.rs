@@ -132,6 +132,7 @@ impl Simulation {
         self.run_scripted_moves(&mut turns.with_moves, seconds);
         self.read_scene();
         self.mirror_level(seconds);
+        self.read_gravity_areas();
         let mut outcome = self.move_everything(seconds, &turns.with_moves, options.is_some());
         self.show();
         if self.cross_zones(seconds) | self.emit_on_hosts(&self.names.step_ended, &[seconds.to_variant()]) {

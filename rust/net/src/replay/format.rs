@@ -7,14 +7,14 @@ use serde_bytes::ByteBuf;
 use super::{ENTRY_BYTES, Footprint, MAX_BYTES, MAX_POSE_NAMES, MAX_TICKS, Replay};
 
 /// Version 1 reckoned less for an input than this one does, so it holds more.
-const MAX_INPUTS: usize = MAX_BYTES / ENTRY_BYTES * 3 / 2;
+const MAX_INPUTS: usize = MAX_BYTES / ENTRY_BYTES * 2;
 
 sections! {
     Replay {
         1 scene, 2 note, 3 first_state, 4 ticks, 5 step_lengths, 6 inputs[MAX_INPUTS], 7 take_offs, 8 hash_version,
         9 hash_interval, 10 hashes, 11 trail[MAX_TICKS as usize + 1], 12 pose_names[MAX_POSE_NAMES],
     }
-    Footprint { 1 feet, 2 yaw, 3 velocity, 4 pose, 5 cut, 6 named_pose }
+    Footprint { 1 feet, 2 yaw, 3 velocity, 4 pose, 5 cut, 6 named_pose, 7 up }
 }
 
 /// Steering; jump, jump held, down, dash and drop; and buttons.
@@ -46,7 +46,15 @@ impl From<Version1> for Replay {
                 StepInput { steer, jump, jump_held, down, dash, drop, buttons, ..Default::default() },
             )
         };
-        let print = |(feet, yaw, velocity, pose, cut)| Footprint { feet, yaw, velocity, pose, named_pose: None, cut };
+        let print = |(feet, yaw, velocity, pose, cut)| Footprint {
+            feet,
+            yaw,
+            up: [0; 3],
+            velocity,
+            pose,
+            named_pose: None,
+            cut,
+        };
         let Version1 { scene, note, first_state, ticks, step_lengths, hash_interval, hashes, .. } = old;
         Self {
             scene,

@@ -20,7 +20,7 @@ pub const MAX_BYTES: usize = 64 << 20;
 /// The longest scene name, and the longest note, in bytes.
 pub const MAX_TEXT_BYTES: usize = 4096;
 /// The most that an input, a take-off or a footprint takes, named actions aside.
-const ENTRY_BYTES: usize = 40;
+const ENTRY_BYTES: usize = 48;
 /// The most poses of a game's own that a trail names. Any more show as the basic pose.
 const MAX_POSE_NAMES: usize = 4096;
 const REPLAY: Envelope = Envelope { name: "replay", tag: *b"FHRP", max_bytes: MAX_BYTES };

@@ -1,9 +1,9 @@
 //! What a ghost shows. It is recorded and not simulated, so a ghost costs nothing and outlives changes to its level.
 
-use glam::{DVec3, Vec3};
+use glam::{DQuat, DVec3, Vec3};
 
 use foothold_sim::wrap_angle;
-use foothold_sim::{Character, Pose};
+use foothold_sim::{Character, Frame, Pose};
 
 /// Velocities are kept in parts of a metre a second.
 const VELOCITY_PARTS: f64 = 32.0;
@@ -12,7 +12,10 @@ const VELOCITY_PARTS: f64 = 32.0;
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Footprint {
     pub feet: [f32; 3],
+    /// About its up, in [`frame`](Self::frame).
     pub yaw: f32,
+    /// In parts of [`i16::MAX`]. Zero stands for +Y.
+    pub(super) up: [i16; 3],
     pub(super) velocity: [i16; 3],
     /// The basic pose. [`Replay::pose_name`](super::Replay::pose_name) gives a move's own.
     pub pose: Pose,
@@ -32,21 +35,42 @@ impl Footprint {
             }
             index as u16
         });
-        Self {
-            feet: state.position().as_vec3().to_array(),
+        let (feet, rotation) = state.drawn();
+        let print = Self {
+            feet: feet.as_vec3().to_array(),
             yaw: state.facing() as f32,
+            up: [0; 3],
             velocity: (state.velocity() * VELOCITY_PARTS).round().as_i16vec3().to_array(),
             pose: state.pose(),
             named_pose,
             cut,
-        }
+        };
+        if state.is_upright() { print } else { print.turned_to(rotation) }
+    }
+
+    fn turned_to(mut self, rotation: DQuat) -> Self {
+        self.up = (rotation * DVec3::Y * f64::from(i16::MAX)).round().as_i16vec3().to_array();
+        let forward = self.frame().to_local(rotation * DVec3::NEG_Z);
+        Self { yaw: libm::atan2(-forward.x, -forward.z) as f32, ..self }
+    }
+
+    /// One whose up is the character's.
+    pub fn frame(&self) -> Frame {
+        DVec3::from_array(self.up.map(f64::from)).try_normalize().map_or(Frame::IDENTITY, Frame::with_up)
+    }
+
+    /// How the character is turned in the world.
+    pub fn rotation(&self) -> DQuat {
+        self.frame().rotation() * DQuat::from_rotation_y(self.yaw.into())
     }
 
     /// A `share` of the way to the next tick's, unless that is a teleport away.
     pub(super) fn toward(&self, next: &Self, share: f32) -> Self {
         let share = if next.cut || share < 1e-4 { 0.0 } else { share };
         let turn = wrap_angle((next.yaw - self.yaw).into()) as f32;
-        Self { feet: Vec3::from(self.feet).lerp(next.feet.into(), share).into(), yaw: self.yaw + turn * share, ..*self }
+        let feet = Vec3::from(self.feet).lerp(next.feet.into(), share).into();
+        let print = Self { feet, yaw: self.yaw + turn * share, ..*self };
+        if self.up == next.up { print } else { print.turned_to(self.rotation().slerp(next.rotation(), share.into())) }
     }
 
     pub fn velocity(&self) -> DVec3 {

@@ -6,7 +6,6 @@ use glam::{DAffine3, DVec3};
 
 use super::update::{MAX_EVENTS, Update};
 use super::{Frame, UPDATE_TICKS};
-use foothold_sim::wrap_angle;
 use foothold_sim::{CharacterId, Event, PlatformId, World};
 
 /// How many ticks behind the newest update they are drawn: enough to bridge two lost ones.
@@ -89,8 +88,7 @@ impl Puppets {
         let gap = last.map_or(DVec3::ZERO, |last| (last.gap + (feet_on(last.rides) - feet)) * fade);
         let gap = if gap.length_squared() > 1e-8 && gap.is_finite() { gap } else { DVec3::ZERO };
 
-        let yaw = wrap_angle(from.facing() + wrap_angle(to.facing() - from.facing()) * share);
-        let state = Some(from.placed(feet + gap, yaw)).filter(|state| state.is_plausible());
+        let state = Some(from.between(to, share, feet + gap)).filter(|state| state.is_plausible());
         let character = world.character_mut(id)?;
         character.load(saved);
         character.restore(&state.unwrap_or(*from));

@@ -35,6 +35,7 @@ impl MoveContext<'_> {
         let mut contacts = if looks { self.contacts() } else { Vec::new() };
         contacts.retain(|it| !self.shape.is_walkable(it.normal) && !self.shape.is_walkable(-it.normal));
         contacts.truncate(MAX_SIDE_CONTACTS);
+        contacts.iter_mut().for_each(|contact| *contact = contact.to_world(self.frame()));
         let before = std::mem::take(&mut self.side_contacts);
         for contact in contacts {
             let is_new = !before.iter().chain(&self.side_contacts).any(|side| side.is(&contact));
@@ -68,13 +69,13 @@ impl Character {
     /// If its side contact number `index` is its own touch on a character: that character, and the contact that it has.
     pub(crate) fn touch_on_other(&self, own: CharacterId, index: usize) -> Option<Option<(CharacterId, Contact)>> {
         let SideContact { normal, character, is_passive } = *self.side_contacts.get(index)?;
-        let segment = self.segment();
-        let middle = if normal.y < 0.0 {
-            segment.top()
-        } else if normal.y > 0.0 {
-            segment.bottom
+        let ([bottom, top], upward) = (self.capsule_ends(), self.frame().to_local_rounded(normal, DVec3::ZERO).y);
+        let middle = if upward < 0.0 {
+            top
+        } else if upward > 0.0 {
+            bottom
         } else {
-            (segment.bottom + segment.top()) * 0.5
+            (bottom + top) * 0.5
         };
         let (point, velocity) = (middle - normal * self.current_radius(), self.state.velocity());
         let contact = Contact {

@@ -86,7 +86,7 @@ impl Character {
         if self.state.mover.cramped.is_some_and(|held| held != size) {
             // The feet have not been carried yet, so bodies count where the last step left them.
             let filter = Filter { mask: self.capsule.mask, exceptions: &self.exceptions };
-            let obstacles = Obstacles { level, filter, crowd, seconds: None };
+            let obstacles = Obstacles { level: level.view(&self.state.up.frame), filter, crowd, seconds: None };
             let growth =
                 Growth { obstacles, shape: &mut self.shape, nearby: &mut self.nearby, state: &mut self.state.mover };
             growth.toward(size, seconds.unwrap_or(0.0));

@@ -24,10 +24,15 @@ impl Character {
         let (segment, within) = (self.segment(), self.current_radius() + TOUCHING);
         let filter = Filter { mask: self.capsule().mask, exceptions: self.exceptions() };
         let mut touches = Vec::new();
-        level.pieces(&Aabb::around([segment.bottom, segment.top()]).grown(within), filter, &mut |piece, _| {
-            let gap = piece.primitive.distance_to(&segment, within).filter(|_| piece.one_way.is_none());
-            touches.extend(gap.map(|gap| Touch { point: gap.point, normal: gap.normal }));
-        });
+        let global = |local| self.frame().to_world(local);
+        level.view(self.frame()).pieces(
+            &Aabb::around([segment.bottom, segment.top()]).grown(within),
+            filter,
+            &mut |piece, _| {
+                let gap = piece.primitive.distance_to(&segment, within).filter(|_| piece.one_way.is_none());
+                touches.extend(gap.map(|gap| Touch { point: global(gap.point), normal: global(gap.normal) }));
+            },
+        );
         touches
     }
 
@@ -68,8 +73,7 @@ pub struct JumpPreview {
 impl JumpPreview {
     /// The horizontal direction that it runs in.
     pub fn heading(&self) -> DVec3 {
-        let (sine, cosine) = libm::sincos(self.runner().state().facing());
-        DVec3::new(-sine, 0.0, -cosine)
+        crate::locomotion::heading_of(self.runner().state().facing())
     }
 
     /// The feet at the take-off and after each step up to the landing. Empty if it cannot jump.

@@ -2,12 +2,16 @@
 
 mod bumps;
 mod capsule;
+mod frame;
 pub mod inspect;
+mod local;
 mod saved;
 mod shown;
 mod state;
 mod step;
 mod sweep;
+mod swing;
+mod up;
 mod velocity;
 mod zones;
 
@@ -16,21 +20,26 @@ use std::collections::BTreeMap;
 use glam::DVec3;
 
 pub(crate) use bumps::MAX_SIDE_CONTACTS;
+pub use local::LocalState;
 pub use saved::{Controller, SavedCharacter, SavedInput};
 pub use state::CharacterState;
 pub use step::Surroundings;
+pub(crate) use swing::Swing;
+pub use up::BadUp;
+pub(crate) use up::{Pull, Up};
 pub use zones::Crossing;
 pub(crate) use zones::MAX_ZONES;
 
 use crate::level::{BodyId, ZoneId};
-use crate::locomotion::{Facing, Locomotion, Refusal, wrap_angle};
-use crate::mover::{CapsuleShape, MoverState, Nearby, at_height};
+use crate::locomotion::{Facing, Locomotion, Refusal, heading_of, wrap_angle, yaw_of};
+use crate::mover::{CapsuleShape, MoverState, Nearby};
 use crate::{
     BadValue, BadVector, CapsuleSettings, Contact, Event, Limited, MAX_DISTANCE, MoveKey, MoveSet, Movement, StepInput,
     check_vector, limit,
 };
 
-/// A capsule that runs and jumps.
+/// A capsule that runs and jumps. Its vectors are global; [`local`](Self::local) and a [`MoveContext`](crate::MoveContext)
+/// have them in its own frame, where up is +Y.
 #[derive(Clone, Debug)]
 pub struct Character {
     /// What the next step reads. It takes the presses, and leaves the rest.
@@ -67,7 +76,7 @@ pub struct Character {
     bumps: Vec<Contact>,
     zones: Vec<ZoneId>,
     crossings: Vec<Crossing>,
-    /// How far it came in the last step.
+    /// How far it came in the last step, in its frame.
     last_shift: DVec3,
 }
 
@@ -119,6 +128,9 @@ impl Character {
 
     /// Goes back, or forward, to a state that this or a like character had.
     pub fn restore(&mut self, state: &CharacterState) {
+        if self.state.up.frame != state.up.frame {
+            self.nearby.leave_frame();
+        }
         self.state = *state;
         self.fit_shape();
         self.nearby.recheck();
@@ -151,10 +163,10 @@ impl Character {
 
     /// Puts the feet somewhere, keeping its velocity and its jump windows.
     pub fn set_position(&mut self, feet: DVec3) -> Result<(), BadVector> {
-        let feet = check_vector("position", feet, MAX_DISTANCE)?;
+        let feet = self.frame().to_local(check_vector("position", feet, MAX_DISTANCE)?);
         let MoverState { stair_height, cramped, anchor, .. } = self.state.mover;
         self.state.mover = MoverState { stair_height, cramped, anchor, ..MoverState::at(feet) };
-        (self.floor_body, self.last_shift) = (None, DVec3::ZERO);
+        (self.floor_body, self.last_shift, self.state.up.swing) = (None, DVec3::ZERO, None);
         self.nearby.recheck();
         Ok(())
     }
@@ -187,18 +199,36 @@ impl Character {
         Ok(())
     }
 
-    /// Turns toward `yaw` at its turn speed, until it is steered. A move that calls this wins over the stick.
+    /// Turns toward the global `yaw` at its turn speed, until it is steered. A move that calls this wins over the stick.
     pub fn face(&mut self, yaw: f64) -> Result<(), BadValue> {
+        self.face_local(self.local_yaw(self.checked_yaw(yaw)?))
+    }
+
+    /// The same for the part of a global `direction` that lies along its floor plane.
+    pub fn face_toward(&mut self, direction: DVec3) -> Result<(), BadValue> {
+        self.face_local(yaw_of(self.frame().to_local(direction)))
+    }
+
+    pub(crate) fn face_local(&mut self, yaw: f64) -> Result<(), BadValue> {
         let yaw = self.checked_yaw(yaw)?;
         self.state.moves.facing.aim(if self.shape.side_locked { Facing::sideways(yaw) } else { yaw });
         if self.moves.is_running {
-            self.state.moves.facing.steer = self.input.steer;
+            self.state.moves.facing.steer = self.local_input().steer;
         }
         Ok(())
     }
 
-    /// Faces `yaw` at once.
+    /// Faces the global `yaw` at once.
     pub fn set_facing(&mut self, yaw: f64) -> Result<(), BadValue> {
+        self.set_local_facing(self.local_yaw(self.checked_yaw(yaw)?))
+    }
+
+    /// Faces the horizontal part of `forward` at once.
+    pub fn face_along(&mut self, forward: DVec3) -> Result<(), BadValue> {
+        self.set_local_facing(yaw_of(self.frame().to_local(forward)))
+    }
+
+    pub(crate) fn set_local_facing(&mut self, yaw: f64) -> Result<(), BadValue> {
         self.state.moves.facing = Facing::at(self.checked_yaw(yaw)?);
         if self.shape.side_locked {
             self.state.moves.facing.lock_to_side(&self.movement);
@@ -206,9 +236,8 @@ impl Character {
         Ok(())
     }
 
-    /// Faces the horizontal part of `forward` at once.
-    pub fn face_along(&mut self, forward: DVec3) -> Result<(), BadValue> {
-        self.set_facing(libm::atan2(-forward.x, -forward.z))
+    fn local_yaw(&self, global: f64) -> f64 {
+        if self.frame().is_identity() { global } else { yaw_of(self.frame().to_local(heading_of(global))) }
     }
 
     fn checked_yaw(&self, mut yaw: f64) -> Result<f64, BadValue> {
@@ -218,17 +247,17 @@ impl Character {
 
     /// Whether it could stand on a surface with this normal.
     pub fn is_walkable(&self, normal: DVec3) -> bool {
-        self.shape.is_walkable(normal)
+        self.shape.is_walkable(self.frame().to_local(normal))
     }
 
     /// `vector` without the part that leads off its plane.
     pub fn flatten(&self, vector: DVec3) -> DVec3 {
-        self.shape.flatten(vector)
+        self.frame().to_world(self.shape.flatten(self.frame().to_local(vector)))
     }
 
     /// The stick as the built-in run reads it: horizontal, on its plane, and zero while a launch locks it.
     pub fn steering(&self) -> DVec3 {
-        at_height(self.state.moves.steering(&self.input, &self.shape), 0.0)
+        self.frame().to_world(self.local_steering())
     }
 
     /// What the last step left it standing on. After a restore only [`World::floor_body`](crate::World::floor_body) knows.

@@ -51,7 +51,13 @@ impl SavedInput {
     fn merge(self, saved: StepInput, other: StepInput) -> StepInput {
         match self {
             Self::Presses => StepInput { jump: saved.jump, dash: saved.dash, drop: saved.drop, ..other },
-            Self::Actions => StepInput { steer: other.steer, down: other.down, buttons: other.buttons, ..saved },
+            Self::Actions => StepInput {
+                steer: other.steer,
+                steer_y: other.steer_y,
+                down: other.down,
+                buttons: other.buttons,
+                ..saved
+            },
             Self::All => saved,
         }
     }

@@ -3,16 +3,27 @@
 use glam::DVec3;
 
 use super::{Character, CharacterState};
-use crate::Pose;
-use crate::locomotion::Facing;
+use crate::locomotion::{Facing, wrap_angle, yaw_of};
+use crate::{Frame, Pose};
 
 impl CharacterState {
-    /// This state, somewhere else and facing another way.
-    pub fn placed(mut self, feet: DVec3, yaw: f64) -> Self {
+    /// This state with its feet at `feet`, and turned a `share` of the way to how `next` is.
+    pub fn between(mut self, next: &Self, share: f64, feet: DVec3) -> Self {
+        let (from, mut yaw) = (self.up.frame, self.facing() + wrap_angle(next.facing() - self.facing()) * share);
+        let mut feet = feet;
+        if !(self.is_upright() && next.is_upright()) {
+            // A sudden turn moves the feet at once and the drawn body by degrees, so it is that which is blended.
+            let [(first, before), (second, after)] = [&self, next].map(Self::drawn);
+            feet += (first - self.position()).lerp(second - next.position(), share);
+            let rotation = before.slerp(after, share);
+            let frame = from.turned_to(rotation * DVec3::Y, DVec3::X);
+            (self.up.frame, self.up.swing, yaw) = (frame, None, yaw_of(frame.to_local(rotation * DVec3::NEG_Z)));
+        }
+        let feet = self.up.frame.to_local(feet);
         if let Some(ground) = &mut self.mover.ground {
             ground.point += feet - self.mover.feet;
         }
-        (self.mover.feet, self.moves.facing) = (feet, Facing::at(yaw));
+        (self.mover.feet, self.moves.facing) = (feet, Facing::at(wrap_angle(yaw)));
         self
     }
 }
@@ -31,9 +42,11 @@ impl Character {
     }
 
     /// Gives it no more of a state than an animator reads.
-    pub fn show_pose(&mut self, basic: Pose, name: &str, velocity: DVec3) {
+    pub fn show_pose(&mut self, basic: Pose, name: &str, frame: Frame, velocity: DVec3) {
         self.state = CharacterState::at(DVec3::ZERO);
-        (self.state.pose.pose, self.state.moves.velocity) = (basic, velocity);
+        self.state.up.frame = frame;
+        self.nearby.leave_frame();
+        (self.state.pose.pose, self.state.moves.velocity) = (basic, frame.to_local(velocity));
         name.clone_into(&mut self.shown_pose);
     }
 

@@ -2,10 +2,11 @@
 
 use glam::{DVec2, DVec3};
 
+use super::Up;
 use crate::Pose;
 use crate::format::Blank;
 use crate::locomotion::{Locomotion, Scales};
-use crate::mover::{Ground, GroundKind, MoverState, at_height};
+use crate::mover::{Ground, GroundKind, MoverState};
 use crate::moves::ActiveMove;
 use crate::pose::PoseState;
 
@@ -24,6 +25,8 @@ pub struct CharacterState {
     /// The speed of a landing in that move, which the step has yet to choose a pose for.
     pub(crate) landed_in_game: Option<f64>,
     pub(crate) active_move: Option<ActiveMove>,
+    /// It holds the frame that `mover`, `moves` and `moved_by_game` are in.
+    pub(crate) up: Up,
 }
 
 impl CharacterState {
@@ -34,22 +37,22 @@ impl CharacterState {
     /// Where its feet are.
     #[inline]
     pub fn position(&self) -> DVec3 {
-        self.mover.feet
+        self.up.frame.to_world(self.mover.feet)
     }
 
     /// On a floor, horizontal and relative to that floor. In the air it includes what it kept from a platform.
     #[inline]
     pub fn velocity(&self) -> DVec3 {
-        self.moves.velocity + at_height(self.moves.inherited, 0.0)
+        self.up.frame.to_world(self.local().velocity())
     }
 
     /// The part of its velocity that the stick and gravity change.
     #[inline]
     pub fn own_velocity(&self) -> DVec3 {
-        self.moves.velocity
+        self.up.frame.to_world(self.moves.velocity)
     }
 
-    /// The rest, in world x and z: what it keeps from a moving platform or a launch until it lands.
+    /// The rest, along the x and z of its frame: what it keeps from a moving platform or a launch until it lands.
     #[inline]
     pub fn kept_velocity(&self) -> DVec2 {
         self.moves.inherited
@@ -63,18 +66,18 @@ impl CharacterState {
     /// The velocity of the floor that it is on, or last left.
     #[inline]
     pub fn floor_velocity(&self) -> DVec3 {
-        self.moves.floor_velocity
+        self.up.frame.to_world(self.moves.floor_velocity)
     }
 
-    /// Its yaw in radians; zero faces -Z.
+    /// Its yaw in its frame, in radians; zero faces -Z.
     #[inline]
     pub fn facing(&self) -> f64 {
         self.moves.facing.yaw
     }
 
     #[inline]
-    pub fn ground(&self) -> Option<&Ground> {
-        self.mover.ground.as_ref()
+    pub fn ground(&self) -> Option<Ground> {
+        self.mover.ground.map(|ground| ground.to_world(&self.up.frame))
     }
 
     #[inline]
@@ -82,13 +85,18 @@ impl CharacterState {
         self.mover.ground.is_some()
     }
 
+    /// Whether it has been put somewhere, and not stepped since.
+    pub fn is_just_placed(&self) -> bool {
+        self.mover.is_just_placed()
+    }
+
     pub fn is_on_one_way(&self) -> bool {
-        self.ground().is_some_and(|ground| ground.kind == GroundKind::OneWay)
+        self.mover.ground.is_some_and(|ground| ground.kind == GroundKind::OneWay)
     }
 
     /// The horizontal normal of a wall that the last move ran into.
     pub fn wall_normal(&self) -> Option<DVec3> {
-        self.moves.wall.map(|normal| at_height(normal, 0.0))
+        self.local().wall_normal().map(|normal| self.up.frame.to_world(normal))
     }
 
     pub fn is_on_ceiling(&self) -> bool {
@@ -149,7 +157,7 @@ impl CharacterState {
     /// Whether steps could have made it. Check a state that came from outside before restoring it.
     pub fn is_plausible(&self) -> bool {
         let mover = &self.mover;
-        let (point, normal) = self.ground().map_or((DVec3::ZERO, DVec3::Y), |ground| (ground.point, ground.normal));
+        let (point, normal) = mover.ground.map_or((DVec3::ZERO, DVec3::Y), |ground| (ground.point, ground.normal));
         let vectors = [mover.feet, point, normal, self.respawn, self.moved_by_game.unwrap_or_default()];
         let (active, anchor) = (self.active_move, mover.anchor.map(|anchor| anchor.point));
         let before = active.into_iter().flat_map(|it| it.scales_before).flatten();
@@ -162,6 +170,7 @@ impl CharacterState {
         // With no early way out, the comparisons compile to straight-line code.
         let are_small = numbers.fold(true, |so_far, number| so_far & (number.abs() <= MAX_MAGNITUDE));
         are_small
+            && self.up.is_plausible()
             && normal.y > 1e-3
             && normal.is_normalized()
             && scales.all(|scale| Scales::LIMITS.contains(&scale))

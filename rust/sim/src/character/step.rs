@@ -65,10 +65,14 @@ impl Character {
     #[inline]
     pub(crate) fn step_among(&mut self, surroundings: Surroundings, crowd: Option<(&Crowd, usize)>) -> DVec3 {
         let Some(seconds) = Surroundings::usable(surroundings.seconds) else { return DVec3::ZERO };
-        let (from, moved, input) = (self.state.position(), self.state.moved_by_game.take(), self.input);
+        let mut input = self.input;
+        if !self.state.up.is_plain() {
+            input = self.turn_for_step(Surroundings { seconds, ..surroundings });
+        }
+        let (from, moved) = (self.state.mover.feet, self.state.moved_by_game.take());
         let keeps_press = self.state.active_move.is_some();
         self.drop_stale_events();
-        self.input = input.without_presses();
+        self.input = self.input.without_presses();
         let mut pose_inputs = self.act(surroundings, crowd, Some(seconds), input, |step| match moved {
             Some(_) => step.follow_floor(keeps_press),
             None => step.run(),
@@ -81,11 +85,14 @@ impl Character {
         if self.state.pose.pose != before {
             self.events.push(Event::PoseChanged(self.state.pose.pose));
         }
-        self.last_shift = self.state.position() - from + moved.unwrap_or_default();
-        self.last_shift
+        if self.state.up.swing.is_some() {
+            self.advance_swing(surroundings.level, seconds);
+        }
+        self.last_shift = self.state.mover.feet - from + moved.unwrap_or_default();
+        self.frame().to_world(self.last_shift)
     }
 
-    /// Moves it now, in place of the next step's walk and gravity. That step still carries and pushes it.
+    /// Moves it now by `velocity`, which is in its frame, in place of the next step's walk and gravity. That step still carries and pushes it.
     pub(crate) fn move_among(
         &mut self,
         surroundings: Surroundings,
@@ -95,13 +102,13 @@ impl Character {
     ) -> Result<(), BadVector> {
         let velocity = check_vector("velocity", velocity, MAX_SPEED)?;
         if Surroundings::usable(surroundings.seconds).is_some() {
-            let from = self.state.position();
+            let from = self.state.mover.feet;
             let input = StepInput { drop: drop_through || self.input.drop, ..StepInput::default() };
             self.drop_stale_events();
             let pose_inputs = self.act(surroundings, crowd, None, input, |step| step.run_with(velocity));
             self.state.landed_in_game = pose_inputs.impact_speed.or(self.state.landed_in_game);
             self.state.moved_by_game =
-                Some(self.state.moved_by_game.unwrap_or_default() + (self.state.position() - from));
+                Some(self.state.moved_by_game.unwrap_or_default() + (self.state.mover.feet - from));
         }
         Ok(())
     }
@@ -118,8 +125,8 @@ impl Character {
         self.grow(surroundings.level, crowd, step_seconds);
         let (seconds, gravity) = (surroundings.seconds.min(LONGEST_STEP), self.own_gravity(surroundings.gravity));
         let filter = Filter { mask: self.capsule.mask, exceptions: &self.exceptions };
-        let obstacles = Obstacles { level: surroundings.level, filter, crowd, seconds: step_seconds };
-        let expected = (self.state.velocity() + self.state.floor_velocity()) * seconds;
+        let (expected, first_event, frame) = (self.expected_move(seconds), self.events.len(), &self.state.up.frame);
+        let obstacles = Obstacles { level: surroundings.level.view(frame), filter, crowd, seconds: step_seconds };
         // Only the first move of a step drifts.
         let drifts = self.state.mover.anchor.is_none() && self.state.moved_by_game.is_none();
         let mut step = Step {
@@ -139,7 +146,16 @@ impl Character {
         step.ride();
         moves(&mut step);
         self.floor_body = step.mover.state.ground.and(step.mover.contacts.floor.or(self.floor_body));
+        if !frame.is_identity() {
+            step.events[first_event..].iter_mut().for_each(|event| event.make_global(frame));
+        }
         step.pose_inputs
+    }
+
+    /// A guess at its next move, in its frame.
+    #[inline]
+    pub(super) fn expected_move(&self, seconds: f64) -> DVec3 {
+        (self.local().velocity() + self.state.moves.floor_velocity) * seconds
     }
 
     #[inline]
@@ -150,7 +166,7 @@ impl Character {
     /// Looks up what it stands on, which a restored state does not name.
     pub(crate) fn find_floor_body(&mut self, level: &Level) {
         let filter = Filter { mask: self.capsule.mask, exceptions: &self.exceptions };
-        let obstacles = Obstacles { level, filter, crowd: None, seconds: None };
+        let obstacles = Obstacles { level: level.view(&self.state.up.frame), filter, crowd: None, seconds: None };
         let ground = self.state.mover.ground;
         let mover = Mover::new(obstacles, &self.shape, &mut self.nearby, &mut self.state.mover, DVec3::ZERO);
         self.floor_body = ground.and_then(|ground| mover.body_at(&ground));
@@ -161,14 +177,15 @@ impl Character {
         if self.carrier().is_some() {
             return self.state.floor_velocity() * seconds;
         }
-        let filter = Filter { mask: self.capsule.mask, exceptions: &self.exceptions };
-        Obstacles { level, filter, crowd: None, seconds: Some(seconds) }.coming_carry(&self.shape, &self.state.mover)
+        let obstacles =
+            Obstacles { level: level.view(self.frame()), filter: self.filter(), crowd: None, seconds: Some(seconds) };
+        self.frame().to_world(obstacles.coming_carry(&self.shape, &self.state.mover))
     }
 
     /// The character that it stands on.
     #[inline]
     pub fn stands_on(&self) -> Option<CharacterId> {
-        match self.state.ground()?.kind {
+        match self.state.mover.ground?.kind {
             GroundKind::Character(id) => Some(id),
             _ => None,
         }
@@ -184,17 +201,19 @@ impl Character {
     pub(crate) fn as_member(&self, id: CharacterId, shift: DVec3) -> Member {
         let (radius, height) = (self.shape.radius, self.shape.height);
         let (body, layers, feet) = (self.body, self.capsule.layers, self.state.position());
-        let floor_velocity = if self.state.is_on_floor() { self.state.floor_velocity() } else { DVec3::ZERO };
-        let velocity = self.state.velocity() + floor_velocity;
-        Member { id, body, layers, feet, radius, height, shift, stands_on: self.carrier(), velocity }
+        let floor_velocity = if self.state.is_on_floor() { self.state.moves.floor_velocity } else { DVec3::ZERO };
+        let (velocity, up) = (self.frame().to_world(self.local().velocity() + floor_velocity), self.state.up());
+        Member { id, body, layers, feet, up, radius, height, shift, stands_on: self.carrier(), velocity }
     }
 
     pub(crate) fn shape(&self) -> &crate::mover::CapsuleShape {
         &self.shape
     }
 
+    /// The core of its capsule, in its frame.
+    #[inline]
     pub(crate) fn segment(&self) -> Segment {
-        self.shape.segment(self.state.position())
+        self.shape.segment(self.state.mover.feet)
     }
 
     /// Forgets the pieces of any other level that it has been stepped in.

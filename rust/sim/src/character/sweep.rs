@@ -26,12 +26,32 @@ impl Character {
     /// The part of its [`reach`](Self::reach) that it may touch.
     #[inline]
     pub fn sweep(&self, seconds: f64) -> Aabb {
-        let state = &self.state;
+        self.with_room_to_turn(self.local_sweep(seconds), seconds)
+    }
+
+    /// The same for a move at `travel`, in m/s.
+    #[inline]
+    pub fn sweep_at(&self, travel: DVec3, seconds: f64) -> Aabb {
+        self.with_room_to_turn(self.local_sweep_at(self.frame().to_local(travel), seconds), seconds)
+    }
+
+    /// Brings a sweep out of its frame.
+    #[inline(always)]
+    fn with_room_to_turn(&self, local: Aabb, seconds: f64) -> Aabb {
+        match self.state.up.is_plain() {
+            true => local,
+            false => self.frame().bounds_to_world(&local).grown(self.room_to_turn(seconds)),
+        }
+    }
+
+    #[inline]
+    fn local_sweep(&self, seconds: f64) -> Aabb {
+        let state = self.local();
         let is_idle = self.input == StepInput { buttons: self.input.buttons, ..StepInput::default() }
             && state.buffer_left() == 0.0;
         let travel = state.velocity() + state.floor_velocity() + state.moves.zone.flow;
         if self.has_moves() {
-            return self.sweep_at(travel, seconds).grown(self.moves.reach(self, seconds));
+            return self.local_sweep_at(travel, seconds).grown(self.moves.reach(self, seconds));
         }
         if is_idle
             && travel == DVec3::ZERO
@@ -39,15 +59,14 @@ impl Character {
             && !state.mover.stuck
             && state.mover.cramped.is_none()
         {
-            return self.bounds().grown(IDLE_REACH + self.nearby.farthest_shift());
+            return self.local_bounds().grown(IDLE_REACH + self.nearby.farthest_shift());
         }
-        self.sweep_at(travel, seconds)
+        self.local_sweep_at(travel, seconds)
     }
 
-    /// The same for a move at `travel`, in m/s.
     #[inline]
-    pub fn sweep_at(&self, travel: DVec3, seconds: f64) -> Aabb {
-        let (shape, state) = (&self.shape, &self.state);
+    fn local_sweep_at(&self, travel: DVec3, seconds: f64) -> Aabb {
+        let (shape, state) = (&self.shape, self.local());
         let [radius, height] = self.full_size();
         let speed = self.movement.speed * self.total_scale(Scale::Speed);
         let burst = self.movement.dash_speed.max(self.movement.wall_jump_speed).max(speed);

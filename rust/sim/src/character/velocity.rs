@@ -10,6 +10,17 @@ use crate::{BadValue, BadVector, MAX_SPEED, check_vector, limit};
 impl Character {
     /// Any upward speed takes it off the floor.
     pub fn set_velocity(&mut self, velocity: DVec3) -> Result<(), BadVector> {
+        self.set_local_velocity(self.checked_local("velocity", velocity, self.local().velocity())?)
+    }
+
+    /// A global velocity in its frame, with the parts that are those of `usual` but for rounding made just that.
+    pub(crate) fn checked_local(&self, name: &'static str, velocity: DVec3, usual: DVec3) -> Result<DVec3, BadVector> {
+        let local = self.frame().to_local_rounded(check_vector(name, velocity, MAX_SPEED)?, usual);
+        Ok(local.clamp(DVec3::splat(-MAX_SPEED), DVec3::splat(MAX_SPEED)))
+    }
+
+    /// The same as [`set_velocity`](Self::set_velocity), in its frame.
+    pub fn set_local_velocity(&mut self, velocity: DVec3) -> Result<(), BadVector> {
         let velocity = self.shape.flatten(check_vector("velocity", velocity, MAX_SPEED)?);
         let moves = &mut self.state.moves;
         // Games read a velocity in single precision, change one part, and write it back.
@@ -37,13 +48,17 @@ impl Character {
 
     /// Adds to the velocity. Off the floor, the horizontal part is kept as a [`launch`](Self::launch)'s is.
     pub fn apply_impulse(&mut self, velocity_change: DVec3) -> Result<(), BadVector> {
+        self.apply_local_impulse(self.checked_local("velocity_change", velocity_change, DVec3::ZERO)?)
+    }
+
+    pub(crate) fn apply_local_impulse(&mut self, velocity_change: DVec3) -> Result<(), BadVector> {
         let change = self.shape.flatten(check_vector("velocity_change", velocity_change, MAX_SPEED)?);
-        let before = self.state.velocity();
+        let before = self.local().velocity();
         let after = (before + change).clamp(DVec3::splat(-MAX_SPEED), DVec3::splat(MAX_SPEED));
         if change.xz() == glam::DVec2::ZERO || self.state.is_on_floor() && after.y <= 0.0 {
-            return self.set_velocity(after);
+            return self.set_local_velocity(after);
         }
-        self.set_velocity(before.with_y(after.y))?;
+        self.set_local_velocity(before.with_y(after.y))?;
         self.state.moves.keep((after - before).xz());
         Ok(())
     }
@@ -51,6 +66,10 @@ impl Character {
     /// Sets the velocity, and keeps its horizontal part until it lands or meets a wall. The stick steers on top of
     /// that once `lock_seconds` have passed. It [refills](Self::refill).
     pub fn launch(&mut self, velocity: DVec3, lock_seconds: f64) -> Result<(), BadVector> {
+        self.launch_local(self.checked_local("velocity", velocity, DVec3::ZERO)?, lock_seconds)
+    }
+
+    pub(crate) fn launch_local(&mut self, velocity: DVec3, lock_seconds: f64) -> Result<(), BadVector> {
         let velocity = self.shape.flatten(check_vector("velocity", velocity, MAX_SPEED)?);
         let moves = &mut self.state.moves;
         moves.interrupt();
@@ -138,9 +157,11 @@ impl Character {
         checked
     }
 
-    /// The pull on it in a world of this `gravity`.
+    /// The pull on it in a world of this `gravity`, which a gravity area that it is in replaces.
     #[inline]
     pub fn own_gravity(&self, gravity: f64) -> f64 {
-        gravity * self.movement.gravity_scale * self.total_scale(Scale::Gravity)
+        self.state.up.pull.map_or(gravity, |pull| pull.strength)
+            * self.movement.gravity_scale
+            * self.total_scale(Scale::Gravity)
     }
 }

@@ -1,5 +1,7 @@
 //! Which zones a character is in, and what they do to it.
 
+use std::borrow::Cow;
+
 use glam::DVec3;
 
 use super::Character;
@@ -11,6 +13,9 @@ use crate::{MAX_SPEED, MoveContext, Pose, Surroundings};
 
 /// How many zones a character can be in at once. Those with the highest ids are left out.
 pub(crate) const MAX_ZONES: usize = 1024;
+
+/// The cosine within which a spring points against the gravity where it is: 2 degrees, as it is placed by eye.
+const UPRIGHT_SPRING: f64 = 0.9994;
 
 /// A way into a zone, or out of it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -32,7 +37,7 @@ impl Character {
 
     /// What they carry it at in the next step, in m/s.
     pub fn flow(&self) -> DVec3 {
-        self.state.moves.zone.flow
+        self.frame().to_world(self.state.moves.zone.flow)
     }
 
     /// Takes the zones where it stands as those that it was in already, as after a [`restore`](Self::restore).
@@ -52,7 +57,9 @@ impl Character {
         let segment = Segment { bottom: own.bottom - DVec3::Y * margin, length: own.length + margin };
         zones.near(&self.bounds().grown(margin), |id, zone| {
             let acts = wanted(zone) && zone.mask & self.capsule.layers != 0;
-            found.extend((acts && zone.overlaps(&segment, self.current_radius())).then_some((id, zone)));
+            found.extend(
+                (acts && zone.in_frame(self.frame()).overlaps(&segment, self.current_radius())).then_some((id, zone)),
+            );
         });
         found.sort_unstable_by_key(|it| it.0);
         found
@@ -61,7 +68,7 @@ impl Character {
     /// Returns those that it was in.
     fn set_zones<'a>(&mut self, inside: impl Iterator<Item = (ZoneId, &'a Zone)> + Clone) -> Vec<ZoneId> {
         let effect = effect_of(inside.clone().map(|it| it.1));
-        self.state.moves.zone = ZoneEffect { flow: self.shape.flatten(effect.flow), ..effect };
+        self.state.moves.zone = ZoneEffect { flow: self.shape.flatten(self.frame().to_local(effect.flow)), ..effect };
         std::mem::replace(&mut self.zones, inside.map(|it| it.0).collect())
     }
 
@@ -76,17 +83,19 @@ impl Character {
 
     fn sweep_zones(&mut self, surroundings: Surroundings) {
         let (zones, end, radius) = (&surroundings.level.zones, self.segment(), self.current_radius());
+        let frame = *self.frame();
         // Each with the share of the step at which it was met, and whether the step ends in it.
         let mut met: Vec<(ZoneId, f64, bool, &Zone)> = Vec::new();
-        zones.near(&self.bounds().swept(-self.last_shift), |id, zone| {
+        zones.near(&self.bounds().swept(-frame.to_world(self.last_shift)), |id, zone| {
             if zone.mask & self.capsule.layers != 0 {
-                let start = end.bottom - self.last_shift;
-                let carried = zones.change(id).map(|change| change.transform_point3(start));
+                let (start, local) = (end.bottom - self.last_shift, zone.in_frame(&frame));
+                let carried =
+                    zones.change(id).map(|change| frame.to_local(change.transform_point3(frame.to_world(start))));
                 let start = carried.filter(|&it| is_travel(it - start, surroundings.seconds)).unwrap_or(start);
                 let share = (start != end.bottom && self.zones.binary_search(&id).is_err())
-                    .then(|| zone.first_touch(Segment { bottom: start, ..end }, end.bottom - start, radius))
+                    .then(|| local.first_touch(Segment { bottom: start, ..end }, end.bottom - start, radius))
                     .flatten();
-                let is_inside = zone.overlaps(&end, radius);
+                let is_inside = local.overlaps(&end, radius);
                 met.extend((is_inside || share.is_some()).then_some((id, share.unwrap_or(0.0), is_inside, zone)));
             }
         });
@@ -107,15 +116,30 @@ impl Character {
             if let Some(velocity) = zone.launch_velocity(self.own_gravity(surroundings.gravity))
                 && (is_new || self.state.is_on_floor())
             {
-                self.spring(velocity.clamp_length_max(MAX_SPEED));
+                self.spring(self.spring_velocity(zone, velocity.clamp_length_max(MAX_SPEED), surroundings));
             }
         }
+    }
+
+    /// A spring's global `velocity`, in its frame. On a planet one that is upright where it stands is so to all who
+    /// touch it, though their up is a little different.
+    fn spring_velocity(&self, spring: &Zone, velocity: DVec3, surroundings: Surroundings) -> DVec3 {
+        let local = self.frame().to_local(velocity);
+        let is_upright = self.state.up.pull.is_some() && local.y > 0.0 && {
+            let pull = surroundings.level.gravity.at(
+                spring.pose.translation,
+                self.capsule.layers,
+                self.default_pull(surroundings),
+            );
+            -pull.normalize_or_zero().dot(velocity.normalize()) > UPRIGHT_SPRING
+        };
+        if is_upright { DVec3::Y * velocity.length() } else { local }
     }
 
     /// An upright spring leaves its run alone. One that is aimed sends it along the arc that the editor draws.
     fn spring(&mut self, velocity: DVec3) {
         let run = self.state.moves.velocity;
-        if self.launch(velocity, 0.0).is_ok() && velocity.with_y(0.0).length() < 1e-3 {
+        if self.launch_local(velocity, 0.0).is_ok() && velocity.with_y(0.0).length() < 1e-3 {
             self.state.moves.velocity = run.with_y(velocity.y);
         }
         if velocity.y > 0.0 {
@@ -138,14 +162,14 @@ fn effect_of<'a>(zones: impl Iterator<Item = &'a Zone>) -> ZoneEffect {
 
 impl<'a> MoveContext<'a> {
     /// The zones of this kind, on its layers, that `margin` more metres under its feet would have it touch.
-    pub fn zones_of(&self, kind: ZoneKind, margin: f64) -> Vec<&'a Zone> {
+    pub fn zones_of(&self, kind: ZoneKind, margin: f64) -> Vec<Cow<'a, Zone>> {
         let found = self.zones_touched(&self.surroundings.level.zones, margin, |zone| zone.kind == kind);
-        found.into_iter().map(|it| it.1).collect()
+        found.into_iter().map(|it| it.1.in_frame(self.frame())).collect()
     }
 
     /// How far its feet are under the surface of the water that its middle is in or over, in metres. Zero out of water.
     pub fn water_depth(&self) -> f64 {
-        let feet = self.state.position();
+        let feet = self.state.mover.feet;
         let spans = self.zones_of(ZoneKind::Water, 0.0).into_iter().filter_map(|zone| zone.span(feet));
         let middle = feet.y + self.current_height() * 0.5;
         spans.filter(|span| span.x < middle).fold(0.0, |depth, span| depth.max(span.y - feet.y))

@@ -4,7 +4,7 @@ use serde::de::Error;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::Capped;
-use crate::character::{MAX_SIDE_CONTACTS, MAX_ZONES, SavedCharacter, SavedInput};
+use crate::character::{MAX_SIDE_CONTACTS, MAX_ZONES, Pull, SavedCharacter, SavedInput, Swing, Up};
 use crate::locomotion::{
     Dash, Facing, JumpState, Launch, Limits, Locomotion, Scales, TimedJump, Timer, WallJump, ZoneEffect,
 };
@@ -31,8 +31,11 @@ sections! {
         9 side_contacts[MAX_SIDE_CONTACTS], 10 zones[MAX_ZONES],
     }
     SavedMove { 1 key, 2 disabled, 3 pose, 4 state, 5 variables }
-    StepInput { 1 steer, 2 jump, 3 jump_held, 4 down, 5 dash, 6 drop, 7 buttons, 8 actions }
-    CharacterState { 1 mover, 2 moves, 3 pose, 4 respawn, 5 moved_by_game, 6 landed_in_game, 7 active_move }
+    StepInput { 1 steer, 2 jump, 3 jump_held, 4 down, 5 dash, 6 drop, 7 buttons, 8 actions, 9 steer_y }
+    CharacterState { 1 mover, 2 moves, 3 pose, 4 respawn, 5 moved_by_game, 6 landed_in_game, 7 active_move, 8 up }
+    Up { 1 frame, 2 own, 3 uses_areas, 4 pull, 5 swing }
+    Pull { 1 up, 2 strength }
+    Swing { 1 turn, 2 pivot, 3 offset }
     ActiveMove { 1 key, 2 seconds, 3 must_stop, 4 scales_before }
     PoseState { 1 pose, 2 landed_for }
     MoverState { 1 feet, 2 ground, 3 stuck, 4 placed, 5 passing_above, 6 stair_height, 7 cramped, 8 anchor }
@@ -59,6 +62,7 @@ blank! {
     SavedInput = SavedInput::Actions,
     ActionSet = ActionSet::default(),
     GroundKind = GroundKind::Solid,
+    crate::Frame = crate::Frame::IDENTITY,
     Pose = Pose::Idle,
     Scales = Scales::default(),
     Timer = Timer::CLOSED,

@@ -2,7 +2,7 @@
 
 use std::f64::consts::{FRAC_PI_2, PI, TAU};
 
-use glam::DVec2;
+use glam::{DVec2, DVec3, Vec3Swizzles};
 
 use super::Step;
 use crate::Movement;
@@ -20,6 +20,17 @@ pub(crate) struct Facing {
 #[inline]
 pub fn wrap_angle(angle: f64) -> f64 {
     if angle.abs() <= PI { angle } else { libm::remainder(angle, TAU) }
+}
+
+/// The yaw that faces the horizontal part of `forward`.
+pub(crate) fn yaw_of(forward: DVec3) -> f64 {
+    libm::atan2(-forward.x, -forward.z)
+}
+
+/// The direction that `yaw` faces.
+pub(crate) fn heading_of(yaw: f64) -> DVec3 {
+    let (sine, cosine) = libm::sincos(yaw);
+    DVec3::new(-sine, 0.0, -cosine)
 }
 
 impl Facing {
@@ -45,8 +56,7 @@ impl Facing {
     }
 
     pub(super) fn forward(&self) -> DVec2 {
-        let (sine, cosine) = libm::sincos(self.goal);
-        DVec2::new(-sine, -cosine)
+        heading_of(self.goal).xz()
     }
 }
 

@@ -10,6 +10,7 @@ mod jump;
 mod launch;
 mod timed_jump;
 mod travel;
+mod turn;
 mod walk;
 mod wall_jump;
 mod wall_slide;
@@ -20,6 +21,7 @@ use serde::{Deserialize, Serialize};
 pub(crate) use dash::Dash;
 pub(crate) use facing::Facing;
 pub use facing::wrap_angle;
+pub(crate) use facing::{heading_of, yaw_of};
 pub(crate) use jump::JumpState;
 pub use jump::Refusal;
 pub(crate) use launch::Launch;
@@ -100,7 +102,7 @@ pub struct Limits {
     pub coasts: bool,
 }
 
-/// The built-in run and jump's part of a character's state.
+/// The built-in run and jump's part of a character's state, in its frame.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct Locomotion {
     /// Its own, which the stick and gravity change.
@@ -111,7 +113,7 @@ pub(crate) struct Locomotion {
     pub floor_velocity: DVec3,
     pub facing: facing::Facing,
     pub air_time: f64,
-    /// The normal, in world x and z, of a wall that the last move ran into.
+    /// The normal, in x and z, of a wall that the last move ran into.
     pub wall: Option<DVec2>,
     pub on_ceiling: bool,
     pub jump: jump::JumpState,

@@ -38,7 +38,7 @@ impl Obstacles<'_> {
         let mut carriers = Carriers::default();
         if let Some(anchor) = state.anchor {
             carriers.best = self.carry_from(anchor, state.feet).map(|(motion, _)| motion);
-        } else if let Some(ground) = state.ground.filter(|_| self.level.has_movers()) {
+        } else if let Some(ground) = state.ground.filter(|_| self.level.level.has_movers()) {
             // A turn moves the feet and the point under them by different amounts.
             let region = Aabb::around([ground.point]).grown(shape.radius + HEIGHT_SLACK);
             let consider = |piece, _| carriers.consider(self, state, &piece);
@@ -51,8 +51,9 @@ impl Obstacles<'_> {
     /// A stair lifts a character in an instant. That is no velocity, and would throw a rider who kept it.
     fn motion_of_character(&self, id: crate::CharacterId) -> Option<Motion> {
         let member = self.crowd?.0.member(id)?;
-        let rise = member.shift.y.min(member.velocity.y.max(0.0) * self.seconds?);
-        Some(Motion { shift: member.shift, even_shift: member.shift.with_y(rise), ..Motion::default() })
+        let [shift, velocity] = [member.shift, member.velocity].map(|global| self.level.frame.to_local(global));
+        let rise = shift.y.min(velocity.y.max(0.0) * self.seconds?);
+        Some(Motion { shift, even_shift: shift.with_y(rise), ..Motion::default() })
     }
 
     /// The motion of the body at `anchor`, and where that takes the anchor.
@@ -75,7 +76,7 @@ impl Obstacles<'_> {
 impl Mover<'_> {
     /// Whether this step's moves have left the feet on a rigid body.
     pub fn is_on_rigid_body(&self) -> bool {
-        let level = self.obstacles.level;
+        let level = self.obstacles.level.level;
         level.has_free_bodies() && self.contacts.floor.is_some_and(|body| level.bulk(body).is_some())
     }
 }

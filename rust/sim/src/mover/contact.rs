@@ -3,7 +3,7 @@
 use glam::{DVec2, DVec3, Vec3Swizzles};
 
 use super::Mover;
-use super::tolerances::{HEAD_ON, MIN_IN_PLANE, ON_FACE, OVERLAP};
+use super::tolerances::{HEAD_ON, MIN_IN_PLANE, ON_FACE, OVERLAP, ROUNDING};
 use crate::level::order::rank_vectors;
 use crate::level::{BodyId, BodyKind, Distance, MIN_UPWARD, OneWay, Owner, Piece, Primitive, Segment};
 
@@ -182,7 +182,7 @@ impl Mover<'_> {
                     if lag > 0.0 && piece.shift == DVec3::ZERO {
                         return None;
                     }
-                    if gap.distance == -other.radius {
+                    if gap.distance <= ROUNDING - other.radius {
                         gap.normal = self.way_apart();
                     }
                 }

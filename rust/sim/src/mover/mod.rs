@@ -19,6 +19,7 @@ mod slopes;
 mod stairs;
 mod support;
 mod tolerances;
+mod turn;
 mod walk;
 
 use arrayvec::ArrayVec;
@@ -36,7 +37,7 @@ use tolerances::HEIGHT_SLACK;
 
 use crate::CharacterId;
 use crate::crowd::Crowd;
-use crate::level::{BodyId, Filter, Level, Owner, Piece, Segment};
+use crate::level::{BodyId, Filter, Frame, LevelView, Owner, Piece, Segment};
 
 /// What a character stands on.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -61,7 +62,12 @@ impl Ground {
         Self { point, normal: DVec3::Y, kind: GroundKind::Wedge }
     }
 
-    /// Rise per metre along world x and z.
+    #[inline]
+    pub(crate) fn to_world(self, frame: &Frame) -> Self {
+        Self { point: frame.to_world(self.point), normal: frame.to_world(self.normal), ..self }
+    }
+
+    /// Rise per metre along x and z.
     #[inline]
     pub(crate) fn gradient(&self) -> DVec2 {
         gradient(self.normal)
@@ -94,7 +100,7 @@ fn gradient(normal: DVec3) -> DVec2 {
     normal.xz() * (-1.0 / normal.y)
 }
 
-/// World x and z at height `y`.
+/// The x and z of `at`, at height `y`.
 #[inline]
 pub(crate) fn at_height(at: DVec2, y: f64) -> DVec3 {
     DVec3::new(at.x, y, at.y)
@@ -172,7 +178,7 @@ pub(crate) struct Contacts {
     pub slide: Option<slopes::Slide>,
     /// The world has carried or pushed it.
     pub pushed: bool,
-    /// How far rigid bodies and other characters have pushed it, or it was eased out of something, in world x and z.
+    /// How far rigid bodies and other characters have pushed it, or it was eased out of something, in x and z.
     pub soft_push: DVec2,
     pub crushed: bool,
 }
@@ -194,7 +200,8 @@ impl Contacts {
 /// What a character moves among.
 #[derive(Clone, Copy)]
 pub(crate) struct Obstacles<'a> {
-    pub level: &'a Level,
+    /// In the character's frame, as all of the mover's vectors are.
+    pub level: LevelView<'a>,
     pub filter: Filter<'a>,
     /// The other characters, and which of the crowd this one is.
     pub crowd: Option<(&'a Crowd, usize)>,

@@ -25,6 +25,8 @@ pub(crate) struct Nearby {
     pub(super) unchecked: bool,
     /// Standing still changed nothing, and nothing has happened since, so it would change nothing again.
     pub(super) at_rest: bool,
+    /// The frame has just turned, and may well turn again before the kept pieces could serve another step.
+    is_turning: bool,
 }
 
 impl Default for Nearby {
@@ -40,6 +42,7 @@ impl Default for Nearby {
             overlaps: Vec::with_capacity(8),
             unchecked: true,
             at_rest: false,
+            is_turning: false,
         }
     }
 }
@@ -54,6 +57,12 @@ impl Nearby {
     pub fn forget(&mut self) {
         self.kept = Aabb::EMPTY;
         self.unchecked = true;
+    }
+
+    /// Call when the frame that the pieces are in has changed.
+    pub fn leave_frame(&mut self) {
+        self.forget();
+        self.is_turning = true;
     }
 
     #[inline]
@@ -109,15 +118,15 @@ impl Nearby {
 impl Mover<'_> {
     #[inline]
     pub(super) fn begin(&mut self, expected: DVec3) {
-        let (nearby, level) = (&mut *self.nearby, self.obstacles.level);
+        let (nearby, view) = (&mut *self.nearby, self.obstacles.level);
         nearby.overlaps.clear();
         // What was moving may be gone now, or have come to rest.
         nearby.unchecked |= !nearby.movers().is_empty();
-        if nearby.revision != level.revision() {
-            if level.changed_since(nearby.revision, &nearby.kept) {
+        if nearby.revision != view.level.revision() {
+            if view.changed_since(nearby.revision, &nearby.kept) {
                 nearby.forget();
             }
-            nearby.revision = level.revision();
+            nearby.revision = view.level.revision();
         }
         let limit = DVec3::splat(self.shape.radius);
         self.pick(self.origin, expected.max(-limit).min(limit));
@@ -144,7 +153,10 @@ impl Mover<'_> {
         );
 
         if !nearby.kept.contains(&region) {
-            nearby.kept = region.grown(KEPT_MARGIN).swept((ahead * KEPT_AHEAD.0).clamp_length_max(KEPT_AHEAD.1));
+            nearby.kept = match std::mem::take(&mut nearby.is_turning) {
+                true => region.grown(aside - deep + STRAY),
+                false => region.grown(KEPT_MARGIN).swept((ahead * KEPT_AHEAD.0).clamp_length_max(KEPT_AHEAD.1)),
+            };
             nearby.pieces.clear();
             nearby.bounds.clear();
             obstacles.level.still_pieces(&nearby.kept, obstacles.filter, |piece, bounds| {
@@ -166,7 +178,7 @@ impl Mover<'_> {
         };
         obstacles.level.moving_pieces(&region, obstacles.filter, self.origin, obstacles.seconds, |piece, _| add(piece));
         if let Some((crowd, own)) = obstacles.crowd {
-            crowd.pieces(own, &region, obstacles.filter, add);
+            crowd.pieces(own, obstacles.level.frame, &region, obstacles.filter, add);
         }
     }
 }

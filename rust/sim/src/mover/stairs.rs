@@ -112,8 +112,8 @@ impl Mover<'_> {
     pub(super) fn ceiling_over_riders(&self, rise: f64) -> Option<BodyId> {
         let (crowd, own) = self.obstacles.crowd.filter(|_| rise > 0.0)?;
         let (level, filter, mut ceiling) = (self.obstacles.level, self.obstacles.filter, None);
-        crowd.riders(own, &mut |rider| {
-            let head = rider.feet + DVec3::Y * (rider.height - rider.radius);
+        crowd.riders(own, level.frame.up(), &mut |rider| {
+            let head = level.frame.to_local(rider.ends()[1]);
             let hit = level.cast(head, head + DVec3::Y * rise, rider.radius - TOUCHING, filter, |it| {
                 it.one_way.is_none() && is_hard(it)
             });

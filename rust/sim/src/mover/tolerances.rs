@@ -131,6 +131,8 @@ pub(super) const HEAD_ON: f64 = 0.1;
 pub(super) const MAX_GROWTH: f64 = 1.5;
 /// Growing wider may move it this many times as far as its radius grows, which gets it out of a square corner.
 pub(super) const MAX_GROWTH_PUSH: f64 = 2.0;
+/// A turn may push it this many times as far as the ends of the capsule move. More would squirt it out of a wedge.
+pub(super) const MAX_TURN_PUSH: f64 = 3.0;
 
 // Slopes.
 

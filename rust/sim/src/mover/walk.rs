@@ -26,7 +26,7 @@ struct Arrival {
 }
 
 impl Arrival {
-    /// Rise per metre of its floor, along world x and z.
+    /// Rise per metre of its floor, along x and z.
     #[inline]
     fn slope(&self) -> DVec2 {
         self.floor.as_ref().map_or(DVec2::ZERO, |floor| floor.ground.gradient())
@@ -40,7 +40,7 @@ impl Arrival {
 }
 
 impl Mover<'_> {
-    /// Walks by `way`, in world x and z. What is left after the ground ends is flown horizontally.
+    /// Walks by `way`, in x and z. What is left after the ground ends is flown horizontally.
     #[inline]
     pub fn walk(&mut self, way: DVec2) {
         if way == DVec2::ZERO {

@@ -10,6 +10,9 @@ use crate::world::Platforms;
 use crate::{BadValue, BadVector, Character, MoveError, Surroundings};
 
 /// A [`Character`], with the level and the other characters round it as the last step left them.
+///
+/// Its vectors are in the character's [frame](Character::frame), where up is +Y, so a move that is written for +Y works
+/// under any up. Those of the `Character` that it dereferences to are global.
 pub struct MoveContext<'a> {
     character: &'a mut Character,
     pub(crate) surroundings: Surroundings<'a>,

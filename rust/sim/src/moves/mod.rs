@@ -1,6 +1,7 @@
 //! Moves: what a character does in place of, or on top of, the built-in run and jump. At most one is active.
 
 mod context;
+mod local;
 mod queries;
 mod run;
 mod slots;

@@ -4,7 +4,7 @@ use glam::{DVec2, DVec3, Vec3Swizzles};
 
 use super::MoveContext;
 use crate::level::order::rank_vectors;
-use crate::level::{BodyId, Distance, Owner, Piece, Primitive, Segment, first_touch};
+use crate::level::{BodyId, Distance, Frame, LevelView, Owner, Piece, Primitive, Segment, first_touch};
 use crate::mover::Anchor;
 use crate::{Aabb, Character, CharacterId};
 
@@ -33,9 +33,24 @@ pub struct Contact {
     pub distance: f64,
 }
 
+impl Contact {
+    /// A contact from a [`MoveContext`] in `frame`, as a global one.
+    pub fn to_world(self, frame: &Frame) -> Self {
+        self.map(|local| frame.to_world(local))
+    }
+
+    fn map(self, convert: impl Fn(DVec3) -> DVec3) -> Self {
+        Self { point: convert(self.point), normal: convert(self.normal), velocity: convert(self.velocity), ..self }
+    }
+}
+
 impl Character {
     /// Has the body at `contact` carry it as a floor would, until this is called with none or its move stops.
     pub fn ride(&mut self, contact: Option<&Contact>) {
+        self.ride_local(contact.map(|contact| contact.map(|global| self.frame().to_local(global))).as_ref());
+    }
+
+    pub(super) fn ride_local(&mut self, contact: Option<&Contact>) {
         let anchor = |it: &Contact| Anchor { point: it.point + it.normal * SKIN * 0.5, character: it.character };
         let anchor = contact.map(anchor).filter(|anchor| anchor.point.abs().max_element() < 1e9);
         let (before, moves) = (std::mem::replace(&mut self.state.mover.anchor, anchor), &mut self.state.moves);
@@ -86,7 +101,7 @@ impl MoveContext<'_> {
             is_clear &= piece.one_way.is_some()
                 || match (piece.primitive, piece.owner) {
                     (Primitive::Interior(_), Owner::Collider { leaf, .. }) => {
-                        self.surroundings.level.buried(leaf, &segment, within).is_none()
+                        self.level().buried(leaf, &segment, within).is_none()
                     }
                     // A mesh's face has no distance to a capsule whose middle is behind it.
                     (primitive, _) => {
@@ -101,11 +116,11 @@ impl MoveContext<'_> {
 
     /// Whether the floor ends within a radius of it, in the direction that it is steered.
     pub fn is_at_ledge(&self) -> bool {
-        let steer = self.input.steering();
+        let steer = self.stick();
         let way = self.shape().flatten(DVec3::new(steer.x, 0.0, steer.y)).try_normalize();
-        let (Some(way), Some(ground)) = (way, self.state.ground()) else { return false };
+        let (Some(way), Some(ground)) = (way, self.state.mover.ground) else { return false };
         // A probe of some width bridges gaps that the capsule would.
-        let (feet, radius, step) = (self.state.position(), self.current_radius(), self.shape().step);
+        let (feet, radius, step) = (self.state.mover.feet, self.current_radius(), self.shape().step);
         let (probe, ahead) = (radius * 0.5, feet + way * radius * 1.5);
         let slope = libm::tan(self.capsule().max_slope_degrees.to_radians()).min(2.0) * radius * 2.0;
         let (lowest, highest) = (ground.point.y - step - slope, ground.point.y + step + slope);
@@ -124,7 +139,7 @@ impl MoveContext<'_> {
 
     /// What it stands on.
     pub fn floor_contact(&self) -> Option<Contact> {
-        let ground = self.state.ground()?;
+        let ground = self.state.mover.ground?;
         let probe = Segment::point(ground.point + ground.normal * SKIN * 0.5);
         let nearest = self.touching(probe, SKIN * 2.0, true).into_iter().next()?;
         Some(Contact { point: ground.point, normal: ground.normal, ..nearest })
@@ -185,12 +200,16 @@ impl MoveContext<'_> {
         first.map(|(share, point, normal, piece)| self.contact(&piece, point, normal, share * length))
     }
 
+    fn level(&self) -> LevelView<'_> {
+        self.surroundings.level.view(self.frame())
+    }
+
     fn each_piece(&self, region: &Aabb, visit: &mut dyn FnMut(&Piece)) {
-        let (level, filter) = (self.surroundings.level, self.filter());
+        let (level, filter) = (self.level(), self.filter());
         level.still_pieces(region, filter, |piece, _| visit(&piece));
         level.moving_pieces(region, filter, DVec3::ZERO, self.is_in_step.then_some(0.0), |piece, _| visit(&piece));
         if let Some((crowd, own)) = self.crowd {
-            crowd.pieces(own, region, filter, |piece| visit(&piece));
+            crowd.pieces(own, level.frame, region, filter, |piece| visit(&piece));
         }
     }
 
@@ -201,12 +220,13 @@ impl MoveContext<'_> {
                 (0, Some(id), self.crowd.and_then(|(crowd, _)| crowd.member(id)).map_or(DVec3::ZERO, |it| it.velocity))
             }
             Owner::Collider { leaf, .. } => {
+                let point = self.frame().to_world(point);
                 let on_path = || self.platforms?.iter().find(|(_, platform)| platform.body == body);
                 let moving = level.velocity_at(leaf, point, self.seconds());
                 let moving = moving.or_else(|| Some(on_path()?.1.velocity_at(point, self.seconds())));
                 (level.collider_of(leaf), None, moving.unwrap_or_default() + level.conveyor_at(leaf, point))
             }
         };
-        Contact { body, collider, character, point, normal, velocity, distance }
+        Contact { body, collider, character, point, normal, velocity: self.frame().to_local(velocity), distance }
     }
 }

@@ -30,7 +30,7 @@ ready_move! {
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Climbing {
-    /// Where the ladder was in the last step, if that had no body to ride.
+    /// Where the ladder was in the world in the last step, if that had no body to ride.
     origin: Option<DVec3>,
     /// The upward speed that it gave itself in the last step.
     rise: f64,
@@ -46,7 +46,7 @@ struct Ladder {
     feet: DVec3,
     /// Horizontal, into the wall. Zero on the side plane.
     inward: DVec3,
-    /// The stick along the ladder, and across it in the world.
+    /// The stick along the ladder, and across it as a direction.
     up: f64,
     across: DVec3,
 }
@@ -57,7 +57,7 @@ impl Ladder {
         let (feet, radius) = (character.state().position(), character.current_radius());
         let ladders = character.zones_of(ZoneKind::Ladder, radius).into_iter().filter_map(|zone| {
             let (frame, bounds) = (zone.frame(), zone.own_bounds());
-            let (feet, steer) = (frame.inverse().transform_point3(feet), character.input.steering());
+            let (feet, steer) = (frame.inverse().transform_point3(feet), character.stick());
             let (inward, up) = match character.capsule().plane {
                 Plane::Side => {
                     (DVec3::ZERO, if character.input.down { -steer.y.abs().max(PUSH * 1.5) } else { -steer.y })
@@ -139,9 +139,13 @@ impl Climb {
             .cast_ray(chest, chest - ladder.frame.matrix3.z_axis * (ladder.feet.z - ladder.bounds.min.z + radius));
         let wall = wall.filter(|wall| wall.character.is_none());
         character.ride(Some(&wall.unwrap_or_else(|| in_the_air(chest))));
-        let (origin, before) = (ladder.frame.translation, state.origin);
+        let (origin, before) = (character.frame().to_world(ladder.frame.translation), state.origin);
         state.origin = wall.is_none().then_some(origin);
-        let carried = state.origin.and(before).map(|it| origin - it).filter(|it| it.length() < radius * SAME_LADDER);
+        let carried = state
+            .origin
+            .and(before)
+            .map(|it| character.frame().to_local(origin - it))
+            .filter(|it| it.length() < radius * SAME_LADDER);
 
         if ladder.inward != DVec3::ZERO {
             face(character, ladder.inward);

@@ -123,7 +123,7 @@ fn scale_speed(character: &mut MoveContext, factor: f64) {
 
 /// Turns it toward a horizontal direction.
 fn face(character: &mut MoveContext, direction: DVec3) {
-    let _finite = character.face(libm::atan2(-direction.x, -direction.z));
+    let _finite = character.face_toward(direction);
 }
 
 /// The first surface from `high` down to `low` on the vertical line through `point`, if it could be stood on.

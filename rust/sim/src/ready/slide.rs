@@ -59,7 +59,7 @@ impl Move for Slide {
     }
 
     fn step(&self, state: &mut Sliding, character: &mut MoveContext) {
-        let (now, seconds, is_held) = (*character.state(), character.seconds(), character.input.is_held(self.action));
+        let (now, seconds, is_held) = (character.state(), character.seconds(), character.input.is_held(self.action));
         if now.is_launched() {
             return character.stop();
         }

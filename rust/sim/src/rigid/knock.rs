@@ -2,7 +2,7 @@
 
 use glam::DVec3;
 
-use super::{CLIP_SLACK, Proxy, RigidBodies};
+use super::{CLIP_SLACK, Proxy, RigidBodies, with_rise};
 use crate::{Character, MAX_SPEED};
 
 /// A change of velocity under this, in m/s, is absorbed: it would end a dash and move nobody.
@@ -50,7 +50,7 @@ impl Proxy {
         }
         (self.solved, self.is_pressed) = (Some(after), knock != DVec3::ZERO);
         if is_on_floor {
-            knock.y = 0.0;
+            knock = with_rise(character, knock, 0.0);
         }
         if knock.length() < MIN_KNOCK { DVec3::ZERO } else { knock }
     }

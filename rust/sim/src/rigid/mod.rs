@@ -94,7 +94,7 @@ impl Proxy {
         self.own_velocity = self.clipped(character, rest, wanted);
         let spare = self.share_out_strength(character, wanted, seconds);
 
-        let (mass, is_landing) = (character.capsule().mass, effort.impact_speed.is_some());
+        let (mass, is_landing, up) = (character.capsule().mass, effort.impact_speed.is_some(), character.state().up());
         let load = floor.map(|(body, bulk)| (body, floor::max_load(bulk, is_landing, seconds)));
         self.load = load.or(under.and_then(|under| under.load));
         self.mass = self.load.map_or(mass, |(_, most)| most.min(mass));
@@ -103,18 +103,19 @@ impl Proxy {
         if let (Some((body, bulk)), Some(ground)) = (floor, character.state().ground()) {
             self.velocity = engine.velocity_at(body, ground.point);
             if floor::is_litter(bulk, mass, character.current_radius()) {
-                self.velocity = rest.with_y(self.velocity.y.min(rest.y));
+                self.velocity = with_rise(character, rest, self.velocity.dot(up).min(rest.dot(up)));
             }
         }
         if !self.is_load() {
             self.lean(character, wanted, spare);
         }
         if let Some(speed) = effort.impact_speed.filter(|_| self.is_load()) {
-            self.velocity.y = self.velocity.y.min(-speed);
+            self.velocity = with_rise(character, self.velocity, self.velocity.dot(up).min(-speed));
         }
         self.keep_yielding();
-        self.offset = touch::contact_offset(character, level, floor.is_some(), &self.touches)
-            + under.map_or(DVec3::ZERO, |under| under.offset);
+        self.offset =
+            character.frame().to_world(touch::contact_offset(character, level, floor.is_some(), &self.touches))
+                + under.map_or(DVec3::ZERO, |under| under.offset);
         self.feet = character.state().position() + self.offset;
         self.passing.clear();
         if let Some((floor, _)) = self.load {
@@ -140,7 +141,8 @@ impl Proxy {
     /// `wanted`, without what would carry the character's own momentum into a body: it has only its strength to push
     /// with. A rise is kept, so that a jump shares its momentum with what is overhead.
     fn clipped(&self, character: &Character, rest: DVec3, wanted: DVec3) -> DVec3 {
-        let rise = DVec3::Y * if character.state().is_on_floor() { 0.0 } else { wanted.y.max(0.0) };
+        let up = character.state().up();
+        let rise = up * if character.state().is_on_floor() { 0.0 } else { wanted.dot(up).max(0.0) };
         let mut velocity = wanted - rise;
         for _ in 0..CLIP_PASSES {
             let before = velocity;
@@ -190,15 +192,20 @@ pub fn can_push(character: &Character, kind: BodyKind, gravity: f64) -> bool {
     matches!(kind, BodyKind::Rigid { mass } if mass * gravity < character.movement().push_force)
 }
 
+/// `velocity`, with `rise` as its speed along the character's up.
+fn with_rise(character: &Character, velocity: DVec3, rise: f64) -> DVec3 {
+    character.frame().to_world(character.frame().to_local(velocity).with_y(rise))
+}
+
 /// The velocity in the world that it would have if it stood still, and the one that it has.
 fn velocities(character: &Character, effort: Effort) -> (DVec3, DVec3) {
     let state = character.state();
-    match state.ground() {
+    match state.local().ground() {
         _ if !effort.has_stepped => (DVec3::ZERO, DVec3::ZERO),
         Some(ground) => {
-            let own = state.velocity();
+            let own = state.local().velocity();
             let along_slope = own.with_y(-own.with_y(0.0).dot(ground.normal) / ground.normal.y);
-            (state.floor_velocity(), state.floor_velocity() + along_slope)
+            (state.floor_velocity(), state.floor_velocity() + state.frame().to_world(along_slope))
         }
         None => (DVec3::ZERO, state.velocity()),
     }

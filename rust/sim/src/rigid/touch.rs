@@ -20,7 +20,7 @@ const MIN_SLANT: f64 = 0.3;
 /// A body that moves within this many metres may pass its blow on through those that touch the character.
 const QUIET_RANGE: f64 = 4.0;
 
-/// The nearest point of a rigid body that may meet the proxy in the engine's next step.
+/// The nearest point of a rigid body that may meet the proxy in the engine's next step, in the world's axes.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Touch {
     pub body: BodyId,
@@ -28,6 +28,8 @@ pub(super) struct Touch {
     pub point: DVec3,
     /// Toward the character.
     pub normal: DVec3,
+    /// The part of that which is horizontal to the character.
+    across: DVec3,
     /// In metres; negative for an overlap.
     pub gap: f64,
     pub velocity: DVec3,
@@ -46,7 +48,7 @@ impl Touch {
     /// The horizontal direction toward the character, and how fast the face advances that way. None for a floor or a
     /// ceiling.
     pub fn approach(&self) -> Option<(DVec3, f64)> {
-        let (way, slant) = self.normal.with_y(0.0).normalize_and_length();
+        let (way, slant) = self.across.normalize_and_length();
         (slant > MIN_SLANT).then(|| (way, self.speed() / slant))
     }
 
@@ -75,7 +77,7 @@ pub fn is_at_peace(character: &Character, level: &Level, gap: f64) -> bool {
         return false;
     }
     let (segment, overlapping, mut is_clear) = (character.segment(), character.current_radius() - TOUCHING, true);
-    level.rigid_pieces_near(&character.bounds().grown(gap), |piece, layers, _| {
+    level.view(character.frame()).rigid_pieces_near(&character.local_bounds().grown(gap), |piece, layers, _| {
         is_clear &= filter(character).admits(piece.body, layers)
             && piece.primitive.distance_to(&segment, overlapping).is_none();
     });
@@ -92,18 +94,32 @@ pub(super) fn gather(
 ) {
     let (segment, radius, capsule) = (character.segment(), character.current_radius(), character.capsule());
     touches.clear();
-    level.rigid_pieces_near(&character.bounds().grown(CONTACT_GAP), |piece, layers, travel| {
-        let (body, BodyKind::Rigid { mass }) = (piece.body, piece.kind) else { return };
-        // A body outside its mask does nothing to it, and the engine moves that out of the way by itself.
-        if Some(body) == floor || !filter(character).admits(body, layers) {
-            return;
-        }
-        if let Some(it) = piece.primitive.distance_to(&segment, radius + CONTACT_GAP + travel) {
-            let (point, normal, gap) = (it.point, it.normal, it.distance - radius);
-            let is_solid = piece.one_way.is_none();
-            touches.push(Touch { body, mass, point, normal, gap, velocity: DVec3::ZERO, is_solid, feels: false });
-        }
-    });
+    level.view(character.frame()).rigid_pieces_near(
+        &character.local_bounds().grown(CONTACT_GAP),
+        |piece, layers, travel| {
+            let (body, BodyKind::Rigid { mass }) = (piece.body, piece.kind) else { return };
+            // A body outside its mask does nothing to it, and the engine moves that out of the way by itself.
+            if Some(body) == floor || !filter(character).admits(body, layers) {
+                return;
+            }
+            if let Some(it) = piece.primitive.distance_to(&segment, radius + CONTACT_GAP + travel) {
+                let [point, normal, across] =
+                    [it.point, it.normal, it.normal.with_y(0.0)].map(|it| character.frame().to_world(it));
+                let (gap, is_solid) = (it.distance - radius, piece.one_way.is_none());
+                touches.push(Touch {
+                    body,
+                    mass,
+                    point,
+                    normal,
+                    across,
+                    gap,
+                    velocity: DVec3::ZERO,
+                    is_solid,
+                    feels: false,
+                });
+            }
+        },
+    );
     touches.sort_by(|a, b| a.body.cmp(&b.body).then(a.gap.total_cmp(&b.gap)).then(rank_vectors(a.point, b.point)));
     touches.dedup_by_key(|touch| touch.body);
     touches.sort_by(|a, b| a.mass.total_cmp(&b.mass).then(rank_vectors(a.point, b.point)));
@@ -114,8 +130,9 @@ pub(super) fn gather(
 }
 
 /// How far from the character to put the proxy, so that the solver finds the contacts that the character has.
+/// It is in the character's frame.
 pub(super) fn contact_offset(character: &Character, level: &Level, is_on_rigid: bool, touches: &[Touch]) -> DVec3 {
-    let (state, radius) = (character.state(), character.current_radius());
+    let (state, radius) = (character.local(), character.current_radius());
     let depth = CONTACT_DEPTH.min(radius * 0.1);
     let mut offset = DVec3::ZERO;
     let mut sink_into = |normal: DVec3, gap: f64| {
@@ -123,7 +140,10 @@ pub(super) fn contact_offset(character: &Character, level: &Level, is_on_rigid: 
             offset -= normal * (gap + depth + offset.dot(normal)).max(0.0);
         }
     };
-    touches.iter().filter(|touch| touch.is_solid).for_each(|touch| sink_into(touch.normal, touch.gap));
+    touches
+        .iter()
+        .filter(|touch| touch.is_solid)
+        .for_each(|touch| sink_into(character.frame().to_local(touch.normal), touch.gap));
     if touches.iter().any(|touch| touch.gap < -depth) {
         // It is pinned, and what is behind it has to hold the body off.
         solid_gaps(character, level, &character.segment(), radius + TOUCHING, |piece, normal, gap| {
@@ -154,7 +174,7 @@ fn solid_gaps(
     mut visit: impl FnMut(&Piece, DVec3, f64),
 ) {
     let region = crate::Aabb::new(segment.bottom, segment.top()).grown(reach);
-    level.pieces(&region, filter(character), &mut |piece, _| {
+    level.view(character.frame()).pieces(&region, filter(character), &mut |piece, _| {
         if let Some(it) = piece.primitive.distance_to(segment, reach).filter(|_| piece.one_way.is_none()) {
             visit(&piece, it.normal, it.distance - character.current_radius());
         }

@@ -55,7 +55,10 @@ impl World {
                 _ => self.step_character(index, seconds, meet, bumps),
             }
         }
-        let height = |index: usize| self.slots.at(index).1.character.state().position().y;
+        // Under other ups no one height orders them.
+        let state = |index: usize| self.slots.at(index).1.character.state();
+        let is_upright = self.riders.iter().all(|&index| state(index).frame().is_identity());
+        let height = |index| if is_upright { state(index).position().y } else { self.crowd.depth_of(index) as f64 };
         self.riders.sort_unstable_by(|&a, &b| height(a).total_cmp(&height(b)).then(a.cmp(&b)));
         for rider in 0..self.riders.len() {
             self.step_character(self.riders[rider], seconds, meet, bumps);
@@ -90,7 +93,7 @@ impl World {
         Some(answer)
     }
 
-    /// [`MoveContext::move_character`], from outside a move.
+    /// [`MoveContext::move_character`], from outside a move and by a global `velocity`.
     pub fn move_character(
         &mut self,
         id: CharacterId,
@@ -98,7 +101,11 @@ impl World {
         drop_through: bool,
         seconds: f64,
     ) -> Result<(), BadVector> {
-        self.with_context(id, seconds, |context| context.move_character(velocity, drop_through)).unwrap_or(Ok(()))
+        self.with_context(id, seconds, |context| {
+            let velocity = context.checked_local("velocity", velocity, DVec3::ZERO)?;
+            context.move_character(velocity, drop_through)
+        })
+        .unwrap_or(Ok(()))
     }
 
     /// Returns whether any character can meet another, and whether any reports bumps.

@@ -12,7 +12,7 @@ use rapier3d::parry::shape::{Capsule, SharedShape};
 use crate::random_play::yard;
 use crate::scene::*;
 
-fn playground(random: &mut fastrand::Rng) -> (Scene, Vec<(Pose, SharedShape)>) {
+pub fn playground(random: &mut fastrand::Rng) -> (Scene, Vec<(Pose, SharedShape)>) {
     let (scene, mut solids) = yard(random);
     let mut scene = scene.with_every_move();
     let spot = |random: &mut fastrand::Rng| vector(random, -5.5, 5.5).with_y(0.0);
@@ -39,6 +39,10 @@ fn press_at_random(scene: &mut Scene, random: &mut fastrand::Rng) {
     if random.u8(0..40) == 0 {
         scene.steer(heading(f64::from(random.u8(0..8)) * 45.0) * [1.0, 1.0, 0.6, 0.0][random.usize(0..4)]);
     }
+    press_buttons(scene, random);
+}
+
+pub fn press_buttons(scene: &mut Scene, random: &mut fastrand::Rng) {
     for (action, presses, releases) in [("jump", 15, 25), ("crouch", 120, 30), ("sprint", 80, 60), ("dash", 200, 2)] {
         let is_held = scene.input().is_held(foothold_sim::Action::named(action));
         scene.hold(action, is_held != (random.u8(0..if is_held { releases } else { presses }) == 0));

@@ -2,7 +2,7 @@
 
 use foothold_humanoid::{Anchor, pose_names};
 use foothold_sim::glam::DVec3;
-use foothold_sim::{Movement, Pose};
+use foothold_sim::{Frame, Movement, Pose};
 use godot::prelude::*;
 
 use crate::bindings::convert::{ToEngine, ToSim};
@@ -18,7 +18,9 @@ pub struct Subject {
     pub pose: String,
     /// The basic pose that is nearest to that.
     pub basic: Pose,
+    /// In a frame where its up is +Y.
     pub velocity: DVec3,
+    frame: Frame,
 }
 
 impl Subject {
@@ -26,7 +28,14 @@ impl Subject {
     pub fn of(node: Gd<Node>) -> Option<Self> {
         let has_poses = node.has_method("get_pose") && node.has_signal("pose_changed");
         let (character, node) = (node.clone().try_cast().ok(), node.try_cast().ok().filter(|_| has_poses)?);
-        Some(Self { node, character, pose: String::new(), basic: Pose::Idle, velocity: DVec3::ZERO })
+        Some(Self {
+            node,
+            character,
+            pose: String::new(),
+            basic: Pose::Idle,
+            velocity: DVec3::ZERO,
+            frame: Frame::IDENTITY,
+        })
     }
 
     /// Returns whether its pose has another name than before.
@@ -38,12 +47,15 @@ impl Subject {
         };
         if let Some(character) = &self.character {
             let changed;
-            (changed, self.basic, self.velocity) =
-                character.bind().read(|it| (rename(it.pose_name()), it.state().pose(), it.state().velocity()));
+            (changed, self.basic, self.velocity, self.frame) = character
+                .bind()
+                .read(|it| (rename(it.pose_name()), it.state().pose(), it.local().velocity(), *it.frame()));
             return changed;
         }
         let changed = rename(&self.node.call("get_pose", &[]).to_string());
-        self.velocity = self.node.get("velocity").try_to::<Vector3>().unwrap_or_default().to_sim();
+        let up = self.node.is_inside_tree().then(|| self.node.get_global_basis().col_b().to_sim().try_normalize());
+        self.frame = up.flatten().map_or(Frame::IDENTITY, Frame::with_up);
+        self.velocity = self.frame.to_local(self.node.get("velocity").try_to::<Vector3>().unwrap_or_default().to_sim());
         self.basic = pose_names::nearest_basic(&self.pose).unwrap_or(match self.velocity {
             velocity if velocity.y.abs() > MIN_SPEED => Pose::Fall,
             velocity if velocity.length() > MIN_SPEED => Pose::Run,
@@ -56,7 +68,7 @@ impl Subject {
     pub fn headings(&self) -> [Vector3; 2] {
         let turns = self.movement().turn_speed_degrees > 0.0;
         let forward = if turns { -self.node.get_global_basis().col_c().normalized_or_zero() } else { Vector3::ZERO };
-        [forward, self.velocity.to_engine()]
+        [forward, self.frame.to_world(self.velocity).to_engine()]
     }
 
     /// In global space. A stand-in has no capsule to go by.

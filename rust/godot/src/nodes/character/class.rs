@@ -4,7 +4,7 @@ use std::cell::Cell;
 use std::rc::Rc;
 use std::sync::Mutex;
 
-use foothold_sim::{Character, CharacterId, CharacterState, Plane, Scale, capsule_settings, check_vector};
+use foothold_sim::{Character, CharacterId, CharacterState, Plane, Scale, capsule_settings};
 use godot::classes::{AnimatableBody3D, ClassDb, Engine};
 use godot::prelude::*;
 
@@ -49,7 +49,23 @@ capsule_settings!(node_class! {
         #[var(get, set, usage_flags = [DEFAULT, EDITOR_INSTANTIATE_OBJECT])]
         movement: PhantomVar<Option<Gd<PlatformerMovement>>>,
 
-        /// Where it is steered, as world x and z, of length up to 1. It stays until changed; zero stops.
+        /// Which way is up, as a global vector of any length. Its capsule, floors, jumps and moves all go by it; +Y turns
+        /// that off. It turns as soon as there is room, and never into a solid. It is saved with its state.
+        /// In a gravity area that it follows, it reads as that area's up.
+        #[export]
+        #[var(get, set)]
+        up_direction: PhantomVar<Vector3>,
+        /// On, its up and its gravity follow the gravity overrides of the [Area3D] nodes that it reaches into, as a rigid
+        /// body's would. Outside them it has its own [member up_direction]. Off, areas are not read at all.
+        #[export]
+        #[var(get, set)]
+        use_gravity_areas: PhantomVar<bool>,
+
+        /// Where it is steered, as a global vector of length up to 1. It runs along the part that is square to its up.
+        /// It stays until changed; zero stops.
+        #[var(get, set)]
+        steer_direction: PhantomVar<Vector3>,
+        /// The x and z of [member steer_direction], which is all of it while up is along y. Setting it clears the y.
         #[var(get, set)]
         steer: PhantomVar<Vector2>,
         /// Whether the jump button is down, for [member PlatformerMovement.release_gravity_scale].
@@ -61,9 +77,12 @@ capsule_settings!(node_class! {
         /// Sixteen buttons of the game's own, as bits. The step ignores them; replays and rooms carry them.
         #[var(get, set)]
         buttons: PhantomVar<i64>,
-        /// In m/s. On a floor it is horizontal and leaves out the floor's own motion. Write it to launch the character.
+        /// Global, in m/s. On a floor it is horizontal and leaves out the floor's own motion. Write it to launch the character.
         #[var(get, set)]
         velocity: PhantomVar<Vector3>,
+        /// The part of [member velocity] that is along its up, in m/s. A move that uses it works under any up.
+        #[var(get, set)]
+        vertical_velocity: PhantomVar<f64>,
         /// Seconds since it left the floor; 0 on it.
         #[var(get, no_set)]
         air_time: PhantomVar<f64>,
@@ -103,7 +122,7 @@ capsule_settings!(node_class! {
         /// Made when first needed, so that the editor sees no default value.
         movement_resource: Mutex<Option<Gd<PlatformerMovement>>>,
         /// The last value given, which the input holds only roughly.
-        steer_given: Vector2,
+        pub(super) steer_given: Vector3,
         /// Counts changes to its children, and to the actions that they use.
         pub children_revision: u32,
     }
@@ -203,20 +222,55 @@ capsule_settings!(node_class! {
         }
 
         #[func]
+        pub fn get_up_direction(&self) -> Vector3 {
+            self.read(Character::up_direction).to_engine()
+        }
+
+        #[func]
+        pub fn set_up_direction(&mut self, up: Vector3) {
+            self.change_up(up);
+        }
+
+        #[func]
+        pub fn get_use_gravity_areas(&self) -> bool {
+            self.read(Character::uses_gravity_areas)
+        }
+
+        #[func]
+        pub fn set_use_gravity_areas(&mut self, uses: bool) {
+            self.write(|character| character.set_uses_gravity_areas(uses));
+            self.redraw();
+        }
+
+        #[func]
+        pub fn get_steer_direction(&self) -> Vector3 {
+            self.steer_direction()
+        }
+
+        #[func]
+        pub fn set_steer_direction(&mut self, direction: Vector3) {
+            self.change_steer("steer_direction", direction);
+        }
+
+        #[func]
         pub fn get_steer(&self) -> Vector2 {
-            let input = self.read(|character| character.input);
-            let unchanged = input.steer == foothold_sim::StepInput::toward(self.steer_given.to_sim()).steer;
-            // A step must read the rounded number that replays and other machines have.
-            let is_in_step = self.simulation().is_some_and(|(simulation, _)| simulation.is_stepping());
-            if unchanged && !is_in_step { self.steer_given } else { input.steering().to_engine() }
+            let direction = self.steer_direction();
+            Vector2::new(direction.x, direction.z)
         }
 
         #[func]
         pub fn set_steer(&mut self, steer: Vector2) {
-            if checked::report::<Self, _>(check_vector("steer", steer.to_sim().extend(0.0), 1e18)).is_some() {
-                self.steer_given = if steer.length_squared() > 1.0 + 1e-5 { steer.normalized() } else { steer };
-                self.write(|character| character.input.set_steering(self.steer_given.to_sim()));
-            }
+            self.change_steer("steer", Vector3::new(steer.x, 0.0, steer.y));
+        }
+
+        #[func]
+        fn get_vertical_velocity(&self) -> f64 {
+            self.read(|character| character.local().velocity().y)
+        }
+
+        #[func]
+        fn set_vertical_velocity(&self, speed: f64) {
+            self.change_vertical_velocity(speed);
         }
 
         #[func]

@@ -28,7 +28,8 @@ impl PlatformerCharacter {
         self.write(|character| character.input.drop = true);
     }
 
-    /// Turns on the spot to the global `yaw`, in radians. Set `rotation.y` to turn at once.
+    /// Turns on the spot to the global `yaw`, in radians. Set `rotation.y` to turn at once. Under another up
+    /// than +Y, use [method face_toward].
     #[func]
     pub fn face(&mut self, yaw: f64) {
         if is_main_thread() {

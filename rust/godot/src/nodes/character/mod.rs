@@ -5,6 +5,7 @@ mod class;
 mod contact;
 mod methods;
 mod queries;
+mod up;
 mod warnings;
 
 use std::rc::Rc;

@@ -21,7 +21,14 @@ impl PlatformerCharacter {
     fn cast_ray(&self, from: Vector3, to: Vector3) -> Option<Gd<PlatformerContact>> {
         let (from, to) = (point("cast_ray's from", from)?, point("cast_ray's to", to)?);
         let (simulation, id) = self.simulation()?;
-        self.wrap(simulation.ask(id, |_| Extent::Ray([from, to]), |context| context.cast_ray(from, to))??)
+        self.wrap(simulation.ask(
+            id,
+            |_| Extent::Ray([from, to]),
+            |context| {
+                let frame = context.frame();
+                Some(context.cast_ray(frame.to_local(from), frame.to_local(to))?.to_world(frame))
+            },
+        )??)
     }
 
     /// The first surface that its capsule would run into on a straight move by `motion`, in metres, or null.
@@ -29,7 +36,10 @@ impl PlatformerCharacter {
     #[func]
     fn cast_motion(&self, motion: Vector3) -> Option<Gd<PlatformerContact>> {
         let motion = point("cast_motion's motion", motion)?;
-        self.find(|character| character.bounds().swept(motion), |context| context.cast_motion(motion))
+        self.find(
+            |character| character.bounds().swept(motion),
+            |context| context.cast_motion(context.frame().to_local_rounded(motion, DVec3::ZERO)),
+        )
     }
 
     /// Whether it would be clear of every solid with its feet at `global_position`, were it `height` metres tall.
@@ -38,8 +48,9 @@ impl PlatformerCharacter {
         let mut height = height;
         checked::report::<Self, _>(foothold_sim::limit("fits's height", &mut height, 0.0, 0.0..=1000.0));
         let Some(feet) = point("fits's global_position", global_position) else { return false };
-        let region = |it: &Character| Aabb::around([feet, feet + DVec3::Y * height]).grown(it.current_radius() * 2.0);
-        self.ask(region, |context| context.fits(feet, height)).unwrap_or(false)
+        let region =
+            |it: &Character| Aabb::around([feet, feet + it.state().up() * height]).grown(it.current_radius() * 2.0);
+        self.ask(region, |context| context.fits(context.frame().to_local(feet), height)).unwrap_or(false)
     }
 
     /// Whether the floor ends within a radius of it, in the direction that it is steered. A step down is no ledge.
@@ -51,8 +62,9 @@ impl PlatformerCharacter {
     /// What the last step left it touching: its floor first, and then each wall, ceiling and character.
     #[func]
     fn get_contacts(&self) -> Array<Gd<PlatformerContact>> {
-        let contacts = self.ask(touch_region, |context| context.contacts()).unwrap_or_default();
-        contacts.into_iter().filter_map(|contact| self.wrap(contact)).collect()
+        let (contacts, frame) =
+            self.ask(touch_region, |context| (context.contacts(), *context.frame())).unwrap_or_default();
+        contacts.into_iter().filter_map(|contact| self.wrap(contact.to_world(&frame))).collect()
     }
 
     /// What it stands on. Null in the air.
@@ -119,7 +131,7 @@ impl PlatformerCharacter {
         region: impl FnOnce(&Character) -> Aabb,
         question: impl FnOnce(&mut MoveContext) -> Option<Contact>,
     ) -> Option<Gd<PlatformerContact>> {
-        self.wrap(self.ask(region, question)??)
+        self.wrap(self.ask(region, |context| Some(question(context)?.to_world(context.frame())))??)
     }
 
     fn wrap(&self, contact: Contact) -> Option<Gd<PlatformerContact>> {

@@ -15,6 +15,7 @@ use crate::bindings::sketch::{Sketch, capsule_of, flat_material};
 
 const CHARACTER: Color = Color::from_rgb(0.3, 0.85, 1.0);
 const VELOCITY: Color = Color::from_rgb(1.0, 0.65, 0.3);
+const UP: Color = Color::from_rgb(0.55, 1.0, 0.3);
 const CONTACT: Color = Color::from_rgb(1.0, 0.3, 0.3);
 const FLOOR: Color = TRACKS[0].1;
 /// The opacity of a collider that is out of the character's reach, and so may be out of date.
@@ -46,7 +47,7 @@ impl Picture {
     /// The level as it is. Bringing more of it up to date could change what the next step sees.
     fn colliders(&mut self, character: &Character, world: &World, range: f64) {
         let (capsule, feet) = (character.capsule(), character.state().position());
-        let region = Aabb::new(feet, feet + DVec3::Y * capsule.height).grown(capsule.radius + range);
+        let region = Aabb::around([feet, feet + character.state().up() * capsule.height]).grown(capsule.radius + range);
         let (reach, mut count) = (character.sweep(0.0), 0);
         world.level.primitives_in(&region, capsule.mask, |body, one_way, primitive| {
             let in_reach = primitive.bounds().intersects(&reach);
@@ -59,15 +60,24 @@ impl Picture {
         for (_, other) in world.characters().filter(|(_, other)| other.body != character.body) {
             let blocks = other.capsule().layers & capsule.mask != 0 && !character.exceptions().contains(&other.body);
             if blocks && other.sweep(0.0).intersects(&region) {
-                self.with(Color::WHITE).capsule(capsule_of(other.capsule(), other.state().position()));
+                self.with(Color::WHITE).capsule(capsule_of(
+                    other.capsule(),
+                    other.state().position(),
+                    other.state().up(),
+                ));
             }
         }
     }
 
     fn contacts(&mut self, character: &Character, world: &World) {
         let (capsule, state) = (character.capsule(), character.state());
-        self.with(CHARACTER).capsule(capsule_of(capsule, state.position()));
-        self.with(VELOCITY).arrow(state.position() + DVec3::Y * capsule.height * 0.5, state.velocity() * ARROW_SECONDS);
+        self.with(CHARACTER).capsule(capsule_of(capsule, state.position(), state.up()));
+        self.with(VELOCITY)
+            .arrow(state.position() + state.up() * capsule.height * 0.5, state.velocity() * ARROW_SECONDS);
+        if character.uses_gravity_areas() || character.up_direction() != DVec3::Y {
+            self.with(UP)
+                .arrow(state.position() + state.up() * capsule.height, character.up_direction() * capsule.radius * 2.0);
+        }
         for touch in character.touches(&world.level) {
             self.with(CONTACT).circle(touch.point, touch.normal, capsule.radius * 0.25);
             self.with(CONTACT).arrow(touch.point, touch.normal * capsule.radius);

@@ -122,7 +122,7 @@ pub fn report(recorder: &Recorder) -> Option<String> {
             };
             let moving = Some(state.floor_velocity()).filter(|velocity| *velocity != DVec3::ZERO);
             let moving = moving.map_or(String::new(), |velocity| format!(", moving {}", numbers(velocity)));
-            format!("{floor_body}, {:.1}°{kind}{moving}", ground.normal.y.min(1.0).acos().to_degrees())
+            format!("{floor_body}, {:.1}°{kind}{moving}", ground.normal.dot(state.up()).min(1.0).acos().to_degrees())
         });
         let blocked = [(state.wall_normal().is_some(), ", on a wall"), (state.is_on_ceiling(), ", on a ceiling")];
         let blocked: String = blocked.into_iter().filter_map(|(holds, text)| holds.then_some(text)).collect();
@@ -130,7 +130,11 @@ pub fn report(recorder: &Recorder) -> Option<String> {
         [
             format!("{}: {}, tick {}", node.get_name(), character.pose_name(), world.tick()),
             format!("position: {}", numbers(state.position())),
-            format!("velocity: {}, {:.2} m/s horizontal", numbers(state.velocity()), state.velocity().xz().length()),
+            format!(
+                "velocity: {}, {:.2} m/s horizontal",
+                numbers(state.velocity()),
+                state.local().velocity().xz().length()
+            ),
             format!("floor: {floor}"),
             format!("contacts: {}{blocked}", character.touches(&world.level).len()),
             format!(
@@ -141,6 +145,9 @@ pub fn report(recorder: &Recorder) -> Option<String> {
             format!("last press: {}", press::explain(recorder.fate(), character)),
         ]
         .into_iter()
+        .chain((character.uses_gravity_areas() || !state.frame().is_identity()).then(|| {
+            format!("up: {}, gravity {:.2} m/s²", numbers(state.up()), character.own_gravity(world.rules().gravity))
+        }))
         .chain(zones)
         .chain(character.moves.slots().iter().map(|slot| move_line(character, slot)))
         .collect::<Vec<_>>()

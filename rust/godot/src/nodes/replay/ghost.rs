@@ -195,13 +195,12 @@ impl ReplayGhost {
         let cut = cut || tick < last || replay.trail()[last as usize..=tick as usize].iter().skip(1).any(|it| it.cut);
         let (this, bodies) = (self.to_gd(), self.bodies());
         let mut node = self.base_mut();
-        let basis =
-            Basis::from_axis_angle(Vector3::UP, print.yaw) * Basis::from_scale(node.get_global_basis().get_scale());
+        let basis = print.rotation().to_engine() * Basis::from_scale(node.get_global_basis().get_scale());
         node.set_global_transform(Transform3D::new(basis, Vector3::from_array(print.feet)));
         if cut {
             node.reset_physics_interpolation();
         }
-        let show = |character: &mut Character| character.show_pose(print.pose, name, print.velocity());
+        let show = |character: &mut Character| character.show_pose(print.pose, name, print.frame(), print.velocity());
         bodies.iter().for_each(|body| body.bind().write(show));
         if has_new_pose {
             let name = StringName::from(name);

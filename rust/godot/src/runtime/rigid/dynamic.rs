@@ -176,8 +176,8 @@ impl Dynamic {
     /// Returns whether the body had to be changed.
     fn put(&self, pose: Transform3D, slack: f32, velocity: DVec3, server: &mut Server) -> bool {
         let (velocity, now) = (velocity.to_engine(), server.get::<Transform3D>(self.body, BodyState::TRANSFORM));
-        let is_there =
-            now.origin.distance_to(pose.origin) <= slack && now.basis.rows[0].distance_to(pose.basis.rows[0]) <= slack;
+        let is_there = now.origin.distance_to(pose.origin) <= slack
+            && (0..2).all(|row| now.basis.rows[row].distance_to(pose.basis.rows[row]) <= slack);
         if !is_there {
             server.set(self.body, BodyState::TRANSFORM, pose);
         }
@@ -192,5 +192,5 @@ impl Dynamic {
 
 /// The body's transform with its feet at `feet`.
 pub(super) fn upright(character: &Character, feet: DVec3) -> Transform3D {
-    Transform3D::new(Basis::from_axis_angle(Vector3::UP, character.state().facing() as f32), feet.to_engine())
+    Transform3D::new(character.state().rotation().to_engine(), feet.to_engine())
 }

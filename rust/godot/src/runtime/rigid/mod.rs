@@ -89,7 +89,11 @@ impl RigidBodies {
             }
         }
         // Weight is passed down a stack of characters, and a static one on top would pin it.
-        riders.sort_by(|a, b| a.1.state().position().y.total_cmp(&b.1.state().position().y));
+        let depth = |character| {
+            let below = std::iter::successors(Some(character), |it: &&Character| world.character(it.stands_on()?));
+            below.take(world.character_count()).count()
+        };
+        riders.sort_by_key(|rider| depth(rider.1));
         for (id, character, mode, under) in riders {
             let under = actors.get(under).and_then(|under| under.server_body.dynamic.as_ref());
             let under = under.map(|under| under.proxy.clone()).filter(|under| under.is_load());

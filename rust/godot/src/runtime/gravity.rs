@@ -1,0 +1,106 @@
+//! Keeps the level's gravity areas the same as Godot's `Area3D` nodes, while anything goes by them.
+//!
+//! Godot announces no change to an area. So every area is asked in every step whether it overrides gravity, and those
+//! that do are read whole: what a step meets then depends on nothing but the scene as it is.
+
+use std::collections::BTreeMap;
+
+use foothold_sim::World;
+use foothold_sim::level::{Collider, GravityArea, GravityField, GravityMode, GravitySource};
+use godot::classes::area_3d::SpaceOverride;
+use godot::classes::{Area3D, PhysicsServer3D};
+use godot::prelude::*;
+
+use super::Simulation;
+use crate::bindings::convert::ToSim;
+use crate::bindings::method_bind::{Method, alive};
+use crate::mirror::Mirror;
+
+pub(super) struct GravityAreas {
+    get_mode: Method,
+    /// Those that are in the level, by their nodes.
+    known: BTreeMap<InstanceId, GravityArea>,
+}
+
+impl GravityAreas {
+    fn new(field: &mut GravityField) -> Self {
+        // The level may have had another simulation's.
+        *field = GravityField::default();
+        Self { get_mode: Method::find("Area3D", "get_gravity_space_override_mode", 958191869), known: BTreeMap::new() }
+    }
+
+    fn read(&mut self, field: &mut GravityField, mirror: &Mirror) {
+        let mut before = std::mem::take(&mut self.known);
+        for (&id, node) in mirror.areas().iter() {
+            // SAFETY: `alive` checks the object, it is an `Area3D`, and the hash pins the result to an enum.
+            let mode = unsafe { self.get_mode.call::<i64>(alive(node), &[]) };
+            if let Some(area) = mode_of(mode).and_then(|mode| read_area(node, mode, mirror)) {
+                if before.remove(&id).as_ref() != Some(&area) {
+                    field.insert(id.to_i64() as u64, area.clone());
+                }
+                self.known.insert(id, area);
+            }
+        }
+        before.keys().for_each(|id| field.remove(id.to_i64() as u64));
+    }
+}
+
+fn mode_of(ordinal: i64) -> Option<GravityMode> {
+    match SpaceOverride::try_from_ord(ordinal as i32)? {
+        SpaceOverride::COMBINE => Some(GravityMode::Combine),
+        SpaceOverride::COMBINE_REPLACE => Some(GravityMode::CombineReplace),
+        SpaceOverride::REPLACE => Some(GravityMode::Replace),
+        SpaceOverride::REPLACE_COMBINE => Some(GravityMode::ReplaceCombine),
+        _ => None,
+    }
+}
+
+/// None for one that is in another world, or that its process mode has taken out of this one.
+fn read_area(node: &Gd<Area3D>, mode: GravityMode, mirror: &Mirror) -> Option<GravityArea> {
+    if PhysicsServer3D::singleton().area_get_space(node.get_rid()) != mirror.space() {
+        return None;
+    }
+    let mut colliders = Vec::new();
+    let owners = node.get_shape_owners();
+    for owner in owners.as_slice().iter().map(|&owner| owner as u32).filter(|&it| !node.is_shape_owner_disabled(it)) {
+        let offset = node.shape_owner_get_transform(owner).to_sim();
+        let shapes =
+            (0..node.shape_owner_get_shape_count(owner)).filter_map(|it| node.shape_owner_get_shape(owner, it));
+        colliders.extend(shapes.filter_map(|shape| Some(Collider { offset, ..mirror.shape_of(&shape)?.into() })));
+    }
+    let source = match node.is_gravity_a_point() {
+        true => GravitySource::Point {
+            center: node.get_gravity_point_center().to_sim(),
+            unit_distance: node.get_gravity_point_unit_distance().into(),
+        },
+        false => GravitySource::Direction(node.get_gravity_direction().to_sim()),
+    };
+    Some(GravityArea {
+        colliders,
+        pose: node.get_global_transform().to_sim(),
+        mask: node.get_collision_mask(),
+        priority: node.get_priority(),
+        mode,
+        source,
+        strength: node.get_gravity().into(),
+    })
+}
+
+fn wants_gravity_areas(world: &World) -> bool {
+    world.characters().any(|(_, character)| character.uses_gravity_areas())
+}
+
+impl Simulation {
+    /// Makes the gravity areas current for a step.
+    pub(super) fn read_gravity_areas(&self) {
+        let mirror = self.mirror();
+        self.with(|parts, world| {
+            if (parts.gravity.is_some() || !world.level.gravity.is_empty() || !mirror.areas().is_empty())
+                && wants_gravity_areas(world)
+            {
+                let field = &mut world.level.gravity;
+                parts.gravity.get_or_insert_with(|| GravityAreas::new(field)).read(field, &mirror);
+            }
+        });
+    }
+}
