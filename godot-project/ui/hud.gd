@@ -51,7 +51,7 @@ func _unhandled_input(event: InputEvent) -> void:
 
 
 func _notification(what: int) -> void:
-	if what == NOTIFICATION_WM_GO_BACK_REQUEST:
+	if BackButton.is_press(what):
 		toggle_pause()
 
 

@@ -38,7 +38,7 @@ func _process(_delta: float) -> void:
 
 
 func _notification(what: int) -> void:
-	if what == NOTIFICATION_WM_GO_BACK_REQUEST:
+	if BackButton.is_press(what):
 		_quit()
 
 
