@@ -71,17 +71,28 @@ async function runAndJump() {
   return `ran ${-feet[2].toFixed(1)} m, jumped ${apex.toFixed(2)} m`;
 }
 
-async function dragCamera() {
+/** Drags a fifth of the screen, while `meanwhile` moves any other finger, and returns how far the camera turned. */
+async function turnCamera(meanwhile) {
   const before = await ask("look");
-  await phone.drag(0, [0.55, 0.3], [0.2, 0]);
+  for (let step = 0; step <= 6; step++) {
+    await phone.touch(1, [0.55 + (0.2 * step) / 6, 0.3]);
+    await meanwhile?.(step);
+  }
   await phone.liftFingers();
-  await ask("wait", 30);
-  const after = await ask("look");
+  await ask("wait", 60);
+  return before.yaw - (await ask("look")).yaw;
+}
+
+async function dragCamera() {
+  const { feet, stick } = await ask("look");
+  const alone = await turnCamera();
   await screenshot("3-camera-dragged");
-  const turn = before.yaw - after.yaw;
-  assert.ok(turn > 25 && turn < 60, `it turned by ${turn} degrees`);
-  assert.deepEqual(after.feet, before.feet);
-  return `turned ${turn.toFixed(0)} degrees`;
+  assert.ok(alone > 25 && alone < 60, `it turned by ${alone} degrees`);
+  assert.deepEqual((await ask("look")).feet, feet);
+  // The thumb stays within the stick's dead zone, so that the camera has nobody to follow.
+  const withThumb = await turnCamera((step) => phone.touch(0, [stick[0] + 0.003 * (step % 2), stick[1]]));
+  assert.ok(Math.abs(withThumb - alone) < 2, `with a thumb on the stick it turned by ${withThumb}, not ${alone}`);
+  return `turned ${alone.toFixed(0)} degrees, with or without a thumb on the stick`;
 }
 
 async function saveAndReload() {

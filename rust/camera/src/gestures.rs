@@ -26,6 +26,10 @@ impl Gestures {
         self.fingers.retain(|&(other, _)| other != finger);
     }
 
+    pub fn position(&self, finger: i32) -> Option<DVec2> {
+        self.fingers.iter().find(|&&(other, _)| other == finger).map(|&(_, position)| position)
+    }
+
     /// One finger turns the view; the first two of several pinch.
     ///
     /// `to` is in the viewport, whose scale changes with the window. `on_screen` is the same move on the screen.

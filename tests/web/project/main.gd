@@ -160,14 +160,26 @@ func _player() -> PlatformerCharacter:
 	return _level.get_node("Player")
 
 
+func _paint(hue: float) -> Material:
+	var paint := StandardMaterial3D.new()
+	paint.albedo_color = Color.from_hsv(hue, 0.6, 0.8)
+	return paint
+
+
 func _open(path: String) -> void:
 	if _level:
 		_level.free()
 	_level = load(path).instantiate()
-	# The recipe has no meshes of its own.
+	# The levels have no meshes of their own.
 	for holder: CollisionShape3D in _level.find_children("*", "CollisionShape3D"):
 		var mesh := MeshInstance3D.new()
-		mesh.mesh = holder.shape.get_debug_mesh()
+		if holder.shape is BoxShape3D:
+			mesh.mesh = BoxMesh.new()
+			mesh.scale = holder.shape.size
+		else:
+			mesh.mesh = SphereMesh.new()
+			mesh.scale = Vector3.ONE * holder.shape.radius * 2.0
+		mesh.material_override = _paint(0.3 + 0.2 * holder.get_index())
 		holder.add_child(mesh)
 
 
@@ -180,8 +192,7 @@ func _open_recipe() -> void:
 	for index in 40:
 		var post := MeshInstance3D.new()
 		post.mesh = BoxMesh.new()
-		post.material_override = StandardMaterial3D.new()
-		post.material_override.albedo_color = Color.from_hsv(index / 40.0, 0.7, 1.0)
+		post.material_override = _paint(index / 40.0)
 		post.position = Vector3(4 if index % 2 else -4, 0.5, -1.2 * index)
 		_level.add_child(post)
 	add_child(_level)

@@ -1,6 +1,7 @@
 //! Mouse, fingers and the right stick, as a turn and zoom of the camera.
 
 use foothold_camera::{Gestures, Look};
+use foothold_sim::glam::DVec2;
 use godot::classes::input::MouseMode;
 use godot::classes::{
     DisplayServer, Input, InputEvent, InputEventMagnifyGesture, InputEventMouseButton, InputEventMouseMotion,
@@ -50,8 +51,8 @@ impl Controls {
             },
             drag @ InputEventScreenDrag => {
                 // A phone has several pixels to the point, and a finger must not turn faster for a sharper screen.
-                let points = drag.get_screen_relative() / DisplayServer::singleton().screen_get_scale();
-                self.gestures.slide(drag.get_index(), drag.get_position().to_sim(), points.to_sim());
+                let points = self.pixels_moved(&drag) / f64::from(DisplayServer::singleton().screen_get_scale());
+                self.gestures.slide(drag.get_index(), drag.get_position().to_sim(), points);
             },
             button @ InputEventMouseButton => if !button.is_pressed() {
                 self.dragging_with.take_if(|held| *held == button.get_button_index());
@@ -62,6 +63,16 @@ impl Controls {
             },
             _ => {}
         }
+    }
+
+    /// How far a finger went on the screen. In a browser, Godot measures that from whichever finger it heard of last,
+    /// such as the one on the stick, so there the event gives only the scale.
+    fn pixels_moved(&self, drag: &InputEventScreenDrag) -> DVec2 {
+        let reported = drag.get_screen_relative().to_sim();
+        let Some(from) = self.gestures.position(drag.get_index()).filter(|_| cfg!(target_family = "wasm")) else {
+            return reported;
+        };
+        (drag.get_position().to_sim() - from) * (reported.length() / drag.get_relative().to_sim().length())
     }
 
     /// An event that the interface did not use. Only these start anything.
@@ -131,7 +142,8 @@ fn is_on_touch_button(camera: &Node, point: Vector2) -> bool {
     let listeners = camera.get_tree().get_nodes_in_group(&format!("_vp_input{}", viewport.instance_id()));
     listeners.iter_shared().filter_map(|node| node.try_cast::<TouchScreenButton>().ok()).any(|button| {
         let picture = Rect2::new(Vector2::ZERO, button.get_texture_normal().map_or(Vector2::ZERO, |it| it.get_size()));
-        let area = button.get_shape().map_or(picture, |shape| {
+        let mask = button.get_bitmask().map(|mask| Rect2::new(Vector2::ZERO, mask.get_size().to_vector2()));
+        let area = button.get_shape().map_or(mask.unwrap_or(picture), |shape| {
             let shift = if button.is_shape_centered() { picture.center() } else { Vector2::ZERO };
             Rect2::new(shape.get_rect().position + shift, shape.get_rect().size)
         });

@@ -2,7 +2,7 @@
 
 use godot::classes::notify::ControlNotification;
 use godot::classes::object::ConnectFlags;
-use godot::classes::{Control, Engine, IControl, RectangleShape2D, TouchScreenButton};
+use godot::classes::{BitMap, Control, Engine, IControl, RectangleShape2D, TouchScreenButton};
 use godot::global::HorizontalAlignment;
 use godot::prelude::*;
 
@@ -46,6 +46,15 @@ impl FootholdTouchButton {
         shape.set_size(self.base().get_size());
         button.set_shape(&shape);
         button.set_position(self.base().get_size() / 2.0);
+        // A shape is tested by 2D physics, which a 3D game may have turned off. A mask is not, but starts at a corner.
+        if !shape.clone().collide(Transform2D::IDENTITY, &shape, Transform2D::IDENTITY) {
+            let (mut mask, size) = (BitMap::new_gd(), self.base().get_size().to_vector2i().coord_max(Vector2i::ONE));
+            mask.create(size);
+            mask.set_bit_rect(Rect2i::new(Vector2i::ZERO, size), true);
+            button.set_bitmask(&mask);
+            button.set_shape(Gd::null_arg());
+            button.set_position(Vector2::ZERO);
+        }
         let redraw = self.base().callable("queue_redraw");
         for signal in ["pressed", "released"] {
             if !button.is_connected(signal, &redraw) {

@@ -1,7 +1,7 @@
 //! A button for each action that the player's moves use.
 
 use godot::builtin::Side;
-use godot::classes::{Control, TouchScreenButton};
+use godot::classes::{ClassDb, Control, TouchScreenButton};
 use godot::prelude::*;
 
 use super::button::FootholdTouchButton;
@@ -32,7 +32,9 @@ impl MoveButtons {
             }
         }
         for action in wanted {
-            if !self.0.iter().any(|(name, _)| *name == action) && !has_button(area, &action) {
+            let is_new = !self.0.iter().any(|(name, _)| *name == action) && !has_button(area, &action);
+            // A template that was built without 2D physics has no such class.
+            if is_new && ClassDb::singleton().class_exists("TouchScreenButton") {
                 let button = make_button(&action, free_place(area));
                 area.add_child(&button);
                 self.0.push((action, button));
