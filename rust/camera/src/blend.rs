@@ -1,7 +1,8 @@
 //! A timed move from one view to another, while both keep moving.
 
-use glam::FloatExt;
+use glam::{DVec3, FloatExt};
 
+use super::horizon::{carry, yaw_of};
 use super::{View, wrap_angle};
 
 #[derive(Clone, Copy, Debug)]
@@ -33,10 +34,15 @@ impl Blend {
 
     /// Goes round the aim and not straight across, so the target stays in the frame between opposite views.
     pub fn between(&mut self, from: &View, to: &View) -> View {
+        // Measured from the nearest horizon to the other's, so that the whole turn about up is in the azimuth.
+        let horizon = carry(to.horizon, from.up());
+        let azimuth = from.azimuth + yaw_of(horizon.inverse() * from.horizon * DVec3::NEG_Z);
+        let from = View { horizon, azimuth, ..*from };
         self.turn += wrap_angle(to.azimuth - from.azimuth - self.turn);
         let share = self.share();
         View {
             aim: from.aim.lerp(to.aim, share),
+            horizon: from.horizon.slerp(to.horizon, share),
             azimuth: from.azimuth + self.turn * share,
             polar: FloatExt::lerp(from.polar, to.polar, share),
             roll: FloatExt::lerp(from.roll, to.roll, share),

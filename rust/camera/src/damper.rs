@@ -2,6 +2,8 @@
 
 use std::ops::{Add, Mul, Sub};
 
+use glam::DVec3;
+
 /// The share of a gap that is left after `dt`, when it shrinks to 37% in `seconds`.
 pub fn remainder(seconds: f64, dt: f64) -> f64 {
     if seconds > 0.0 { libm::exp(-dt / seconds) } else { 0.0 }
@@ -17,6 +19,12 @@ where
 {
     let left = remainder(seconds, dt);
     gap * left - moved * if dt > 0.0 { (1.0 - left) * seconds / dt } else { left }
+}
+
+/// A gap and its rate after `dt` on a critically damped spring, which starts gently as well as ending so.
+pub fn spring((gap, rate): (DVec3, DVec3), seconds: f64, dt: f64) -> (DVec3, DVec3) {
+    let (left, drift) = (remainder(seconds, dt), (rate + gap / seconds) * dt);
+    ((gap + drift) * left, (rate - drift / seconds) * left)
 }
 
 /// A value that trails a moving goal.

@@ -50,8 +50,10 @@ impl Default for FramingSettings {
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Framing {
     stairs: Damper<f64>,
-    /// The height that a jump is framed at.
-    height: f64,
+    /// The target's feet and up on the last frame.
+    last: (DVec3, DVec3),
+    /// How far the height that a jump is framed at is above the feet; never positive.
+    held: f64,
     /// What is left of the change of height at the last landing.
     landing_gap: f64,
     airborne: bool,
@@ -64,10 +66,11 @@ impl Framing {
     /// At rest on the target.
     pub fn cut_to(settings: &FramingSettings, target: &Target, view: &View, lens: &Lens) -> Self {
         let lead = lead(settings, target, view);
-        let zone_centre = target.feet + DVec3::Y * settings.aim_height;
+        let zone_centre = target.above(settings.aim_height);
         Self {
             stairs: Damper::at(target.stair_height),
-            height: target.feet.y,
+            last: (target.feet, target.up),
+            held: 0.0,
             landing_gap: 0.0,
             airborne: false,
             zone_centre,
@@ -77,14 +80,14 @@ impl Framing {
     }
 
     pub fn aim(&mut self, settings: &FramingSettings, target: &Target, view: &View, lens: &Lens) -> DVec3 {
-        let (dt, right) = (target.dt, view.right());
+        let (dt, right, up) = (target.dt, view.right(), view.up());
         let stair_lag = self.stairs.follow(target.stair_height, settings.stair_smoothing, dt) - target.stair_height;
         let stair_lag = stair_lag.clamp(-MAX_STAIR_LAG, MAX_STAIR_LAG);
-        let point = target.feet.with_y(self.height(settings, target) + stair_lag + settings.aim_height);
+        let point = target.above(self.height(settings, target) + stair_lag + settings.aim_height);
 
         let (stray, half) = (self.zone_centre - point, settings.dead_zone / 2.0);
         self.zone_centre =
-            point + right * stray.dot(right).clamp(-half.x, half.x) + DVec3::Y * stray.y.clamp(-half.y, half.y);
+            point + right * stray.dot(right).clamp(-half.x, half.x) + up * stray.dot(up).clamp(-half.y, half.y);
 
         let lead = self.lead.follow(lead(settings, target, view), settings.look_ahead_seconds, dt);
         // Limited before damping to slow into an edge, and after it to hold when the limits or the lens change.
@@ -92,24 +95,27 @@ impl Framing {
         within_limits(settings, self.aim.follow(goal, settings.damping, dt), view, lens)
     }
 
+    /// How far above the feet the view takes them to be.
     fn height(&mut self, settings: &FramingSettings, target: &Target) -> f64 {
-        let feet = target.feet.y;
+        let (feet, up) = std::mem::replace(&mut self.last, (target.feet, target.up));
+        // Along the mean of the two ups, a run round a planet is no rise.
+        let held = (self.held - (target.feet - feet).dot((up + target.up).normalize_or(target.up))).min(0.0);
         let airborne = settings.hold_height && !target.on_floor;
         self.landing_gap *= remainder(LANDING_SECONDS, target.dt);
         if self.airborne && !airborne {
-            self.landing_gap += (self.height - feet).min(0.0);
+            self.landing_gap += held;
         }
-        self.height = if airborne { self.height.clamp(feet - settings.hold_height_limit, feet) } else { feet };
+        self.held = if airborne { held.max(-settings.hold_height_limit) } else { 0.0 };
         self.airborne = airborne;
-        self.height + self.landing_gap
+        self.held + self.landing_gap
     }
 }
 
 fn lead(settings: &FramingSettings, target: &Target, view: &View) -> f64 {
-    settings.look_ahead * libm::sin(view.azimuth - target.facing)
+    settings.look_ahead * target.forward().dot(view.right())
 }
 
-fn within_limits(settings: &FramingSettings, aim: DVec3, view: &View, lens: &Lens) -> DVec3 {
+pub(super) fn within_limits(settings: &FramingSettings, aim: DVec3, view: &View, lens: &Lens) -> DVec3 {
     if !settings.use_limits {
         return aim;
     }
@@ -117,7 +123,7 @@ fn within_limits(settings: &FramingSettings, aim: DVec3, view: &View, lens: &Len
     let (low, high) = (settings.limits.min - frame.min, settings.limits.max - frame.max);
     // Where the level is smaller than the frame, both bounds become its middle.
     let middle = low.midpoint(high);
-    let at = DVec2::new(aim.dot(right), aim.y);
+    let at = DVec2::new(aim.dot(right), aim.dot(view.up()));
     let shift = at.clamp(low.min(middle), high.max(middle)) - at;
-    aim + right * shift.x + DVec3::Y * shift.y
+    aim + right * shift.x + view.up() * shift.y
 }

@@ -1,8 +1,8 @@
 //! Where a parallax layer stands, and which of its repeats a frame can see.
 
-use glam::{DVec2, DVec3, IVec2};
+use glam::{DAffine3, DQuat, DVec2, DVec3, IVec2};
 
-use crate::{Rect, snap_to_texels};
+use crate::{Rect, View, snap_to_texels};
 
 /// The most repeats that a layer draws on each side of the original, along one axis and along each of two.
 const MAX_REPEATS: [i32; 2] = [256, 24];
@@ -67,6 +67,38 @@ impl ParallaxSettings {
     }
 }
 
+/// The flat space that a layer scrolls in. It is the world, until a side camera turns with a lane or with up: then it
+/// turns too, about the aim, so the layer stays behind the action and scrolls by the distance that was run.
+#[derive(Clone, Copy, Debug)]
+pub struct Backdrop {
+    pub rotation: DQuat,
+    shift: DVec3,
+    aim: DVec3,
+}
+
+impl Backdrop {
+    /// For a layer that was laid out in `axes`.
+    pub fn new(axes: DQuat, view: &View) -> Self {
+        Self { rotation: axes, shift: DVec3::ZERO, aim: view.aim }
+    }
+
+    pub fn to_world(&self) -> DAffine3 {
+        DAffine3::from_rotation_translation(self.rotation, self.shift)
+    }
+
+    /// Returns whether it has turned.
+    pub fn follow(&mut self, view: &View) -> bool {
+        let last_aim = std::mem::replace(&mut self.aim, view.aim);
+        if self.rotation == view.horizon {
+            return false;
+        }
+        let moved = self.rotation.slerp(view.horizon, 0.5).inverse() * (view.aim - last_aim);
+        let flat_aim = self.rotation.inverse() * (last_aim - self.shift) + moved.with_z(0.0);
+        (self.rotation, self.shift) = (view.horizon, view.aim - view.horizon * flat_aim);
+        true
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use glam::dvec2;
@@ -103,6 +135,20 @@ mod tests {
             assert!(content.max.x + f64::from(last.x) * size >= frame.max.x);
             assert!(f64::from(last.x - first.x) <= frame.size().x / size + 1.0, "more repeats than the frame needs");
             assert_eq!((first.y, last.y), (0, 0));
+        }
+    }
+
+    #[test]
+    fn a_backdrop_unrolls_a_ring() {
+        let view_at = |angle: f64| {
+            let horizon = DQuat::from_rotation_y(angle);
+            View { aim: horizon * DVec3::new(0.0, angle, 8.0), horizon, ..View::default() }
+        };
+        let mut backdrop = Backdrop::new(DQuat::IDENTITY, &view_at(0.0));
+        for angle in (0..1000).map(|frame| f64::from(frame) * 0.01) {
+            assert_eq!(backdrop.follow(&view_at(angle)), angle > 0.0);
+            let flat = backdrop.to_world().inverse().transform_point3(view_at(angle).aim);
+            assert!(flat.abs_diff_eq(DVec3::new(8.0 * angle, angle, 8.0), 1e-3), "{flat} at {angle}");
         }
     }
 

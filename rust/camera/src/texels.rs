@@ -18,6 +18,12 @@ impl TexelGrid {
         one_to_one / (one_to_one / meters).round().max(1.0)
     }
 
+    /// The shortest such length that is at least `meters`. Past one pixel to a texel there is none, and it is `meters`.
+    pub fn fit_at_least(&self, meters: f64, pixels: f64) -> f64 {
+        let one_to_one = pixels / self.texels_per_meter;
+        (one_to_one / (one_to_one / meters + 1e-6).floor().max(1.0)).max(meters)
+    }
+
     /// Slides the view across its line of sight, onto the grid.
     pub fn snap(&self, view: View) -> View {
         let rotation = view.rotation();

@@ -38,7 +38,9 @@ impl Rect {
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct View {
     pub aim: DVec3,
-    /// About +Y; 0 looks along -Z.
+    /// The axes that the angles are measured in. Its Y is up.
+    pub horizon: DQuat,
+    /// About up; 0 looks along the horizon's -Z.
     pub azimuth: f64,
     /// From straight above; a right angle is horizontal.
     pub polar: f64,
@@ -54,13 +56,13 @@ impl View {
         let azimuth =
             if back.xz().length() < 1e-3 { libm::atan2(-right.z, right.x) } else { libm::atan2(back.x, back.z) };
         let polar = libm::atan2(back.xz().length(), back.y);
-        let horizontal = Self { aim: eye - back * distance, azimuth, polar, roll: 0.0, distance };
+        let horizontal = Self { aim: eye - back * distance, azimuth, polar, distance, ..Self::default() };
         let rolled = horizontal.rotation().inverse() * right;
         Self { roll: libm::atan2(rolled.y, rolled.x), ..horizontal }
     }
 
     pub fn rotation(&self) -> DQuat {
-        DQuat::from_euler(EulerRot::YXZ, self.azimuth, self.polar - FRAC_PI_2, self.roll)
+        self.horizon * DQuat::from_euler(EulerRot::YXZ, self.azimuth, self.polar - FRAC_PI_2, self.roll)
     }
 
     pub fn eye(&self) -> DVec3 {
@@ -69,12 +71,21 @@ impl View {
 
     /// The horizontal direction that runs right on screen.
     pub fn right(&self) -> DVec3 {
-        DVec3::new(libm::cos(self.azimuth), 0.0, -libm::sin(self.azimuth))
+        self.horizon * DVec3::new(libm::cos(self.azimuth), 0.0, -libm::sin(self.azimuth))
+    }
+
+    pub fn up(&self) -> DVec3 {
+        self.horizon * DVec3::Y
+    }
+
+    /// The view's rotation without its tilt and roll.
+    pub fn heading(&self) -> DQuat {
+        self.horizon * DQuat::from_rotation_y(self.azimuth)
     }
 
     /// What the frame shows of the upright plane through the aim, measured from the aim along `right` and up.
     pub fn frame(&self, lens: &Lens) -> Rect {
-        let ahead = Self { aim: DVec3::ZERO, azimuth: 0.0, ..*self };
+        let ahead = Self { aim: DVec3::ZERO, horizon: DQuat::IDENTITY, azimuth: 0.0, ..*self };
         lens.frame_at_depth(ahead.eye(), ahead.rotation(), 0.0)
     }
 }
@@ -89,6 +100,12 @@ pub struct Lens {
 }
 
 impl Lens {
+    /// With an orthographic frame `zoom` times as large.
+    pub fn zoomed(&self, zoom: f64) -> Self {
+        let zoom = if self.orthographic { zoom } else { 1.0 };
+        Self { window: Rect { min: self.window.min * zoom, max: self.window.max * zoom }, ..*self }
+    }
+
     /// The frame's corners `ahead` of the eye, in the camera's space.
     pub fn corners(&self, ahead: f64) -> [DVec3; 4] {
         let Rect { min, max } = self.window;

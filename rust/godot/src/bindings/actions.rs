@@ -1,11 +1,14 @@
 //! Input actions that exist whether or not the project has them.
 
+use std::cell::Cell;
+
 use godot::classes::{Input, InputEvent, InputEventJoypadButton, InputEventJoypadMotion, InputEventKey, InputMap};
 use godot::global::{JoyAxis, JoyButton, Key};
 use godot::prelude::*;
 
+use super::devices::{ANY_DEVICE, Device};
+
 const DEAD_ZONE: f32 = 0.2;
-const ANY_DEVICE: i32 = -1;
 
 #[derive(Clone, Copy)]
 pub enum Binding {
@@ -44,12 +47,15 @@ impl Binding {
 #[derive(Clone)]
 pub struct Action {
     pub name: StringName,
+    pub device: Device,
     bindings: &'static [Binding],
+    /// A gamepad's strength when the action was released, which counts as none until it changes.
+    released_at: Cell<f32>,
 }
 
 impl Action {
     pub fn new(name: &str, bindings: &'static [Binding]) -> Self {
-        Self { name: name.into(), bindings }
+        Self { name: name.into(), device: Device::All, bindings, released_at: Cell::new(0.0) }
     }
 
     /// One that a game has named. Only the usual names have bindings.
@@ -58,7 +64,7 @@ impl Action {
         let crouch = Self::new("crouch", &[At(Key::C), At(Key::CTRL), Button(JoyButton::B)]);
         let sprint = Self::new("sprint", &[At(Key::SHIFT), Button(JoyButton::LEFT_STICK)]);
         let usual = [Self::jump(), Self::dash(), crouch, sprint].into_iter().find(|action| action.name == *name);
-        usual.unwrap_or_else(|| Self { name: name.clone(), bindings: &[] })
+        usual.unwrap_or_else(|| Self { name: name.clone(), ..Self::new("", &[]) })
     }
 
     pub fn jump() -> Self {
@@ -84,13 +90,37 @@ impl Action {
         Some(&self.name)
     }
 
+    /// From 0 to 1, before the dead zone.
+    fn raw_strength(&self) -> f32 {
+        let strength = self.ensure().map_or(0.0, |name| self.device.raw_strength(name));
+        if strength == self.released_at.get() {
+            return 0.0;
+        }
+        self.released_at.set(0.0);
+        strength
+    }
+
     pub fn is_pressed(&self) -> bool {
-        self.ensure().is_some_and(|name| Input::singleton().is_action_pressed(name))
+        if self.device == Device::All {
+            return self.ensure().is_some_and(|name| Input::singleton().is_action_pressed(name));
+        }
+        let strength = self.raw_strength();
+        strength > 0.0 && strength >= InputMap::singleton().action_get_deadzone(&self.name)
+    }
+
+    /// Whether `event` presses the action or lets it go, if it does either.
+    pub fn change(&self, event: &Gd<InputEvent>) -> Option<bool> {
+        let name = self.ensure().filter(|name| self.device.sent(event, name) && !event.is_echo())?;
+        self.released_at.set(0.0);
+        Some(if self.device.has_keyboard() { event.is_action_pressed(name) } else { self.is_pressed() })
     }
 
     pub fn release(&self) {
-        if self.is_pressed() {
-            Input::singleton().action_release(&self.name);
+        let Some(name) = self.ensure() else { return };
+        if !self.device.has_keyboard() {
+            self.released_at.set(self.device.raw_strength(name));
+        } else if self.is_pressed() {
+            Input::singleton().action_release(name);
         }
     }
 }
@@ -140,6 +170,10 @@ impl Stick {
         [&self.left, &self.right, &self.up, &self.down]
     }
 
+    pub fn set_device(&mut self, device: Device) {
+        [&mut self.left, &mut self.right, &mut self.up, &mut self.down].into_iter().for_each(|it| it.device = device);
+    }
+
     /// The mean of the actions' dead zones, as `Input.get_vector` takes it.
     pub fn dead_zone(&self) -> f32 {
         let names = self.actions().into_iter().filter_map(Action::ensure);
@@ -151,9 +185,7 @@ impl Stick {
 
     /// X right and y down, up to 1 long. Unlike `Input.get_vector`, it allows an action to be empty.
     pub fn read(&self) -> Vector2 {
-        let input = Input::singleton();
-        let [left, right, up, down] =
-            self.actions().map(|action| action.ensure().map_or(0.0, |name| input.get_action_raw_strength(name)));
+        let [left, right, up, down] = self.actions().map(Action::raw_strength);
         let raw = Vector2::new(right - left, down - up);
         let Some(way) = raw.try_normalized() else { return Vector2::ZERO };
         let (length, dead_zone) = (raw.length().min(1.0), self.dead_zone());

@@ -3,6 +3,7 @@
 pub mod actions;
 pub mod checked;
 pub mod convert;
+pub mod devices;
 pub mod files;
 pub mod focus;
 pub mod lazy_methods;

@@ -15,6 +15,7 @@ pub mod reach;
 pub mod replay;
 pub mod room;
 pub mod scripted_jump;
+pub mod shadow;
 pub mod stand_in;
 mod state_files;
 pub mod touch;

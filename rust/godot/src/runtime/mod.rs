@@ -18,6 +18,7 @@ mod platforms;
 mod queries;
 mod registry;
 mod rigid;
+mod sight;
 mod states;
 mod step;
 mod zones;

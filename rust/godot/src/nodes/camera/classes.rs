@@ -22,6 +22,10 @@ macro_rules! camera_class {
                     /// What the camera follows. Empty finds the [PlatformerCharacter] that has a [JumpInput].
                     #[export]
                     target: Option<Gd<Node3D>> = driver.tracker, then refresh_editor;
+                    /// A group to keep in the frame, along with [member target] if that is set. The camera takes its up, its
+                    /// lane and its swing from the first. Freed ones are skipped. Empty follows one target.
+                    #[export]
+                    targets: Targets = driver.tracker.group, then refresh_editor;
                     /// Metres above the target's feet that the camera aims at.
                     #[export_group(name = $follow)]
                     #[export(range = (0.0, 5.0, 0.01, or_greater, or_less, suffix = "m"))]
@@ -32,9 +36,21 @@ macro_rules! camera_class {
                     /// Seconds over which the view takes up the height of a step. 0 follows each step at once.
                     #[export(range = (0.0, 0.5, 0.01, or_greater, suffix = "s"))]
                     stair_smoothing: f64 = driver.rig.settings.framing.stair_smoothing, 0.0, 60.0;
+                    /// Keeps the view's height through a jump, until the landing or a fall below the take-off.
+                    #[export]
+                    hold_height: bool = driver.rig.settings.framing.hold_height, then refresh_inspector;
+                    /// Metres that the target can rise before a held view follows it after all, so that a spring does not throw it out of the frame.
+                    #[export(range = (0.0, 10.0, 0.01, or_greater, suffix = "m"))]
+                    hold_height_limit: f64 = driver.rig.settings.framing.hold_height_limit, 0.0, 1e6;
+                    /// Metres kept between each of [member targets] and the edge of the frame. 0 lets them touch it.
+                    #[export(range = (0.0, 10.0, 0.01, or_greater, suffix = "m"))]
+                    frame_margin: f64 = driver.rig.settings.frame_margin, 0.0, 1e4;
+                    /// Takes its up from the character, round a planet or up a wall. Off, up is always +Y.
+                    #[export]
+                    follow_up: bool = driver.rig.settings.follow_up;
                 )?
                 $($($first)*)?
-                /// Degrees round the target, about +Y. At 0 the camera looks along -Z.
+                /// Degrees round the target, about up. At 0 the camera looks along -Z, or a side camera square to the lane.
                 #[export_group(name = "Orbit")]
                 #[export(range = (-180.0, 180.0, 0.1, or_greater, or_less, degrees))]
                 azimuth_degrees: f64 = driver.rig.orbit.azimuth_degrees, -1e6, 1e6, then keep_azimuth;
@@ -49,10 +65,14 @@ macro_rules! camera_class {
                     /// The nearest that the player can zoom, in metres. Walls can bring the eye nearer.
                     #[export(range = (0.1, 50.0, 0.01, or_greater, suffix = "m"))]
                     min_distance: f64 = driver.rig.settings.look.min_distance, 0.01, 1e6, then refresh_editor;
-                    /// The farthest that the player can zoom, in metres.
+                    /// The farthest that the player can zoom, and that it pulls back for a group or a lock-on, in metres.
                     #[export(range = (0.1, 50.0, 0.01, or_greater, suffix = "m"))]
                     max_distance: f64 = driver.rig.settings.look.max_distance, 0.01, 1e6, then refresh_editor;
-                    /// Moves the eye in so that no wall cuts the picture or hides the target. Characters and one-way shapes are ignored.
+                    /// Locks on: the camera looks past its target at this node, and the player cannot turn it. Empty for none.
+                    #[export]
+                    look_target: Option<Gd<Node3D>> = driver.tracker.look_target;
+                    /// Moves the eye in so that no wall cuts the picture or hides the target. Characters, one-way shapes,
+                    /// thin poles and narrow things that go by are ignored.
                     #[export_group(name = $walls)]
                     #[export]
                     avoid_walls: bool = driver.rig.settings.avoid_walls, then refresh_inspector;
@@ -196,6 +216,15 @@ macro_rules! camera_class {
                     _ => {}
                 }
             }
+
+            $(
+                /// The setter would refuse an untyped array, which scripts write.
+                #[doc = $follow]
+                fn on_set(&mut self, property: StringName, value: Variant) -> bool {
+                    let untyped = value.try_to::<AnyArray>().ok().filter(|_| property == "targets" && value.try_to::<Targets>().is_err());
+                    untyped.map(|nodes| self.set_targets(nodes.iter_shared().map(|node| node.try_to().ok()).collect())).is_some()
+                }
+            )?
 
             fn on_validate_property(&self, property: &mut PropertyInfo) {
                 if inspector::is_irrelevant(&self.driver, &property.property_name.to_string()) {

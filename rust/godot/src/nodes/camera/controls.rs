@@ -12,6 +12,7 @@ use godot::prelude::*;
 
 use crate::bindings::actions::Stick;
 use crate::bindings::convert::ToSim;
+use crate::bindings::devices::Device;
 
 /// The notches of a wheel that one unit of a trackpad's scroll is worth.
 const PAN_NOTCHES: f64 = 0.3;
@@ -95,7 +96,8 @@ impl Controls {
         }
     }
 
-    pub fn take(&mut self) -> Look {
+    pub fn take(&mut self, device: Device) -> Look {
+        self.stick.set_device(device);
         if !self.capture_mouse {
             self.free_mouse();
         }

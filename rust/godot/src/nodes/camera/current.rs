@@ -20,7 +20,7 @@ pub struct Shot {
 
 #[derive(Default)]
 pub struct Heading {
-    pub azimuth: f64,
+    pub rotation: DQuat,
     /// Whether the camera turns by itself, so that the stick must not be read in it live.
     pub latched: bool,
     pub kind: Option<Kind>,
@@ -64,7 +64,7 @@ impl CurrentCamera {
             return camera.dyn_bind().driver().heading();
         }
         let view = self.camera().map(|camera| view_from(camera.get_global_transform(), 0.0));
-        Heading { azimuth: view.map_or(0.0, |view| view.azimuth), ..Heading::default() }
+        Heading { rotation: view.map_or(DQuat::IDENTITY, |view| view.rotation()), ..Heading::default() }
     }
 
     /// The shot as drawn. A plain camera has no aim, so it is given one `distance(eye)` ahead.

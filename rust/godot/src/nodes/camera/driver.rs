@@ -80,12 +80,19 @@ impl Driver {
 
     pub fn heading(&self) -> Heading {
         let blending = self.switching.blending.as_ref();
-        let azimuth = match (blending, self.shown) {
-            (Some(blending), Some(shown)) if blending.blend.share() > 0.0 => shown.view.azimuth,
-            (Some(blending), _) => blending.from.view.azimuth,
-            (None, _) => self.rig.orbit.azimuth_degrees.to_radians(),
+        let view = match (blending, self.shown) {
+            (Some(blending), Some(shown)) if blending.blend.share() > 0.0 => shown.view,
+            (Some(blending), _) => blending.from.view,
+            (None, _) => self.rig.settled_view(),
         };
-        Heading { azimuth, latched: self.kind == Kind::Chase || blending.is_some(), kind: Some(self.kind) }
+        // Under a lock-on, a held stick circles what is locked on to.
+        let swings = self.kind == Kind::Chase && self.tracker.lock_on().is_none();
+        Heading { rotation: view.rotation(), latched: swings || blending.is_some(), kind: Some(self.kind) }
+    }
+
+    /// Whether the mouse and fingers are this camera's.
+    fn takes_pointers(&self, camera: &Camera3D) -> bool {
+        self.is_steerable(camera) && self.tracker.device().has_keyboard()
     }
 
     fn is_steerable(&self, camera: &Camera3D) -> bool {
@@ -95,13 +102,13 @@ impl Driver {
     /// The camera's pose after a frame of `dt`, if it has one to take.
     pub fn drive(&mut self, camera: &mut Gd<Camera3D>, dt: f64) -> Option<Transform3D> {
         let look = if self.is_steerable(camera) {
-            self.controls.take()
+            self.controls.take(self.tracker.device())
         } else {
             self.controls.let_go();
             Look::default()
         };
         let target = if self.kind == Kind::Fly { None } else { self.tracker.read(camera, dt) };
-        if target.is_some_and(|(_, cut)| cut) {
+        if target.as_ref().is_some_and(|reading| reading.cut) {
             self.rig.cut();
             // A camera that has not been drawn yet may have been told to blend in already.
             self.switching.blending.take_if(|_| self.shown.is_some());
@@ -113,24 +120,29 @@ impl Driver {
         let from = blending.map(|it| (it.from.span, it.from.view.distance, 1.0 - it.blend.share()));
         let on_grid = self.pixel_perfect && camera.get_projection() == ProjectionType::ORTHOGONAL;
         let grid = on_grid.then(|| texel_grid(camera, self.texels_per_meter)).flatten();
-        self.loans.set_span(camera, grid, from);
+        self.loans.set_span(camera, grid, 1.0, from);
         let mut lens = lens_of(camera);
 
-        let mut view = match target {
-            Some((target, _)) => {
+        let mut view = match &target {
+            Some(reading) => {
                 let rig = &self.rig;
-                let clearance =
-                    |lens: &_| if rig.settings.avoid_walls { rig.clearance(&target, lens) } else { f64::INFINITY };
+                let clearance = |lens: &_| {
+                    if rig.settings.avoid_walls { rig.clearance(&reading.leader, lens) } else { f64::INFINITY }
+                };
                 self.loans.fit_near(camera, &mut lens, clearance);
                 let sweep = |from, to, radius| {
                     self.simulation = self.simulation.take().or_else(|| Simulation::of(&camera.clone().upcast()));
                     self.simulation.as_ref().map_or(1.0, |level| level.sweep_view(from, to, radius, self.wall_mask))
                 };
-                self.rig.follow(&target, &look, &lens, dt, sweep)
+                self.rig.follow(reading.subjects(), &look, &lens, dt, sweep)
             }
             None if self.kind == Kind::Fly => self.fly.fly(&mut self.rig, camera, &look, self.controls.enabled, dt),
             None => self.shown?.view,
         };
+        if lens.orthographic && self.rig.zoom() > 1.0 {
+            self.loans.set_span(camera, grid, self.rig.zoom(), from);
+            lens = lens_of(camera);
+        }
         if let Some(blending) = self.switching.blending.as_mut().filter(|_| from.is_some()) {
             view = blending.toward(&view);
         }
@@ -172,8 +184,8 @@ fn hear(mut camera: RiggedCamera, heard: Heard) {
     let driver = camera.driver_mut();
     match heard {
         Heard::Tick => driver.tracker.start_tick(&node),
-        Heard::Event(event) if driver.is_steerable(&node) => driver.controls.notice(event),
-        Heard::Unhandled(event) if driver.is_steerable(&node) => driver.controls.accept(event, &node),
+        Heard::Event(event) if driver.takes_pointers(&node) => driver.controls.notice(event),
+        Heard::Unhandled(event) if driver.takes_pointers(&node) => driver.controls.accept(event, &node),
         Heard::Paused | Heard::FocusLost => driver.controls.let_go(),
         _ => {}
     }

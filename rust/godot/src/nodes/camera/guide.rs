@@ -1,12 +1,13 @@
 //! What a side camera would show, for its gizmo.
 
-use foothold_camera::{Lens, Rect};
+use foothold_camera::{Lens, Rect, Subjects, Target};
 use foothold_sim::glam::{DVec2, DVec3, dvec2};
 use godot::classes::ProjectSettings;
 use godot::classes::camera_3d::KeepAspect;
 use godot::prelude::*;
 
 use super::SideCamera;
+use super::followed::Followed;
 use super::lens::{Span, lens_of};
 use crate::bindings::convert::{ToEngine, ToSim};
 
@@ -29,13 +30,19 @@ impl SideCamera {
         let kept = if camera.get_keep_aspect_mode() == KeepAspect::WIDTH { shape.x } else { shape.y };
         let lens = Lens { window: Rect::around(DVec2::ZERO, shape / kept * span.length), ..lens_of(&camera) };
 
-        let feet =
-            self.driver.tracker.peek(&camera).map_or(camera.get_global_position(), |it| it.get_global_position());
-        let view = rig.at_rest(feet.to_sim(), &lens);
+        let mut nodes = self.driver.tracker.members();
+        if nodes.is_empty() {
+            nodes.extend(self.driver.tracker.peek(&camera));
+        }
+        let read = |node| Some(Followed::new(node).read(node, 0.0, 0.0)?.0);
+        let targets: Vec<_> = nodes.iter().filter_map(read).collect();
+        let alone = Target { feet: camera.get_global_position().to_sim(), ..Target::default() };
+        let (leader, others) = targets.split_first().unwrap_or((&alone, &[]));
+        let view = rig.at_rest(Subjects { others, ..leader.into() }, &lens);
         let (framing, right) = (&rig.settings.framing, view.right());
         let corners = |origin: DVec3, Rect { min, max }| {
             [min, dvec2(max.x, min.y), max, dvec2(min.x, max.y)]
-                .map(|at| (origin + right * at.x + DVec3::Y * at.y).to_engine())
+                .map(|at| (origin + right * at.x + view.up() * at.y).to_engine())
         };
         let dead_zone = Rect::around(DVec2::ZERO, framing.dead_zone);
         Some(Guide {
@@ -43,9 +50,9 @@ impl SideCamera {
             aim: view.aim.to_engine(),
             frame: corners(view.aim, view.frame(&lens)),
             dead_zone: (framing.dead_zone != DVec2::ZERO).then(|| corners(view.aim, dead_zone)),
-            limits: framing
-                .use_limits
-                .then(|| corners(view.aim.reject_from_normalized(right).with_y(0.0), framing.limits)),
+            limits: framing.use_limits.then(|| {
+                corners(view.aim.reject_from_normalized(right).reject_from_normalized(view.up()), framing.limits)
+            }),
         })
     }
 }

@@ -18,8 +18,8 @@ pub fn is_irrelevant(driver: &Driver, property: &str) -> bool {
         // A fly camera is turned in the viewport like any node.
         "azimuth_degrees" | "polar_degrees" | "distance" => driver.kind == Kind::Fly,
         "capture_mouse" | "drag_sensitivity" | "stick_sensitivity" | "zoom_sensitivity" | "invert_x" | "invert_y"
-        | "min_polar_degrees" | "max_polar_degrees" | "min_distance" | "max_distance" | "look_left" | "look_right"
-        | "look_up" | "look_down" => !driver.controls.enabled,
+        | "min_polar_degrees" | "max_polar_degrees" | "min_distance" | "look_left" | "look_right" | "look_up"
+        | "look_down" => !driver.controls.enabled,
         _ => false,
     }
 }
@@ -43,7 +43,11 @@ pub fn warnings(driver: &Driver, camera: &Gd<Camera3D>) -> PackedStringArray {
             "pixel_perfect does nothing until the projection is Orthogonal.",
         ),
         (driver.pixel_perfect && !is_horizontal, "A tilted view squashes texels. Set polar_degrees to 90."),
-        (look.min_distance > look.max_distance, "min_distance is more than max_distance."),
+        (
+            driver.tracker.group.len() > 1 && look.max_distance <= driver.rig.orbit.distance,
+            "The camera cannot pull back to show its targets. Make max_distance more than distance.",
+        ),
+        (driver.kind != Kind::Side && look.min_distance > look.max_distance, "min_distance is more than max_distance."),
         (look.min_polar_degrees > look.max_polar_degrees, "min_polar_degrees is more than max_polar_degrees."),
     ];
     faults.into_iter().filter(|&(is_fault, _)| is_fault).map(|(_, text)| text.into()).collect()

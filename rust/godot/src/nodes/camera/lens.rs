@@ -71,9 +71,16 @@ pub struct LensLoans {
 }
 
 impl LensLoans {
-    /// Fits the frame to `grid`, then mixes in `from`: another camera's span, at its distance, with its weight.
-    pub fn set_span(&mut self, camera: &mut Camera3D, grid: Option<TexelGrid>, from: Option<(Span, f64, f64)>) {
-        if grid.is_none() && from.is_none() && self.size.values.is_none() && self.fov.values.is_none() {
+    /// Grows an orthographic frame by `zoom` and fits it to `grid`, then mixes in `from`: another
+    /// camera's span, at its distance, with its weight.
+    pub fn set_span(
+        &mut self,
+        camera: &mut Camera3D,
+        grid: Option<TexelGrid>,
+        zoom: f64,
+        from: Option<(Span, f64, f64)>,
+    ) {
+        if grid.is_none() && zoom == 1.0 && from.is_none() && self.size.values.is_none() && self.fov.values.is_none() {
             return;
         }
         let orthographic = camera.get_projection() == ProjectionType::ORTHOGONAL;
@@ -81,7 +88,10 @@ impl LensLoans {
         let mixed = |own: f64, from: f64, weight: f64| (own + (from - own) * weight) as f32;
         let keeps_width = camera.get_keep_aspect_mode() == KeepAspect::WIDTH;
         if let Some(size) = self.size.lend(camera.get_size(), |own| {
-            let own = grid.map_or(own.into(), |grid| grid.fit(own.into(), grid.pixels[usize::from(!keeps_width)]));
+            let own = grid.map_or(f64::from(own) * zoom, |grid| {
+                let pixels = grid.pixels[usize::from(!keeps_width)];
+                grid.fit_at_least(grid.fit(own.into(), pixels) * zoom, pixels)
+            });
             from.filter(|_| orthographic).map_or(own as f32, |(length, weight)| mixed(own, length, weight))
         }) {
             camera.set_size(size);

@@ -5,6 +5,7 @@ mod controls;
 mod current;
 mod driver;
 mod fly;
+mod followed;
 #[cfg(feature = "editor")]
 pub mod guide;
 mod inspector;
@@ -19,18 +20,24 @@ use godot::prelude::*;
 use godot::register::info::{PropertyInfo, PropertyUsageFlags};
 
 use self::classes::camera_class;
-pub use self::current::{CurrentCamera, Shot};
+pub use self::current::{CurrentCamera, view_from};
 use self::driver::{Driver, Rigged};
+pub use self::followed::up_and_track;
 pub use self::lens::lens_of;
+use self::target::Targets;
 use crate::bindings::node_class::Checked;
 
 camera_class! {
     /// Follows a character from the side, for a 2.5D game. The player cannot turn it, and it never moves in for a wall.
     ///
     /// It aims hard until damping, a dead zone, look-ahead, holding its height or limits are set. It does not lock
-    /// the character's depth: [member PlatformerCharacter.plane] does.
+    /// the character's depth: [member PlatformerCharacter.plane] does. It stays square to the character's lane.
     SideCamera: Side, follows "Follow";
     properties {
+        /// The farthest that it pulls back to show all of [member targets], in metres. An orthographic frame grows by up
+        /// to this over [member distance].
+        #[export(range = (0.1, 100.0, 0.01, or_greater, suffix = "m"))]
+        max_distance: f64 = driver.rig.settings.look.max_distance, 0.01, 1e6, then refresh_editor;
         /// The width and height, in metres, in which the target moves without moving the view. Zero is none.
         #[export_group(name = "Framing")]
         #[export(range = (0.0, 20.0, 0.01, or_greater, suffix = "m"))]
@@ -41,12 +48,6 @@ camera_class! {
         /// Seconds in which the lead changes side when the target turns. 0 changes at once.
         #[export(range = (0.0, 2.0, 0.01, or_greater, suffix = "s"))]
         look_ahead_seconds: f64 = driver.rig.settings.framing.look_ahead_seconds, 0.0, 3600.0;
-        /// Keeps the view's height through a jump, until the landing or a fall below the take-off.
-        #[export]
-        hold_height: bool = driver.rig.settings.framing.hold_height, then refresh_inspector;
-        /// Metres that the target can rise before a held view follows it after all, so that a spring does not throw it out of the frame.
-        #[export(range = (0.0, 10.0, 0.01, or_greater, suffix = "m"))]
-        hold_height_limit: f64 = driver.rig.settings.framing.hold_height_limit, 0.0, 1e6;
         /// Keeps the frame inside [member limits].
         #[export_group(name = "Limits")]
         #[export]

@@ -1,114 +1,135 @@
-//! Finding what a camera follows, and reading it as it is drawn.
+//! Finds what a camera follows.
 
-use foothold_camera::{Target, TargetClock};
-use godot::classes::Engine;
+use foothold_camera::{Subjects, Target};
+use foothold_sim::glam::DVec3;
 use godot::prelude::*;
 
+use super::followed::Followed;
 use crate::bindings::convert::ToSim;
+use crate::bindings::devices::Device;
 use crate::bindings::node_class::{Property, Weak};
-use crate::nodes::character::PlatformerCharacter;
 use crate::nodes::players;
 
-/// What the step changes on a character besides its place.
-#[derive(Clone, Copy)]
-struct MoverState {
-    on_floor: bool,
-    stair_height: f64,
+pub type Targets = Array<Option<Gd<Node3D>>>;
+
+/// What there is to follow on one frame.
+pub struct Reading {
+    pub leader: Target,
+    others: Vec<Target>,
+    regrouped: bool,
+    look_at: Option<DVec3>,
+    /// Whether the camera must cut to it.
+    pub cut: bool,
+}
+
+impl Reading {
+    pub fn subjects(&self) -> Subjects<'_> {
+        Subjects { leader: &self.leader, others: &self.others, regrouped: self.regrouped, look_at: self.look_at }
+    }
 }
 
 #[derive(Default)]
 pub struct Tracker {
     pub chosen: Weak<Node3D>,
+    /// The game's own array, so that it may add to it. What has been freed stays in it.
+    pub group: Targets,
+    pub look_target: Weak<Node3D>,
     player: Weak<Node3D>,
     players_revision: u64,
-    followed: Option<InstanceId>,
-    /// The target, or the character that it is part of.
-    character: Weak<PlatformerCharacter>,
-    teleports: u32,
-    before_tick: Option<MoverState>,
+    /// Those of the last frame, with the leader first.
+    followed: Vec<Followed>,
     /// The seconds of the ticks since the last frame.
     ticked: f64,
-    clock: TargetClock,
 }
 
 impl Tracker {
-    pub fn find(&mut self, camera: &Node3D) -> Option<Gd<Node3D>> {
-        let found = self.chosen.get().or_else(|| {
-            if std::mem::replace(&mut self.players_revision, players::revision()) != players::revision() {
-                self.player = Weak::to(players::nearest(camera, self.followed).map(Gd::upcast));
+    /// The chosen target and then the group, each once, without any that is freed or out of the tree.
+    pub fn members(&self) -> Vec<Gd<Node3D>> {
+        let group = self.group.clone().upcast_any_array();
+        let group = group.iter_shared().filter_map(|node| node.try_to::<Gd<Node3D>>().ok());
+        let mut members = Vec::new();
+        for node in self.chosen.get().into_iter().chain(group) {
+            if node.is_inside_tree() && !members.contains(&node) {
+                members.push(node);
             }
-            self.player.get()
-        });
-        found.filter(|target| target.is_inside_tree())
+        }
+        members
     }
 
-    /// What `find` would give, for a caller that cannot change the camera.
+    /// The members, or with none the player. A chosen target that is out of the tree is waited for.
+    fn find(&mut self, camera: &Node3D) -> Vec<Gd<Node3D>> {
+        let mut members = self.members();
+        if members.is_empty() && self.chosen.get().is_none() {
+            if std::mem::replace(&mut self.players_revision, players::revision()) != players::revision() {
+                self.player = Weak::to(self.nearest_player(camera));
+            }
+            members.extend(self.player.get().filter(|player| player.is_inside_tree()));
+        }
+        members
+    }
+
+    fn nearest_player(&self, camera: &Node3D) -> Option<Gd<Node3D>> {
+        players::nearest(camera, self.followed.first().map(|leader| leader.id)).map(Gd::upcast)
+    }
+
+    /// The leader, for a caller that cannot change the camera.
     pub fn peek(&self, camera: &Node3D) -> Option<Gd<Node3D>> {
-        Self { chosen: self.chosen.clone(), followed: self.followed, ..Self::default() }.find(camera)
+        let player = || self.chosen.get().is_none().then(|| self.nearest_player(camera))?;
+        self.members().into_iter().next().or_else(player).filter(|target| target.is_inside_tree())
     }
 
-    /// The body that stands for the target in an area.
+    /// The body that stands for the leader in an area.
     pub fn body(&mut self, camera: &Node3D) -> Option<Gd<Node3D>> {
-        let target = self.find(camera)?;
-        Some(self.character.get().map_or(target, Gd::upcast))
+        let target = self.find(camera).into_iter().next()?;
+        Some(self.followed.first().and_then(|leader| leader.character.get()).map_or(target, Gd::upcast))
+    }
+
+    /// The device that may turn the camera: its one player's, or anyone's for a group.
+    pub fn device(&self) -> Device {
+        let [only] = &self.followed[..] else { return Device::All };
+        only.character.get().map_or(Device::All, |character| players::device_of(character.instance_id()))
+    }
+
+    pub fn lock_on(&self) -> Option<Gd<Node3D>> {
+        self.look_target.get().filter(|node| node.is_inside_tree())
     }
 
     /// Searches again, as after the camera has changed world.
     pub fn forget(&mut self) {
-        (self.players_revision, self.followed) = (0, None);
+        (self.players_revision, self.followed) = (0, Vec::new());
     }
 
     pub fn start_tick(&mut self, camera: &Node3D) {
         self.ticked += camera.get_physics_process_delta_time();
-        self.before_tick = self.character.get().map(|character| mover_state(&character.bind()));
+        self.followed.iter_mut().for_each(Followed::start_tick);
     }
 
-    /// The target on a frame of `dt`, and whether the camera must cut to it.
-    pub fn read(&mut self, camera: &Node3D, dt: f64) -> Option<(Target, bool)> {
+    /// The targets on a frame of `dt`.
+    pub fn read(&mut self, camera: &Node3D, dt: f64) -> Option<Reading> {
         let ticked = std::mem::take(&mut self.ticked);
-        let mut node = self.find(camera)?;
-        let is_new = self.followed.replace(node.instance_id()) != Some(node.instance_id());
-        if is_new {
-            let mut ancestors = std::iter::successors(Some(node.clone().upcast::<Node>()), |node| node.get_parent());
-            self.character = Weak::to(ancestors.find_map(|node| node.try_cast().ok()));
-            self.before_tick = None;
-        }
-        let interpolated = node.is_physics_interpolated_and_enabled();
-        let mut target = Target { on_floor: true, head: (f64::INFINITY, f64::INFINITY), ..Target::default() };
-        let teleported = self.read_character(&mut target, interpolated) && !is_new;
-
-        // The engine interpolates before `_process`, so it knows nothing yet of a teleport made there.
-        let pose = if teleported { node.get_global_transform() } else { node.get_global_transform_interpolated() };
-        if !pose.is_finite() {
-            return None;
-        }
-        let back = pose.basis.col_c();
-        (target.feet, target.facing) = (pose.origin.to_sim(), back.x.atan2(back.z).into());
-        target.dt = if interpolated { dt } else { self.clock.advance(target.feet, dt, ticked) };
-        Some((target, is_new || teleported))
+        let nodes = Some(self.find(camera)).filter(|nodes| !nodes.is_empty())?;
+        let regrouped = !self.followed.iter().map(|it| it.id).eq(nodes.iter().map(Gd::instance_id));
+        let mut cut = regrouped && self.regroup(&nodes);
+        let mut targets = self.followed.iter_mut().zip(&nodes).filter_map(|(followed, node)| {
+            let (target, teleported) = followed.read(node, dt, ticked)?;
+            cut |= teleported;
+            Some(target)
+        });
+        let (leader, others) = (targets.next()?, targets.collect());
+        let look_at = self.lock_on().map(|mut node| node.get_global_transform_interpolated().origin.to_sim());
+        Some(Reading { leader, others, regrouped, look_at: look_at.filter(|point| point.is_finite()), cut })
     }
 
-    /// Returns whether the character has teleported.
-    fn read_character(&mut self, target: &mut Target, interpolated: bool) -> bool {
-        let Some(node) = self.character.get() else { return false };
-        let character = node.bind();
-        let teleported = std::mem::replace(&mut self.teleports, character.teleport_count()) != self.teleports;
-        let now = mover_state(&character);
-        // An interpolated character is drawn between the last two ticks, and so must its steps and landings be.
-        let before = self.before_tick.filter(|_| interpolated && !teleported).unwrap_or(now);
-        target.on_floor = before.on_floor && now.on_floor;
-        if self.followed == Some(node.instance_id()) {
-            let behind = 1.0 - Engine::singleton().get_physics_interpolation_fraction();
-            target.stair_height = now.stair_height + (before.stair_height - now.stair_height) * behind;
-            let radius = character.get_radius();
-            target.head = (character.get_height() - radius, radius);
+    /// Returns whether they are all new.
+    fn regroup(&mut self, nodes: &[Gd<Node3D>]) -> bool {
+        let mut old = std::mem::take(&mut self.followed);
+        let count = old.len();
+        for node in nodes {
+            let known = old.iter().position(|followed| followed.id == node.instance_id());
+            self.followed.push(known.map_or_else(|| Followed::new(node), |index| old.swap_remove(index)));
         }
-        teleported
+        old.len() == count
     }
-}
-
-fn mover_state(character: &PlatformerCharacter) -> MoverState {
-    MoverState { on_floor: character.is_on_floor(), stair_height: character.stair_height() }
 }
 
 /// In a game the `target` property reads as the node that is being followed, chosen or not.

@@ -1,6 +1,6 @@
 //! What scripts ask of a character.
 
-use foothold_sim::{Character, CharacterState, MAX_DISTANCE, Plane, check_vector};
+use foothold_sim::{Character, CharacterState, MAX_DISTANCE, check_vector};
 use godot::prelude::*;
 
 use super::{PlatformerCharacter, move_node};
@@ -221,21 +221,5 @@ impl PlatformerCharacter {
     #[func]
     pub fn get_pose(&self) -> StringName {
         self.read(|character| character.pose_name().into())
-    }
-}
-
-impl PlatformerCharacter {
-    pub fn is_side_locked(&self) -> bool {
-        self.capsule().plane == Plane::Side
-    }
-
-    /// Changes on each teleport and respawn.
-    pub fn teleport_count(&self) -> u32 {
-        self.read(foothold_sim::Character::teleport_count)
-    }
-
-    /// The sum of its instant height changes on steps.
-    pub fn stair_height(&self) -> f64 {
-        self.state(CharacterState::stair_height)
     }
 }

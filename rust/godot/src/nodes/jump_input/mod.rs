@@ -1,20 +1,21 @@
 //! The player's hands on a character.
 
 pub mod button;
+mod device;
+mod hand_over;
 
-use foothold_camera::Kind;
+use foothold_camera::stick::HeadingLatch;
 use foothold_sim::glam::DVec2;
-use foothold_sim::latch::{self, HeadingLatch};
-use foothold_sim::{Action as StepAction, SavedInput, StepInput};
+use foothold_sim::{Action as StepAction, StepInput};
 use godot::classes::notify::NodeNotification;
 use godot::classes::{Camera3D, Engine};
 use godot::prelude::*;
 
 use self::button::Button;
+use self::hand_over::Held;
 use crate::bindings::actions::{Action, Stick};
-use crate::bindings::checked;
-use crate::bindings::convert::{ToEngine, ToSim};
-use crate::bindings::focus;
+use crate::bindings::convert::ToSim;
+use crate::bindings::devices::Device;
 use crate::bindings::node_class::{Weak, node_class};
 use crate::bindings::relay::{self, Heard, Wants};
 use crate::nodes::camera::CurrentCamera;
@@ -24,14 +25,6 @@ use crate::nodes::players;
 
 const NEEDS_CHARACTER: &str = "A JumpInput drives its parent, which must be a PlatformerCharacter.";
 
-/// What the player is holding.
-#[derive(Clone, Copy, Default)]
-struct Held {
-    steer: DVec2,
-    jump: bool,
-    down: bool,
-}
-
 node_class! {
     /// Lets the player drive its parent, a [PlatformerCharacter], by keyboard, gamepad or touch.
     ///
@@ -40,6 +33,8 @@ node_class! {
     JumpInput: Node {
         #[init(val = true)]
         is_on: bool,
+        own_device: Device,
+        watches_gamepads: bool,
         #[init(val = Button::new(Action::jump()))]
         jump_button: Button,
         #[init(val = Button::new(Action::dash()))]
@@ -68,6 +63,10 @@ node_class! {
         /// Off, the player's input does nothing, and a script, replay or room can drive the character.
         #[export]
         enabled: bool = is_on, then switch;
+        /// Whose input it takes: everyone's, that of the keyboard, mouse and touch screen, or that of the gamepad with
+        /// this index. The same actions serve every device, and a camera that follows the character obeys the same one.
+        #[export(enum = (All = -1, Keyboard = -2, Gamepad0 = 0, Gamepad1 = 1, Gamepad2 = 2, Gamepad3 = 3, Gamepad4 = 4, Gamepad5 = 5, Gamepad6 = 6, Gamepad7 = 7))]
+        device: i64 = own_device, then change_device;
         /// The camera in whose heading the stick is read, for a split screen. Empty uses the current one.
         #[export]
         camera: Option<Gd<Camera3D>> = chosen_camera;
@@ -102,6 +101,13 @@ node_class! {
         stick: Vector2 = script_stick, -1e6, 1e6, then preview;
     }
     api {
+        /// `device`: every keyboard, gamepad and touch screen.
+        #[constant]
+        const DEVICE_ALL: i64 = -1;
+        /// `device`: the keyboard, the mouse, the touch screen and `Input.action_press`, but no gamepad.
+        #[constant]
+        const DEVICE_KEYBOARD: i64 = -2;
+
         /// Asks for one jump, as a tap of the button does. It is dropped during a pause.
         #[func]
         pub fn press(&mut self) {
@@ -120,8 +126,11 @@ node_class! {
 
 impl JumpInput {
     fn hear(&mut self, heard: Heard) {
-        if matches!(heard, Heard::Tick) && !self.is_on {
-            return;
+        match &heard {
+            Heard::Tick if !self.is_on => return,
+            Heard::Event(event) => self.own_device.notice(event),
+            Heard::Paused | Heard::Unpaused | Heard::FocusLost => self.own_device.forget_screen(),
+            _ => {}
         }
         self.list_named_buttons();
         let (node, held) = (self.base().clone(), self.held_count());
@@ -134,20 +143,23 @@ impl JumpInput {
             Heard::Event(_) if held != self.held_count() => self.preview(),
             Heard::Unhandled(event) if event.is_action_type() => self.preview(),
             Heard::FocusLost if self.is_on => {
-                let others = [&self.jump_button.action, &self.dash_button.action, &self.down_action];
-                self.move_stick.actions().into_iter().chain(others).for_each(Action::release);
-                self.named_buttons.iter().for_each(|(_, button, _)| button.action.release());
                 self.script_stick = DVec2::ZERO;
                 if let Some(character) = self.character.as_ref().filter(|_| self.has_asked) {
                     character
                         .bind()
                         .write(|it| it.input = StepInput { drop: it.input.drop, ..it.input.without_presses() });
                 }
-                self.let_go();
+                self.release_actions();
             }
             Heard::Paused | Heard::Unpaused => self.let_go(),
             _ => {}
         }
+    }
+
+    fn release_actions(&mut self) {
+        self.move_stick.actions().into_iter().chain([&self.down_action]).for_each(Action::release);
+        self.buttons().for_each(|button| button.action.release());
+        self.let_go();
     }
 
     fn buttons(&mut self) -> impl Iterator<Item = &mut Button> {
@@ -161,10 +173,10 @@ impl JumpInput {
 
     /// The input action that is passed on to the character as `name`.
     fn input_for(&self, name: &StringName) -> Action {
-        match name.to_sim() {
-            StepAction::DASH => self.dash_button.action.clone(),
-            _ => Action::named(name),
-        }
+        let mut action =
+            if name.to_sim() == StepAction::DASH { self.dash_button.action.clone() } else { Action::named(name) };
+        action.device = self.own_device;
+        action
     }
 
     /// The input actions, but for jump, that the character's enabled moves use, in their order. One may come twice.
@@ -202,88 +214,9 @@ impl JumpInput {
         }
     }
 
-    /// Hands over between ticks, for a game that steps at once. Only ticks move the heading latch, since a script
-    /// may pass through several values of `stick` to build one.
-    fn preview(&mut self) {
-        self.hand_over(false);
-    }
-
-    fn hand_over(&mut self, latching: bool) {
-        let named = self.named_buttons.iter_mut().map(|(action, button, _)| (*action, button));
-        let buttons = [(StepAction::JUMP, &mut self.jump_button), (StepAction::DASH, &mut self.dash_button)];
-        let presses: Vec<_> =
-            buttons.into_iter().chain(named).filter_map(|(it, button)| button.latch.take().then_some(it)).collect();
-        let Some(character) = self.character.clone().filter(|_| self.is_on) else { return };
-        let node = self.base().clone();
-        if self.view.refresh(&node, self.chosen_camera.get()) {
-            self.heading.hold();
-        }
-        let heading = self.view.heading();
-        if heading.kind == Some(Kind::Fly) || !node.can_process() || !character.can_process() {
-            return self.let_go();
-        }
-
-        let mut pushed = self.move_stick.read();
-        if pushed != Vector2::ZERO && focus::is_typing(&node) {
-            pushed = Vector2::ZERO;
-        }
-        let stick = pushed.to_sim() + self.script_stick;
-        let mut latch = self.heading;
-        let azimuth = latch.read(stick, heading.azimuth, heading.latched);
-        if latching {
-            self.heading = latch;
-        }
-        let side_locked = character.bind().is_side_locked();
-        let steer = if side_locked { latch::side_steer } else { latch::free_steer };
-        // Off the side plane, the stick's down runs toward the camera.
-        let down = match self.down_action.name.is_empty() {
-            true => side_locked && latch::is_down(stick),
-            false => self.down_action.is_pressed(),
-        };
-        self.write(Held { steer: steer(stick, azimuth), jump: self.jump_button.latch.is_held(), down });
-        self.has_asked |= !presses.is_empty();
-        for action in presses {
-            checked::report::<Self, _>(character.bind().write(|character| character.input.press(action)));
-        }
-    }
-
-    /// Writes what is held, and each release once, which leaves an idle player's character to scripts.
-    fn write(&mut self, held: Held) {
-        let before = std::mem::replace(&mut self.handed_over, held);
-        let Some(character) = &mut self.character else { return };
-        // A loaded state holds what was held when it was saved.
-        let (loads, saved) = character.bind().read(|character| (character.load_count(), character.saved_input));
-        let is_loaded = std::mem::replace(&mut self.loads, loads) != loads && self.is_on;
-        let is_all_loaded = is_loaded && saved == SavedInput::All;
-        if held.steer != DVec2::ZERO || before.steer != DVec2::ZERO || is_all_loaded {
-            character.bind_mut().set_steer(held.steer.to_engine());
-        }
-        character.bind().write(|character| {
-            if held.jump || before.jump || is_loaded {
-                character.input.jump_held = held.jump;
-            }
-            if held.down || before.down || is_all_loaded {
-                character.input.down = held.down;
-            }
-            for (action, button, was_held) in &mut self.named_buttons {
-                let is_held = button.latch.is_held();
-                if std::mem::replace(was_held, is_held) || is_held || is_loaded {
-                    // A press that finds no room says so.
-                    let _has_room = character.input.set_held(*action, is_held);
-                }
-            }
-        });
-    }
-
-    fn let_go(&mut self) {
-        self.buttons().for_each(Button::let_go);
-        self.heading = HeadingLatch::default();
-        self.write(Held::default());
-    }
-
     fn switch(&mut self) {
         self.let_go();
-        players::set(self.base().instance_id(), self.character.clone(), self.is_on);
+        players::set(self.base().instance_id(), self.character.clone(), self.is_on, self.own_device);
     }
 
     fn enter(&mut self) {
@@ -301,6 +234,8 @@ impl JumpInput {
             action.ensure();
         }
         self.list_named_buttons();
+        self.own_device.forget_screen();
+        self.watch_gamepads();
         let this = self.to_gd();
         let wants = Wants { frames: None, ticks: true, events: true };
         relay::attach(&mut self.base_mut(), wants, move |heard| this.clone().bind_mut().hear(heard));

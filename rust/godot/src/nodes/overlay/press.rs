@@ -38,13 +38,14 @@ fn input_of(character: &Gd<PlatformerCharacter>) -> Option<Gd<JumpInput>> {
 
 /// Whether the player would expect `event` to jump.
 pub fn is_jump(character: &Gd<PlatformerCharacter>, event: &Gd<InputEvent>) -> bool {
-    let input = input_of(character);
-    let action = input.as_ref().map_or("jump".into(), |input| input.bind().get_jump());
-    if InputMap::singleton().has_action(&action) {
-        return event.is_action_pressed(&action);
+    if let Some(input) = input_of(character) {
+        return input.bind().is_jump_press(event);
+    }
+    if InputMap::singleton().has_action("jump") {
+        return event.is_action_pressed("jump");
     }
     let key = event.clone().try_cast::<InputEventKey>().ok().filter(|key| key.is_pressed() && !key.is_echo());
-    input.is_none() && key.is_some_and(|key| key.get_physical_keycode() == Key::SPACE)
+    key.is_some_and(|key| key.get_physical_keycode() == Key::SPACE)
 }
 
 /// What stands in the way of `event` now. It is only reported if the press then fails to arrive.

@@ -4,8 +4,8 @@ mod repeats;
 mod warnings;
 
 use foothold_camera::Kind;
-use foothold_camera::parallax::ParallaxSettings;
-use foothold_sim::glam::{DVec2, DVec3, Vec3Swizzles};
+use foothold_camera::parallax::{Backdrop, ParallaxSettings};
+use foothold_sim::glam::{DAffine3, DQuat, DVec2, DVec3, Vec3Swizzles};
 use godot::classes::node::PhysicsInterpolationMode;
 use godot::classes::notify::Node3DNotification;
 use godot::classes::{Camera3D, Engine};
@@ -15,17 +15,21 @@ use self::repeats::Repeats;
 use crate::bindings::convert::{ToEngine, ToSim};
 use crate::bindings::node_class::node_class;
 use crate::bindings::relay::{self, Heard, Wants};
-use crate::nodes::camera::{CurrentCamera, Shot, lens_of};
+use crate::nodes::camera::{CurrentCamera, lens_of, view_from};
 
 node_class! {
     /// Moves its children by a share of the camera's movement along world x and y, and can repeat them without end.
     ///
-    /// It works with any camera, and does nothing without one. Keep colliders out of it.
+    /// It works with any camera, and does nothing without one. Keep colliders out of it. Where a [SideCamera] turns with
+    /// a lane or with up, the layer turns too.
     ParallaxLayer3D: Node3D {
         settings: ParallaxSettings,
         view: CurrentCamera,
-        /// The position that it was last given, and where it was first placed.
-        written: Option<(Vector3, DVec2)>,
+        backdrop: Option<Backdrop>,
+        /// The global transform that it was last given, and the same in the backdrop.
+        written: Option<(Transform3D, DAffine3)>,
+        /// Where in the backdrop it was first placed.
+        placed: Option<DVec2>,
         /// How far scripts have moved it since.
         drift: DVec2,
         repeats: Repeats,
@@ -81,6 +85,15 @@ impl ParallaxLayer3D {
         let mut node = self.base().clone();
         self.view.refresh(&node, None);
         let Some((camera, shot)) = self.view.camera().cloned().zip(self.view.shot(|_| 0.0)) else { return };
+        let turns = self.view.kind() == Some(Kind::Side);
+        let backdrop = self.backdrop.get_or_insert_with(|| {
+            let parent = node.get_parent_node_3d().filter(|_| turns && !shot.view.horizon.is_near_identity());
+            let axes = parent.map(|parent| view_from(parent.get_global_transform(), 0.0).rotation());
+            Backdrop::new(axes.unwrap_or_default(), &shot.view)
+        });
+        let from_world = backdrop.to_world().inverse();
+        let has_turned = turns && backdrop.follow(&shot.view);
+        let backdrop = *backdrop;
         if std::mem::replace(&mut self.texel_grid, shot.texels_per_meter) != shot.texels_per_meter {
             self.warn();
         }
@@ -88,28 +101,39 @@ impl ParallaxLayer3D {
             self.collect();
         }
 
-        let pose = node.get_global_transform();
-        let (written, placed) = self.written.unwrap_or((pose.origin, pose.origin.to_sim().xy()));
-        self.drift += (pose.origin - written).to_sim().xy();
-        let centre = if self.view.kind() == Some(Kind::Fly) { shot.view.eye() } else { shot.view.aim };
-        let position = self.settings.position(placed, self.drift, centre.xy(), shot.texels_per_meter);
-        let position = position.extend(pose.origin.z.into());
-        if position.to_engine() != pose.origin && pose.basis.determinant() != 0.0 {
-            self.base_mut().set_global_position(position.to_engine());
+        let (pose, to_world) = (node.get_global_transform(), backdrop.to_world());
+        let (written, mut flat) = self.written.unwrap_or_else(|| (pose, from_world * pose.to_sim()));
+        if pose.basis != written.basis {
+            flat.matrix3 = from_world.matrix3 * pose.basis.to_sim();
         }
-        self.written = Some((node.get_global_position(), placed));
-        if self.settings.repeat_size != DVec2::ZERO && pose.basis.determinant() != 0.0 && node.is_visible_in_tree() {
-            self.repeat(&mut node, &camera, &shot, position, pose.basis);
+        let moved = from_world.transform_vector3((pose.origin - written.origin).to_sim());
+        self.drift += moved.xy();
+        let centre = if self.view.kind() == Some(Kind::Fly) { shot.view.eye() } else { shot.view.aim };
+        let centre = to_world.inverse().transform_point3(centre).xy();
+        let placed = *self.placed.get_or_insert(flat.translation.xy());
+        let position = self.settings.position(placed, self.drift, centre, shot.texels_per_meter);
+        flat.translation = position.extend(flat.translation.z + moved.z);
+        let (wanted, is_solid) = ((to_world * flat).to_engine(), pose.basis.determinant() != 0.0);
+        if has_turned && is_solid {
+            self.base_mut().set_global_transform(wanted);
+        } else if wanted.origin != pose.origin && is_solid {
+            self.base_mut().set_global_position(wanted.origin);
+        }
+        self.written = Some((node.get_global_transform(), flat));
+        if self.settings.repeat_size != DVec2::ZERO && is_solid && node.is_visible_in_tree() {
+            // The camera as drawn, shake and offsets included.
+            let eye = to_world.inverse().transform_point3(camera.get_camera_transform().origin.to_sim());
+            let view = (eye - flat.translation, backdrop.rotation.inverse() * shot.view.rotation());
+            self.repeat(&mut node, &camera, view, flat.matrix3.to_engine());
         }
     }
 
-    fn repeat(&mut self, node: &mut Gd<Node3D>, camera: &Camera3D, shot: &Shot, position: DVec3, basis: Basis) {
+    /// The camera's eye and rotation, and the layer's `basis`, are in the backdrop's axes and from the layer's origin.
+    fn repeat(&mut self, node: &mut Gd<Node3D>, camera: &Camera3D, (eye, rotation): (DVec3, DQuat), basis: Basis) {
         let mut repeats = std::mem::take(&mut self.repeats);
         if let Some((content, depths)) = repeats.follow(self.settings.repeat_size, basis) {
-            // The camera as drawn, shake and offsets included.
-            let (lens, drawn) = (lens_of(camera), camera.get_camera_transform().origin.to_sim() - position);
-            let rotation = shot.view.rotation();
-            let [near, far] = depths.map(|z| lens.frame_at_depth(drawn, rotation, z));
+            let lens = lens_of(camera);
+            let [near, far] = depths.map(|z| lens.frame_at_depth(eye, rotation, z));
             let wanted = self.settings.repeats_in(near.union(far), content, rotation * DVec3::Z, repeats.nodes());
             let _reentrant = self.base_mut();
             repeats.cover(node, wanted);
@@ -138,7 +162,8 @@ impl ParallaxLayer3D {
 
     /// Logs each warning once, for layers that are built at run time and never seen in the editor.
     fn warn(&mut self) {
-        let warnings = warnings::warnings(&self.base(), &self.settings, self.texel_grid);
+        let is_turned = self.backdrop.is_some_and(|backdrop| backdrop.rotation != DQuat::IDENTITY);
+        let warnings = warnings::warnings(&self.base(), &self.settings, self.texel_grid, is_turned);
         for warning in warnings.iter().filter(|warning| !self.warned.contains(warning)) {
             godot_warn!("ParallaxLayer3D {}: {warning}", self.base().get_name());
         }
@@ -172,7 +197,8 @@ impl INode3D for ParallaxLayer3D {
     }
 
     fn get_configuration_warnings(&self) -> PackedStringArray {
-        let warnings = warnings::warnings(&self.base(), &self.settings, warnings::edited_texel_grid(&self.base()));
+        let warnings =
+            warnings::warnings(&self.base(), &self.settings, warnings::edited_texel_grid(&self.base()), false);
         warnings.iter().map(GString::from).collect()
     }
 }

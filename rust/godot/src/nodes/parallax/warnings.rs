@@ -32,14 +32,20 @@ pub fn edited_texel_grid(layer: &Node3D) -> Option<f64> {
     descendants(&scene).into_iter().find_map(|node| node.try_cast::<SideCamera>().ok()?.bind().texel_grid())
 }
 
-pub fn warnings(layer: &Node3D, settings: &ParallaxSettings, texels_per_meter: Option<f64>) -> Vec<String> {
+/// A layer that `is_turned` with its camera goes by its parent's axes.
+pub fn warnings(
+    layer: &Node3D,
+    settings: &ParallaxSettings,
+    texels_per_meter: Option<f64>,
+    is_turned: bool,
+) -> Vec<String> {
     let collider = descendants(layer).into_iter().find(is_collider).map(|collider| {
         format!(
             "{} is a collider, and would move with the camera. Put it outside the parallax layer.",
             collider.get_name()
         )
     });
-    let parent = layer.is_inside_tree().then(|| layer.get_parent_node_3d()).flatten();
+    let parent = (layer.is_inside_tree() && !is_turned).then(|| layer.get_parent_node_3d()).flatten();
     let parent = parent.filter(|parent| !parent.get_global_transform().approx_eq(&Transform3D::IDENTITY)).map(|parent| {
         format!(
             "The parent, {}, is moved, turned or scaled, but origin and repeat_size are in world space. Reset its transform.",

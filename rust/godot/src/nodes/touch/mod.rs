@@ -15,6 +15,7 @@ use godot::global::Key;
 use godot::prelude::*;
 
 use self::move_buttons::MoveButtons;
+use crate::bindings::devices::gamepad_of;
 use crate::bindings::node_class::node_class;
 use crate::bindings::relay::{self, Heard, Wants};
 use crate::nodes::players;
@@ -137,8 +138,12 @@ impl FootholdTouchControls {
     }
 }
 
-/// Whether an event shows the player to be using touch, or keys or a gamepad. Others show nothing.
+/// Whether an event shows the player to be using touch, or keys or a gamepad. Others show nothing, nor
+/// does another player's gamepad.
 fn is_by_touch(event: Gd<InputEvent>) -> Option<bool> {
+    if gamepad_of(&event).is_some_and(players::is_anothers_gamepad) {
+        return None;
+    }
     match_class! { event,
         touch @ InputEventScreenTouch => touch.is_pressed().then_some(true),
         key @ InputEventKey => (key.is_pressed() && !PHONE_KEYS.contains(&key.get_keycode())).then_some(false),

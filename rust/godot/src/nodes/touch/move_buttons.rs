@@ -22,7 +22,8 @@ pub(super) struct MoveButtons(Vec<(StringName, Gd<FootholdTouchButton>)>);
 
 impl MoveButtons {
     pub fn update(&mut self, area: &mut Gd<Control>, is_on: bool) {
-        let inputs = players::inputs().into_iter().filter_map(|id| Gd::<JumpInput>::try_from_instance_id(id).ok());
+        let inputs =
+            players::touch_inputs().into_iter().filter_map(|id| Gd::<JumpInput>::try_from_instance_id(id).ok());
         let wanted: Vec<_> = inputs.filter(|_| is_on).flat_map(|input| input.bind().move_actions()).collect();
         for (_, mut button) in self.0.extract_if(.., |(name, it)| !it.is_instance_valid() || !wanted.contains(name)) {
             if button.is_instance_valid() {

@@ -6,6 +6,7 @@ use godot::prelude::*;
 
 use super::look::draw_disc;
 use crate::bindings::actions::Stick;
+use crate::bindings::devices::press_on_screen;
 use crate::bindings::node_class::node_class;
 
 /// The knob's radius as a share of the stick's.
@@ -107,11 +108,15 @@ impl FootholdTouchStick {
         for (action, strength) in self.actions.actions().into_iter().zip([-push.x, push.x, -push.y, push.y]) {
             if let Some(name) = (strength > 0.0).then(|| action.ensure()).flatten() {
                 input.action_press_ex(name).strength(strength).done();
+                press_on_screen(name, strength);
                 released.retain(|other| other != name);
                 self.pressing.push(name.clone());
             }
         }
-        released.iter().for_each(|name| input.action_release(name));
+        for name in &released {
+            input.action_release(name);
+            press_on_screen(name, 0.0);
+        }
         self.base_mut().queue_redraw();
     }
 

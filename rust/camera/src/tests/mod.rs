@@ -1,9 +1,13 @@
+mod any_up;
+mod groups;
+mod obstacles;
+mod pushes;
+
 use std::f64::consts::{FRAC_PI_2, PI};
 
-use glam::{dvec2, dvec3};
+use glam::{DQuat, DVec2, DVec3, dvec2, dvec3};
 
 use super::*;
-use foothold_sim::latch::{HeadingLatch, free_steer};
 
 const WIDE: Lens = Lens {
     window: Rect { min: dvec2(-1.36, -0.77), max: dvec2(1.36, 0.77) },
@@ -18,7 +22,15 @@ fn standing(feet: DVec3) -> Target {
 }
 
 fn frame(rig: &mut Rig, target: &Target) -> View {
-    rig.follow(target, &Look::default(), &WIDE, target.dt, |_, _, _| 1.0)
+    rig.follow(target.into(), &Look::default(), &WIDE, target.dt, |_, _, _| 1.0)
+}
+
+fn within(rng: &mut fastrand::Rng, size: f64) -> DVec3 {
+    (dvec3(rng.f64(), rng.f64(), rng.f64()) * 2.0 - 1.0) * size
+}
+
+fn any_rotation(rng: &mut fastrand::Rng) -> DQuat {
+    DQuat::from_axis_angle(within(rng, 1.0).normalize(), rng.f64() * PI)
 }
 
 fn side(change: impl FnOnce(&mut FramingSettings)) -> Rig {
@@ -32,7 +44,7 @@ fn side(change: impl FnOnce(&mut FramingSettings)) -> Rig {
 fn a_view_survives_the_trip_through_a_pose() {
     for polar in [0.0, 0.3, FRAC_PI_2, 3.0] {
         let roll = if polar == 0.0 { 0.0 } else { 0.4 };
-        let view = View { aim: dvec3(1.0, 2.0, 3.0), azimuth: -2.0, polar, roll, distance: 5.0 };
+        let view = View { aim: dvec3(1.0, 2.0, 3.0), azimuth: -2.0, polar, roll, distance: 5.0, ..View::default() };
         let back = View::from_pose(view.eye(), view.rotation(), 5.0);
         assert!(back.aim.distance(view.aim) < 1e-9 && (back.azimuth + 2.0).abs() < 1e-9, "{back:?}");
         assert!((back.polar - polar).abs() < 1e-9 && (back.roll - roll).abs() < 1e-9, "{back:?}");
@@ -51,7 +63,15 @@ fn the_path_is_the_same_at_any_frame_rate() {
         let eyes = (0..=rate * 3).map(|count| {
             let time = f64::from(count) / f64::from(rate);
             let feet = dvec3(5.0 * time.min(2.0), libm::sin(time * 2.0), 0.0);
-            frame(&mut rig, &Target { facing: -time.min(1.0) * 2.0, dt: 1.0 / f64::from(rate), ..standing(feet) }).eye()
+            frame(
+                &mut rig,
+                &Target {
+                    rotation: DQuat::from_rotation_y(-time.min(1.0) * 2.0),
+                    dt: 1.0 / f64::from(rate),
+                    ..standing(feet)
+                },
+            )
+            .eye()
         });
         eyes.step_by(rate as usize / 6).collect::<Vec<_>>()
     };
@@ -85,7 +105,7 @@ fn the_dead_zone_is_dragged_by_its_edge_and_depth_is_followed() {
 #[test]
 fn the_aim_leads_the_way_the_target_faces() {
     let mut rig = side(|it| it.look_ahead = 2.0);
-    let facing_right = Target { facing: -FRAC_PI_2, ..standing(DVec3::ZERO) };
+    let facing_right = Target { rotation: DQuat::from_rotation_y(-FRAC_PI_2), ..standing(DVec3::ZERO) };
     assert!(frame(&mut rig, &facing_right).aim.x < 0.1);
     assert!((frame(&mut rig, &Target { dt: 10.0, ..facing_right }).aim.x - 2.0).abs() < 1e-6);
 }
@@ -114,7 +134,7 @@ fn the_frame_stays_inside_the_limits_or_centres_on_a_small_level() {
     for lens in [WIDE, FLAT] {
         for corner in [dvec2(-90.0, -90.0), dvec2(90.0, 90.0)] {
             let mut rig = side(|it| it.use_limits = true);
-            let view = rig.follow(&standing(corner.extend(0.0)), &Look::default(), &lens, 0.1, |_, _, _| 1.0);
+            let view = rig.follow((&standing(corner.extend(0.0))).into(), &Look::default(), &lens, 0.1, |_, _, _| 1.0);
             let (seen, limits) = (lens.frame_at_depth(view.eye(), view.rotation(), 0.0), rig.settings.framing.limits);
             let gap = if corner.x < 0.0 { seen.min - limits.min } else { seen.max - limits.max };
             assert!(gap.length() < 1e-6, "{seen:?}");
@@ -124,29 +144,12 @@ fn the_frame_stays_inside_the_limits_or_centres_on_a_small_level() {
     assert!((frame(&mut rig, &standing(DVec3::ZERO)).aim.x - 7.0).abs() < 1e-9);
 }
 
-/// How far the walk has turned after four seconds of a stick held 20 degrees off ahead under a chase camera.
-fn turn_of_a_held_push(latched: bool) -> f64 {
-    let (mut rig, mut latch, mut target) = (Rig::new(Kind::Chase), HeadingLatch::default(), standing(DVec3::ZERO));
-    let stick = DVec2::from_angle(20f64.to_radians()).rotate(DVec2::NEG_Y);
-    for _ in 0..240 {
-        let steer = free_steer(stick, latch.read(stick, frame(&mut rig, &target).azimuth, latched));
-        target.facing += wrap_angle(libm::atan2(-steer.x, -steer.y) - target.facing);
-    }
-    -target.facing.to_degrees()
-}
-
-#[test]
-fn the_chase_camera_spirals_only_without_the_latch() {
-    assert!((turn_of_a_held_push(true) - 20.0).abs() < 1e-6);
-    assert!(turn_of_a_held_push(false) > 150.0);
-}
-
 #[test]
 fn the_chase_swings_the_short_way_and_waits_a_second_after_a_drag() {
     let mut rig = Rig::new(Kind::Chase);
-    let target = Target { facing: 170f64.to_radians(), dt: 0.3, ..standing(DVec3::ZERO) };
+    let target = Target { rotation: DQuat::from_rotation_y(170f64.to_radians()), dt: 0.3, ..standing(DVec3::ZERO) };
     frame(&mut rig, &target);
-    rig.follow(&target, &Look { drag: dvec2(-160.0, 40.0), ..Look::default() }, &WIDE, 0.3, |_, _, _| 1.0);
+    rig.follow((&target).into(), &Look { drag: dvec2(-160.0, 40.0), ..Look::default() }, &WIDE, 0.3, |_, _, _| 1.0);
     let azimuths: Vec<_> = (0..4).map(|_| frame(&mut rig, &target).azimuth.to_degrees()).collect();
     assert!((azimuths[2] + 150.0).abs() < 1e-9, "{azimuths:?}");
     assert!((azimuths[3] - (-190.0 + 40.0 * libm::exp(-2.0 * 0.2))).abs() < 1e-9, "{azimuths:?}");
@@ -166,7 +169,7 @@ fn the_player_stays_within_bounds() {
 fn the_eye_moves_in_at_once_and_out_gently() {
     let (mut rig, target) = (Rig::new(Kind::FollowOrbit), standing(DVec3::ZERO));
     frame(&mut rig, &target);
-    assert_eq!(rig.follow(&target, &Look::default(), &WIDE, target.dt, |_, _, _| 0.25).distance, 1.5);
+    assert_eq!(rig.follow((&target).into(), &Look::default(), &WIDE, target.dt, |_, _, _| 0.25).distance, 1.5);
     let out: Vec<_> = (0..180).map(|_| frame(&mut rig, &target).distance).collect();
     assert!(out[0] < 1.8 && out.is_sorted() && out[179] > 5.99);
 }
@@ -216,6 +219,7 @@ fn a_shake_is_bounded_ends_and_ignores_the_frame_rate() {
 fn a_texel_is_a_whole_number_of_pixels() {
     let grid = TexelGrid { texels_per_meter: 16.0, pixels: dvec2(1153.0, 648.0) };
     assert_eq!(grid.fit(10.0, 648.0), 10.125);
+    assert_eq!([10.125, 10.2, 50.0].map(|meters| grid.fit_at_least(meters, 648.0)), [10.125, 13.5, 50.0]);
     assert_eq!(grid.fit(500.0, 648.0), 40.5);
     assert_eq!(grid.centring(grid.pixels / 64.0), dvec2(0.5 / 64.0, 0.0));
     let view = View { aim: dvec3(0.04, -1.02, 0.3), polar: FRAC_PI_2, ..View::default() };
