@@ -49,6 +49,20 @@ func test_a_body_beside_one_of_a_crowd_is_given_a_wider_shape_by_the_next_tick()
 			body.free()
 
 
+func test_a_shape_that_has_long_been_near_is_resized_just_before_a_step_by_hand():
+	var hero = await _hoverer_in_a_crowd()
+	box(Vector3.DOWN * 0.5, Vector3(9, 1, 9))
+	var bodies := range(8).map(func(_index): return box(Vector3(1.6, 0, 0), Vector3.ONE * 0.2))
+	await ticks(100)
+	for body in bodies:
+		body.get_child(0).shape.size = Vector3(5, 0.2, 4)
+		PlatformerWorld.of(hero).step()
+		check_near(hero.position.y, 0.1, 0.02)
+		body.free()
+		hero.position = Vector3.ZERO
+		await ticks(9)
+
+
 func test_cells_csg_and_server_bodies_appear_under_a_crowd_by_the_next_tick():
 	var hero = await _hoverer_in_a_crowd()
 	var grid := _grid()

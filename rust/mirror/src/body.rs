@@ -54,19 +54,21 @@ impl Part {
 #[repr(C)]
 pub struct Record {
     pub handle: Handle,
-    pub placement: Placement,
-    pub parts: Vec<Part>,
-    /// The last passes on which its placement, its parts' placements and its status were read, and it touched a region.
+    /// The last passes on which it touched a region, and on which all of it was inspected.
+    pub touched: u64,
+    pub wholly_inspected: u64,
+    /// It is in the level.
+    pub loaded: bool,
+    /// The last passes on which its placement, its parts' placements and its status were read.
     pub located: u64,
     pub polled: u64,
     pub inspected: u64,
-    pub touched: u64,
+    pub placement: Placement,
+    pub parts: Vec<Part>,
     /// The last steps on which its placement was read, its parts' were, and it moved.
     pub located_step: u64,
     pub polled_step: u64,
     pub moved_step: u64,
-    /// It is in the level.
-    pub loaded: bool,
     pub status: Status,
     pub pose: DAffine3,
     /// Where it was before the move of `moved_step`.
@@ -104,6 +106,7 @@ impl Record {
             polled: pass,
             inspected: 0,
             touched: 0,
+            wholly_inspected: 0,
             moved_step: 0,
             located_step: step,
             polled_step: step,

@@ -6,7 +6,6 @@ use glam::DVec3;
 use crate::cover::{Cover, Neighborhood, SLACK, volume};
 use crate::registry::{BodyRegistry, Context, Leaf};
 use crate::search::{CORNERS, Search};
-use crate::shapes::CachedShape;
 use crate::watch::MARGIN;
 use crate::{Event, Handle, Origin, Scene};
 
@@ -238,8 +237,11 @@ impl LevelCache {
                     }
                 }
                 Event::ShapeEdited(id) => {
-                    registry.shapes.find(id).into_iter().for_each(CachedShape::expect_edit);
-                    registry.edited_pass = registry.pass;
+                    let Some(shape) = registry.shapes.find(id) else { continue };
+                    shape.expect_edit();
+                    if shape.is_in_large_body {
+                        registry.edited_pass = registry.pass;
+                    }
                 }
                 Event::Generated => has_generated = true,
             }

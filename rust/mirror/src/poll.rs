@@ -8,7 +8,7 @@ use crate::registry::{BodyRegistry, Context, Leaf};
 
 impl BodyRegistry {
     /// Returns whether the body is still there and may be read further.
-    #[inline(always)]
+    #[inline]
     pub fn locate(&mut self, cx: &mut Context, key: usize) -> bool {
         match self.bodies.get(key) {
             Some(body) if body.located == self.pass => true,
@@ -17,6 +17,7 @@ impl BodyRegistry {
         }
     }
 
+    #[inline(always)]
     fn locate_now(&mut self, cx: &mut Context, key: usize) -> bool {
         let Some(placement) = cx.scene.placement(self.bodies[key].handle.slot) else {
             self.remove(cx, key);
@@ -72,12 +73,19 @@ impl BodyRegistry {
     }
 
     /// Makes an entry of the index wholly current, and puts its body in the level.
-    #[inline]
-    pub fn inspect(&mut self, cx: &mut Context, Leaf { body: key, part }: Leaf) {
+    #[inline(always)]
+    pub fn inspect(&mut self, cx: &mut Context, leaf: Leaf) {
+        if !self.bodies.get(leaf.body).is_some_and(|body| body.wholly_inspected == self.pass && body.loaded) {
+            self.inspect_now(cx, leaf);
+        }
+    }
+
+    fn inspect_now(&mut self, cx: &mut Context, Leaf { body: key, part }: Leaf) {
         if !self.locate(cx, key) {
             return;
         }
         let body = &mut self.bodies[key];
+        body.wholly_inspected = if part.is_none() { self.pass } else { body.wholly_inspected };
         let parts = part.map_or(0..body.parts.len(), |part| part..part + 1);
         if std::mem::replace(&mut body.inspected, self.pass) != self.pass {
             let status = cx.scene.status(body.handle.slot);
@@ -89,6 +97,7 @@ impl BodyRegistry {
         self.load(cx, key);
     }
 
+    #[inline(always)]
     fn inspect_part(&mut self, cx: &mut Context, key: usize, index: usize) {
         self.poll_part(cx, key, index, true);
         let body = &mut self.bodies[key];

@@ -44,7 +44,7 @@ pub struct BodyRegistry {
     pub step: u64,
     /// Counts syncs, those between steps too. Nothing is read twice in one.
     pub pass: u64,
-    /// The last pass on which the edit of a shape was announced.
+    /// The last pass on which the edit of a large body's shape was announced.
     pub edited_pass: u64,
     /// The pass that counts for what is slow to read. Syncs between the steps of one frame share one.
     pub slow_pass: u64,
@@ -136,12 +136,13 @@ impl BodyRegistry {
         let (slot, count) = (body.handle.slot, body.placement.part_count);
         cx.scene.reload_parts(slot);
         let old = std::mem::replace(&mut body.parts, Vec::with_capacity(count));
-        body.bounds = Aabb::EMPTY;
+        (body.bounds, body.wholly_inspected) = (Aabb::EMPTY, 0);
         for index in 0..count {
             let (placement, flags) = (cx.scene.part_placement(slot, index), cx.scene.part_flags(slot, index));
             let read = || cx.scene.shape(slot, placement.shape);
             let shape = self.shapes.acquire(placement.shape, self.pass, self.step, read);
-            let cached = &self.shapes.all[shape];
+            let cached = &mut self.shapes.all[shape];
+            cached.is_in_large_body |= count > body.parts_per_step();
             let mut offset = Some(placement.transform.to_pose()).filter(|it| !flags.flattened && is_usable_pose(it));
             if limits_scale {
                 offset = offset.map(|offset| scale::shape_offset(offset, cached.data.symmetry()));

@@ -118,6 +118,8 @@ pub trait ShapeData {
     /// How many steps should pass between two refreshes that nothing has asked for: while the shape is only near a
     /// region, and while it touches one.
     fn refresh_intervals(&self) -> [u64; 2];
+    /// Asks for its edits to be announced from now on, if they can be. That may lengthen its intervals.
+    fn follow(&mut self);
     /// None for a shape that is meant to block nothing.
     fn build(&self) -> Option<Result<Shape, ShapeError>>;
     /// The bounds of a shape that is slow to build.

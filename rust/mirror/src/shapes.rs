@@ -9,6 +9,9 @@ use slab::Slab;
 
 use crate::{Fault, ShapeData, ShapeId};
 
+/// A shape is followed after this many reads, which together cost about as much as following it does.
+const READS_TO_FOLLOW: u8 = 64;
+
 /// What a poll reads comes first, to share a cache line.
 #[repr(C)]
 pub struct CachedShape {
@@ -20,6 +23,10 @@ pub struct CachedShape {
     /// Counts its edits.
     pub version: u32,
     pub is_convex: bool,
+    /// How many times it has been read again, until it is followed.
+    reads: u8,
+    /// Whether it has been part of a body that is too large to poll whole.
+    pub is_in_large_body: bool,
     /// A fault is reported for the first user only.
     reported: bool,
     id: ShapeId,
@@ -52,6 +59,18 @@ impl CachedShape {
             if self.data.refresh() {
                 self.take_edit();
             }
+            if self.reads < READS_TO_FOLLOW {
+                self.count_read();
+            }
+        }
+    }
+
+    #[cold]
+    fn count_read(&mut self) {
+        self.reads += 1;
+        if self.reads == READS_TO_FOLLOW {
+            self.data.follow();
+            self.intervals = self.data.refresh_intervals();
         }
     }
 
@@ -103,6 +122,8 @@ impl ShapeCache {
                 is_convex: data.is_convex(),
                 users: 0,
                 version: 0,
+                reads: 0,
+                is_in_large_body: false,
                 reported: false,
                 read_pass: pass,
                 read_step: step,

@@ -102,16 +102,16 @@ impl Watch {
         }
         let count = self.bodies.len();
         self.bodies.retain(|&(id, key)| {
-            let is_known = |registry: &BodyRegistry| registry.bodies.get(key).is_some_and(|it| it.handle.id == id);
-            if is_known(registry) {
-                registry.poll(cx, key);
-                let is_due = (registry.step + key as u64).is_multiple_of(INSPECT_INTERVAL);
-                if registry.bodies.get(key).is_some_and(|body| !body.loaded || is_due && !body.is_large()) {
-                    registry.inspect(cx, Leaf { body: key, part: None });
-                    registry.load(cx, key);
-                }
+            if !registry.bodies.get(key).is_some_and(|it| it.handle.id == id) {
+                return false;
             }
-            is_known(registry)
+            registry.poll(cx, key);
+            let is_due = (registry.step + key as u64).is_multiple_of(INSPECT_INTERVAL);
+            if registry.bodies.get(key).is_some_and(|body| !body.loaded || is_due && !body.is_large()) {
+                registry.inspect(cx, Leaf { body: key, part: None });
+                registry.load(cx, key);
+            }
+            registry.bodies.contains(key)
         });
         if self.bodies.len() < count {
             self.search.exclude_only(self.bodies.iter().map(|&(id, _)| id));

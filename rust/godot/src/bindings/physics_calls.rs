@@ -1,8 +1,10 @@
 //! The calls that the mirror makes for every nearby body on every tick, straight through their method binds.
 
+use std::cell::Cell;
+use std::ops::Deref;
+
 use godot::classes::{
-    CollisionObject3D, Engine, PhysicsBody3D, PhysicsDirectSpaceState3D, PhysicsServer3D,
-    PhysicsShapeQueryParameters3D, StaticBody3D,
+    Engine, PhysicsBody3D, PhysicsDirectSpaceState3D, PhysicsServer3D, PhysicsShapeQueryParameters3D,
 };
 use godot::prelude::*;
 use godot::sys::{self, GodotFfi};
@@ -12,23 +14,24 @@ use super::method_bind::{Method, alive, pointer};
 macro_rules! calls {
     ($($field:ident: $class:literal $name:literal $hash:literal,)*) => {
         pub struct PhysicsCalls {
-            /// Both outlive every node.
+            /// Outlives every node.
             server: Gd<PhysicsServer3D>,
-            engine: Gd<Engine>,
+            clock: EngineClock,
+            /// Counts the calls to [`begin`](Self::begin).
+            round: Cell<u64>,
             $($field: Method,)*
         }
 
         impl PhysicsCalls {
             pub fn new() -> Self {
-                let (server, engine) = (PhysicsServer3D::singleton(), Engine::singleton());
-                Self { server, engine, $($field: Method::find($class, $name, $hash),)* }
+                let (server, clock) = (PhysicsServer3D::singleton(), EngineClock::new());
+                Self { server, clock, round: Cell::new(1), $($field: Method::find($class, $name, $hash),)* }
             }
         }
     };
 }
 
 calls! {
-    frame: "Engine" "get_physics_frames" 3905245786,
     is_active: "PhysicsServer3D" "space_is_active" 4155700596,
     space: "PhysicsServer3D" "body_get_space" 3814569979,
     layers: "PhysicsServer3D" "body_get_collision_layer" 2198884583,
@@ -51,7 +54,70 @@ calls! {
     intersect_shape: "PhysicsDirectSpaceState3D" "intersect_shape" 3762137681,
 }
 
+pub struct EngineClock {
+    /// Outlives every node.
+    engine: Gd<Engine>,
+    physics_frames: Method,
+    ticks_per_second: Method,
+    time_scale: Method,
+}
+
+impl EngineClock {
+    pub fn new() -> Self {
+        Self {
+            engine: Engine::singleton(),
+            physics_frames: Method::find("Engine", "get_physics_frames", 3905245786),
+            ticks_per_second: Method::find("Engine", "get_physics_ticks_per_second", 3905245786),
+            time_scale: Method::find("Engine", "get_time_scale", 191475506),
+        }
+    }
+
+    pub fn physics_frame(&self) -> u64 {
+        // SAFETY: the engine is alive, and the method returns an integer.
+        unsafe { self.physics_frames.call(self.engine.obj_sys(), &[]) }
+    }
+
+    pub fn ticks_per_second(&self) -> f64 {
+        // SAFETY: the engine is alive, and the method returns an integer.
+        unsafe { self.ticks_per_second.call::<i64>(self.engine.obj_sys(), &[]) as f64 }
+    }
+
+    pub fn time_scale(&self) -> f64 {
+        // SAFETY: the engine is alive, and the method returns a float.
+        unsafe { self.time_scale.call(self.engine.obj_sys(), &[]) }
+    }
+}
+
+/// A node that is checked to be alive once in each round of calls, and not at each call.
+pub struct Polled<T: GodotClass> {
+    node: Gd<T>,
+    checked_round: Cell<u64>,
+}
+
+impl<T: GodotClass> Polled<T> {
+    pub fn new(node: Gd<T>) -> Self {
+        Self { node, checked_round: Cell::new(0) }
+    }
+}
+
+impl<T: GodotClass> Deref for Polled<T> {
+    type Target = Gd<T>;
+
+    fn deref(&self) -> &Gd<T> {
+        &self.node
+    }
+}
+
 impl PhysicsCalls {
+    #[inline(always)]
+    fn object<T: GodotClass>(&self, node: &Polled<T>) -> sys::GDExtensionObjectPtr {
+        if node.checked_round.get() != self.round.get() {
+            alive(node);
+            node.checked_round.set(self.round.get());
+        }
+        node.obj_sys()
+    }
+
     /// # Safety
     /// `method` is the server's, takes a RID and at most one integer, and returns an `R`.
     #[inline(always)]
@@ -70,9 +136,10 @@ impl PhysicsCalls {
         answer
     }
 
-    pub fn frame(&self) -> u64 {
-        // SAFETY: the engine is alive, and the method returns an integer.
-        unsafe { self.frame.call(self.engine.obj_sys(), &[]) }
+    /// Begins a round of calls, during which no script may run. Returns the number of the physics frame.
+    pub fn begin(&self) -> u64 {
+        self.round.update(|round| round + 1);
+        self.clock.physics_frame()
     }
 
     pub fn is_active(&self, space: Rid) -> bool {
@@ -148,32 +215,35 @@ impl PhysicsCalls {
     }
 
     #[inline(always)]
-    pub fn global_transform(&self, node: &Gd<impl Inherits<Node3D>>) -> Transform3D {
+    pub fn global_transform(&self, node: &Polled<impl Inherits<Node3D>>) -> Transform3D {
         // SAFETY: the node is a live Node3D, and the method returns a transform.
-        unsafe { self.global_transform.call(alive(node), &[]) }
+        unsafe { self.global_transform.call(self.object(node), &[]) }
     }
 
     /// The constant linear and angular velocities.
+    ///
+    /// # Safety
+    /// `body` is a `StaticBody3D`.
     #[inline(always)]
-    pub fn conveyor(&self, body: &Gd<StaticBody3D>) -> [Vector3; 2] {
-        let body = alive(body);
-        // SAFETY: the body is a live StaticBody3D, and both return vectors.
+    pub unsafe fn conveyor(&self, body: &Polled<PhysicsBody3D>) -> [Vector3; 2] {
+        let body = self.object(body);
+        // SAFETY: the body is alive and of their class, and both return vectors.
         unsafe { [self.linear_velocity.call(body, &[]), self.angular_velocity.call(body, &[])] }
     }
 
     /// Whether a shape owner is disabled, and its transform.
     #[inline(always)]
-    pub fn owner(&self, body: &Gd<impl Inherits<CollisionObject3D>>, owner: u32) -> (bool, Transform3D) {
-        let (body, owner) = (alive(body), &[owner.into()]);
+    pub fn owner(&self, body: &Polled<PhysicsBody3D>, owner: u32) -> (bool, Transform3D) {
+        let (body, owner) = (self.object(body), &[owner.into()]);
         // SAFETY: the body is a live CollisionObject3D; both take an owner, and return a bool and a transform.
         unsafe { (self.owner_disabled.call::<u8>(body, owner) != 0, self.owner_transform.call(body, owner)) }
     }
 
     /// Replaces `list` by the body's collision exceptions.
     #[inline(always)]
-    pub fn exceptions(&self, body: &Gd<PhysicsBody3D>, list: &mut AnyArray) {
+    pub fn exceptions(&self, body: &Polled<PhysicsBody3D>, list: &mut AnyArray) {
         // SAFETY: the body is a live PhysicsBody3D, and `list` is a live array for Godot to assign to.
-        unsafe { self.exceptions.call_into(alive(body), &[], list.sys_mut()) }
+        unsafe { self.exceptions.call_into(self.object(body), &[], list.sys_mut()) }
     }
 
     /// Replaces `hits` by those of `query` at `transform`.

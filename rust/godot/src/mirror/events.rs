@@ -1,4 +1,4 @@
-//! The changes that Godot announces: nodes that come and go, and shape resources that are edited.
+//! The changes that Godot announces: nodes that come and go.
 //!
 //! A node that has left the tree may be freed on another thread at any time, so nothing here leads to one.
 
@@ -7,13 +7,13 @@ use std::collections::{BTreeMap, BTreeSet, HashMap, VecDeque};
 use std::rc::Rc;
 
 use foothold_sim::level::BodyId;
-use godot::classes::object::ConnectFlags;
 use godot::classes::{
-    Area3D, CollisionPolygon3D, CollisionShape3D, CsgShape3D, GridMap, Joint3D, PhysicsBody3D, Shape3D, SoftBody3D,
+    Area3D, CollisionPolygon3D, CollisionShape3D, CsgShape3D, GridMap, Joint3D, PhysicsBody3D, SoftBody3D,
 };
 use godot::prelude::*;
 
 use crate::bindings::convert::ToSim;
+use crate::bindings::physics_calls::Polled;
 
 /// How many of the bodies that have left the tree are remembered.
 const MAX_DEPARTED: usize = 128;
@@ -38,11 +38,10 @@ pub struct Inbox {
     pub open: BTreeMap<(InstanceId, usize), BodyId>,
     pub removed: Vec<BodyId>,
     pub reshaped: BTreeSet<BodyId>,
-    pub edited_shapes: BTreeSet<Rid>,
     /// The generators in the tree, and those so new that Godot may not have made their colliders.
     pub generators: BTreeSet<InstanceId>,
     pub unbuilt: BTreeSet<InstanceId>,
-    pub characters: BTreeMap<BodyId, Gd<PhysicsBody3D>>,
+    pub characters: BTreeMap<BodyId, Polled<PhysicsBody3D>>,
     pub joints_and_soft_bodies: BTreeSet<InstanceId>,
     pub areas: BTreeMap<InstanceId, Gd<Area3D>>,
     /// The last body nodes to leave the tree, newest first, and how many ever have.
@@ -75,7 +74,7 @@ impl Inbox {
             Some(Role::Body) => _ = self.added.insert(id),
             Some(Role::Character) => {
                 let body = node.clone().cast::<PhysicsBody3D>();
-                self.characters.insert(body.get_rid().to_sim(), body);
+                self.characters.insert(body.get_rid().to_sim(), Polled::new(body));
             }
             Some(Role::Generator) => {
                 self.added.insert(id);
@@ -133,12 +132,6 @@ pub struct FootholdListener {
 impl FootholdListener {
     /// Internal.
     #[func]
-    fn on_shape_edited(&self, shape: Rid) {
-        self.inbox.borrow_mut().edited_shapes.insert(shape);
-    }
-
-    /// Internal.
-    #[func]
     fn on_built(&self) {
         self.inbox.borrow_mut().unbuilt.clear();
     }
@@ -149,8 +142,6 @@ pub struct SceneEvents {
     pub inbox: Rc<RefCell<Inbox>>,
     /// Its connections end with it.
     listener: Gd<FootholdListener>,
-    on_shape_edited: Callable,
-    changed: StringName,
 }
 
 impl SceneEvents {
@@ -159,8 +150,7 @@ impl SceneEvents {
         let inbox = Rc::<RefCell<Inbox>>::default();
         let listener = Gd::from_object(FootholdListener { inbox: inbox.clone() });
         let on_built = listener.callable("on_built");
-        let on_shape_edited = listener.callable("on_shape_edited");
-        let events = Self { inbox: inbox.clone(), on_shape_edited, listener, changed: "changed".into() };
+        let events = Self { inbox: inbox.clone(), listener };
         for (signal, added) in [("node_added", true), ("node_removed", false)] {
             let (inbox, on_built) = (inbox.clone(), on_built.clone());
             events.connect(tree, signal, move |arguments| {
@@ -186,11 +176,5 @@ impl SceneEvents {
     pub fn connect(&self, tree: &Gd<SceneTree>, signal: &'static str, hear: impl FnMut(&[&Variant]) + 'static) {
         // In the editor, gdext's own `connect` warns of a closure at each reload and at exit, even of an ended one.
         tree.clone().call("connect", vslice![signal, Callable::from_linked_fn(signal, &self.listener, hear)]);
-    }
-
-    pub fn follow_shape(&self, shape: &mut Gd<Shape3D>, rid: Rid) {
-        // Deferred, since games edit shapes on other threads. Counted, so that following one twice is no error.
-        let flags = ConnectFlags::DEFERRED | ConnectFlags::REFERENCE_COUNTED;
-        shape.connect_flags(&self.changed, &self.on_shape_edited.bind(vslice![rid]), flags);
     }
 }

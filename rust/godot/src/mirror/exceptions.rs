@@ -17,6 +17,7 @@ use super::physics::{Backend, Physics};
 use super::scene::GodotScene;
 use super::source::Source;
 use crate::bindings::convert::ToSim;
+use crate::bindings::physics_calls::Polled;
 
 /// Frames between two reads of a list with an entry that has no node, which may be an error each time.
 const DOUBTFUL_INTERVAL: u64 = 60;
@@ -57,7 +58,7 @@ impl Exceptions {
             let Source::Node(source) = &body.source else { continue };
             // While it was far away, a body that acts may have been given exceptions with others that are gone now.
             let (step, departures) = std::mem::replace(&mut body.exceptions_read, (self.step, inbox.departures));
-            if step + 1 < self.step && source.fixed.is_none() {
+            if step + 1 < self.step && !source.is_fixed {
                 remove_freed(physics, body.rid, inbox.departed.iter().take(inbox.departures - departures));
             }
             self.read(physics, inbox, body.rid.to_sim(), &source.node);
@@ -81,7 +82,7 @@ impl Exceptions {
     }
 
     #[inline(always)]
-    fn read(&mut self, physics: &Physics, inbox: &Inbox, body: BodyId, node: &Gd<PhysicsBody3D>) {
+    fn read(&mut self, physics: &Physics, inbox: &Inbox, body: BodyId, node: &Polled<PhysicsBody3D>) {
         let known = if self.lists.is_empty() { None } else { self.lists.get(&body) };
         match known {
             Some(list) if list.due_frame > physics.frame.get() => return,
@@ -94,7 +95,7 @@ impl Exceptions {
         }
     }
 
-    fn store(&mut self, physics: &Physics, inbox: &Inbox, body: BodyId, node: &Gd<PhysicsBody3D>) {
+    fn store(&mut self, physics: &Physics, inbox: &Inbox, body: BodyId, node: &Polled<PhysicsBody3D>) {
         let others = (0..self.answer.len()).filter_map(|it| self.answer.at(it).try_to::<Gd<PhysicsBody3D>>().ok());
         let bodies: Vec<_> = others.map(|other| (other.instance_id(), other.get_rid())).collect();
         if self.lists.get(&body).map_or(&[][..], |list| &list.bodies) != bodies {

@@ -9,6 +9,7 @@ mod probe;
 mod report;
 mod scene;
 mod shape_data;
+mod shape_edits;
 mod source;
 #[cfg(feature = "editor")]
 mod view;
@@ -107,6 +108,11 @@ impl Mirror {
 
     pub fn is_jolt(&self) -> bool {
         self.scene.physics.backend == Backend::Jolt
+    }
+
+    /// Whether physics runs on a thread of its own.
+    pub fn is_threaded(&self) -> bool {
+        self.scene.physics.is_threaded
     }
 
     /// The `Joint3D` and `SoftBody3D` nodes in the tree.

@@ -28,7 +28,7 @@ pub struct Physics {
     pub space: Rid,
     /// Not held, so that a mirror does not keep its world alive.
     world: InstanceId,
-    is_threaded: bool,
+    pub is_threaded: bool,
     /// Whether the space, and the bodies' direct states, may not be used now.
     pub is_locked: Cell<bool>,
     pub frame: Cell<u64>,
@@ -71,8 +71,9 @@ impl Physics {
         physics
     }
 
+    /// Call before any read, if a script may have run since the last.
     pub fn read_clock(&self) {
-        self.frame.set(self.calls.frame());
+        self.frame.set(self.calls.begin());
         let is_stepping = self.is_threaded && !Engine::singleton().is_in_physics_frame();
         self.is_locked.set(is_stepping || !self.world.lookup_validity());
     }

@@ -1,6 +1,6 @@
 //! A Godot world, as the cache asks for it.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
 use foothold_mirror::{
@@ -18,6 +18,7 @@ use super::physics::{Backend, Physics};
 use super::probe::Probe;
 use super::report::Reports;
 use super::shape_data::{ServerShape, is_slow_to_read};
+use super::shape_edits::ShapeEdits;
 use super::source::Source;
 use crate::bindings::convert::{ToEngine, ToSim};
 
@@ -41,8 +42,9 @@ pub struct GodotScene {
     pub unread: BTreeSet<usize>,
     probe: Probe,
     reports: Reports,
-    /// The shapes of the body whose parts were last reloaded that have resources.
-    resources: BTreeSet<Rid>,
+    shape_edits: Rc<ShapeEdits>,
+    /// The resources of the shapes of the body whose parts were last reloaded.
+    resources: BTreeMap<Rid, InstanceId>,
     /// A generator has been added, and its bodies have yet to be searched for.
     awaits_generator: bool,
 }
@@ -56,7 +58,8 @@ impl GodotScene {
             unread: BTreeSet::new(),
             probe: Probe::new(),
             reports: Reports::default(),
-            resources: BTreeSet::new(),
+            shape_edits: Rc::new(ShapeEdits::new()),
+            resources: BTreeMap::new(),
             awaits_generator: false,
         }
     }
@@ -123,7 +126,7 @@ impl Scene for GodotScene {
 
     fn take_events(&mut self) -> Vec<Event> {
         let (mut inbox, mut events) = (self.events.inbox.borrow_mut(), Vec::new());
-        while let Some(shape) = inbox.edited_shapes.pop_first() {
+        for shape in self.shape_edits.take() {
             events.push(Event::ShapeEdited(ShapeId(shape.to_u64())));
         }
         while let Some(body) = inbox.reshaped.pop_first() {
@@ -186,11 +189,11 @@ impl Scene for GodotScene {
         let count = self.physics.calls.shape_count(*rid);
         body.reload_owners(count, |mut shape| {
             let rid = shape.get_rid();
-            // Polls see the edits of the rest.
-            if self.resources.insert(rid)
+            // Polls see the edits of the rest, until they have been near for long enough to be worth following.
+            if self.resources.insert(rid, shape.instance_id_unchecked()).is_none()
                 && (count > MAX_POLLED_PARTS || is_slow_to_read(self.physics.server.shape_get_type(rid)))
             {
-                self.events.follow_shape(&mut shape, rid);
+                self.shape_edits.follow(&mut shape, rid);
             }
         });
     }
@@ -212,9 +215,11 @@ impl Scene for GodotScene {
     }
 
     fn shape(&mut self, slot: usize, ShapeId(shape): ShapeId) -> Box<dyn ShapeData> {
-        let is_announced =
-            self.resources.contains(&Rid::new(shape)) || matches!(self.bodies[slot].source, Source::Csg(_));
-        Box::new(ServerShape::new(self.physics.clone(), Rid::new(shape), is_announced))
+        let (physics, rid) = (self.physics.clone(), Rid::new(shape));
+        Box::new(match self.resources.get(&rid) {
+            Some(&resource) => ServerShape::of_resource(physics, rid, resource, &self.shape_edits),
+            None => ServerShape::new(physics, rid, matches!(self.bodies[slot].source, Source::Csg(_))),
+        })
     }
 
     fn report(&mut self, slot: usize, part: Option<usize>, fault: Fault) {

@@ -10,9 +10,10 @@ use godot::classes::physics_server_3d::ShapeType;
 use godot::prelude::*;
 
 use super::physics::{Backend, Physics};
+use super::shape_edits::ShapeEdits;
 use crate::bindings::convert::ToSim;
 
-/// Steps between two reads of a slow shape that touches nobody, and whose resource announces its edits.
+/// Steps between two reads of a shape that touches nobody, and whose resource announces its edits.
 const ANNOUNCED_INTERVAL: u64 = 8;
 /// Godot Physics copies a mesh to describe it, so it is asked for about this many triangles a step, on average.
 const COPIED_TRIANGLES_PER_STEP: u64 = 256;
@@ -23,8 +24,10 @@ pub struct ServerShape {
     physics: Rc<Physics>,
     rid: Rid,
     kind: ShapeType,
-    /// Whether a resource or a CSG node tells of its edits.
+    /// Whether a resource or a CSG node tells of its edits, or could.
     is_announced: bool,
+    /// The resource of a shape that is quick to read, until it is followed.
+    unfollowed: Option<(InstanceId, Rc<ShapeEdits>)>,
     /// What the server last said of a box or a sphere.
     bytes: Option<[u64; 3]>,
     geometry: Geometry,
@@ -131,9 +134,16 @@ impl Geometry {
 impl ServerShape {
     pub fn new(physics: Rc<Physics>, rid: Rid, is_announced: bool) -> Self {
         let kind = physics.server.shape_get_type(rid);
-        let mut shape = Self { physics, rid, kind, is_announced, bytes: None, geometry: Geometry::Blank };
+        let geometry = Geometry::Blank;
+        let mut shape = Self { physics, rid, kind, is_announced, unfollowed: None, bytes: None, geometry };
         shape.read();
         shape
+    }
+
+    /// The shape of a resource. One that is slow to read has been followed already.
+    pub fn of_resource(physics: Rc<Physics>, rid: Rid, resource: InstanceId, edits: &Rc<ShapeEdits>) -> Self {
+        let shape = Self::new(physics, rid, true);
+        Self { unfollowed: (!is_slow_to_read(shape.kind)).then(|| (resource, edits.clone())), ..shape }
     }
 
     /// Returns whether it has changed.
@@ -165,10 +175,20 @@ impl ShapeData for ServerShape {
             }
             _ => 0,
         };
-        match self.is_announced && is_slow_to_read(self.kind) {
+        match self.is_announced && self.unfollowed.is_none() {
             true if copying > MAX_ANNOUNCED_COPY_STEPS => [u64::MAX; 2],
             true => [copying + ANNOUNCED_INTERVAL, copying],
             false => [copying; 2],
+        }
+    }
+
+    fn follow(&mut self) {
+        // A body still has the shape, so its resource is not being freed.
+        if let Some((resource, edits)) = self.unfollowed.take() {
+            match Gd::try_from_instance_id(resource) {
+                Ok(mut resource) => edits.follow(&mut resource, self.rid),
+                Err(_) => self.is_announced = false,
+            }
         }
     }
 

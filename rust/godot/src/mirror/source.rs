@@ -4,11 +4,12 @@ use foothold_mirror::{Origin, PartFlags, PartPlacement, Placement, ShapeId, Stat
 use foothold_sim::glam::DVec3;
 use foothold_sim::level::{BodyKind, OneWay};
 use godot::classes::physics_server_3d::{BodyMode, BodyParameter};
-use godot::classes::{CollisionObject3D, CollisionShape3D, CsgShape3D, GridMap, PhysicsBody3D, Shape3D, StaticBody3D};
+use godot::classes::{CollisionObject3D, CollisionShape3D, CsgShape3D, GridMap, PhysicsBody3D, Shape3D};
 use godot::prelude::*;
 
 use super::physics::Physics;
 use crate::bindings::convert::ToSim;
+use crate::bindings::physics_calls::Polled;
 
 /// A shape node that characters meet only from above.
 pub trait OneWayShape {
@@ -19,18 +20,18 @@ pub trait OneWayShape {
 pub enum Source {
     Node(BodyNode),
     /// One of the bodies that a GridMap has made.
-    Octant(Gd<GridMap>),
+    Octant(Polled<GridMap>),
     /// A GridMap's cells, until it has made its bodies.
-    Cells(Gd<GridMap>, Vec<(Gd<Shape3D>, Transform3D)>),
-    Csg(Gd<CsgShape3D>),
+    Cells(Polled<GridMap>, Vec<(Gd<Shape3D>, Transform3D)>),
+    Csg(Polled<CsgShape3D>),
     /// Made straight on the server, and perhaps attached to an object.
     Server(Option<InstanceId>),
 }
 
 pub struct BodyNode {
-    pub node: Gd<PhysicsBody3D>,
-    /// The same node, if it is a StaticBody3D or an AnimatableBody3D.
-    pub fixed: Option<Gd<StaticBody3D>>,
+    pub node: Polled<PhysicsBody3D>,
+    /// It is a StaticBody3D or an AnimatableBody3D.
+    pub is_fixed: bool,
     is_character: bool,
     /// For each part.
     pub owners: Vec<Option<ShapeOwner>>,
@@ -49,9 +50,9 @@ fn plain(Transform3D { basis: Basis { rows: [x, y, z] }, origin }: Transform3D) 
 
 impl Source {
     pub fn of_node(node: Gd<PhysicsBody3D>) -> Self {
-        let fixed = node.clone().try_cast().ok();
-        let is_character = fixed.is_none() && node.is_class("CharacterBody3D");
-        Self::Node(BodyNode { node, fixed, is_character, owners: Vec::new() })
+        let is_fixed = node.is_class("StaticBody3D");
+        let is_character = !is_fixed && node.is_class("CharacterBody3D");
+        Self::Node(BodyNode { node: Polled::new(node), is_fixed, is_character, owners: Vec::new() })
     }
 
     /// The source of a body that a query has found, which is attached to `object`.
@@ -60,14 +61,14 @@ impl Source {
         let Some(node) = node.filter(|node| node.is_inside_tree()) else { return Self::Server(object) };
         match_class! { node,
             body @ PhysicsBody3D => if body.get_rid() == rid { Self::of_node(body) } else { Self::Server(object) },
-            map @ GridMap => Self::Octant(map),
-            csg @ CsgShape3D => Self::Csg(csg),
+            map @ GridMap => Self::Octant(Polled::new(map)),
+            csg @ CsgShape3D => Self::Csg(Polled::new(csg)),
             _ => Self::Server(object),
         }
     }
 
     pub fn of_cells(map: Gd<GridMap>) -> Self {
-        let Some(library) = map.get_mesh_library() else { return Self::Cells(map, Vec::new()) };
+        let Some(library) = map.get_mesh_library() else { return Self::Cells(Polled::new(map), Vec::new()) };
         let (items, scale) = (library.get_item_list(), Vector3::splat(map.get_cell_scale()));
         let mut parts = Vec::new();
         for cell in map.get_used_cells().iter_shared() {
@@ -81,7 +82,7 @@ impl Source {
                 }));
             }
         }
-        Self::Cells(map, parts)
+        Self::Cells(Polled::new(map), parts)
     }
 
     pub fn origin(&self) -> Origin {
@@ -131,8 +132,9 @@ impl Source {
         let (calls, mut status) = (&physics.calls, Status::default());
         match self {
             Self::Cells(map, _) => return Status { layers: map.get_collision_layer(), ..status },
-            Self::Node(BodyNode { fixed: Some(fixed), .. }) => {
-                let [velocity, spin] = calls.conveyor(fixed);
+            Self::Node(BodyNode { node, is_fixed: true, .. }) => {
+                // SAFETY: `is_fixed` says that it is a StaticBody3D.
+                let [velocity, spin] = unsafe { calls.conveyor(node) };
                 (status.surface_velocity, status.surface_spin) = (velocity.to_sim(), spin.to_sim());
             }
             Self::Node(BodyNode { is_character: true, .. }) => status.kind = BodyKind::Character,

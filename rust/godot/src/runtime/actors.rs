@@ -87,7 +87,7 @@ impl Actor {
         let mut actor = Self {
             activity: Activity::of(&node),
             glide: DVec3::ZERO,
-            handle: Handle::of(&node.clone().upcast()),
+            handle: Handle::of(&node),
             told: Told::of(character),
             seen: Transform3D::new(state.frame().rotation().to_engine() * upright, state.position().to_engine()),
             belongings,
@@ -98,7 +98,7 @@ impl Actor {
             scale: None,
             has_plain_parent: has_plain_parent(&node),
             teleports: character.teleport_count(),
-            server_body: ServerBody::default(),
+            server_body: ServerBody::of(character, &node),
             cut: false,
             node,
         };
@@ -167,9 +167,9 @@ impl Actor {
     /// Godot does not tell when a signal is connected.
     #[inline(always)]
     pub(super) fn read_connections(&self, character: &mut Character, bodies: &Bodies, names: &Names) {
-        let has_mind = bodies.is_connected(&self.handle, &names.step_started);
+        let [has_mind, reports_bumps] = bodies.are_connected(&self.handle, [&names.step_started, &names.bumped]);
         character.saved_input = if has_mind { SavedInput::All } else { SavedInput::Actions };
-        character.reports_bumps = bodies.is_connected(&self.handle, &names.bumped);
+        character.reports_bumps = reports_bumps;
     }
 
     /// What to write to the node, if it does not show the character's state.
@@ -210,14 +210,20 @@ impl Actor {
 }
 
 /// The node that places the level round `node`: its parent, or that of the outermost body that it is part of.
-fn level_root(node: &Gd<AnimatableBody3D>) -> Option<Gd<Node3D>> {
-    let parent_of = |node: &Gd<Node3D>| node.get_parent_node_3d().filter(|_| !node.is_set_as_top_level());
-    let line = std::iter::successors(Some(node.clone().upcast()), parent_of);
-    parent_of(&line.filter(|node| node.clone().try_cast::<PhysicsBody3D>().is_ok()).last()?)
+fn level_root(node: &Node3D) -> Option<Gd<Node3D>> {
+    let (mut root, body_class) = (node.get_parent_node_3d(), PhysicsBody3D::class_id().to_gstring());
+    let mut above = root.clone();
+    while let Some(node) = above {
+        above = node.get_parent_node_3d();
+        if node.is_class(&body_class) {
+            root = above.clone();
+        }
+    }
+    root
 }
 
-fn has_plain_parent(node: &Gd<AnimatableBody3D>) -> bool {
-    parent_transform(&node.clone().upcast()) == Transform3D::IDENTITY && !node.is_scale_disabled()
+fn has_plain_parent(node: &Node3D) -> bool {
+    parent_transform(node) == Transform3D::IDENTITY && !node.is_scale_disabled()
 }
 
 fn report(result: Result<(), impl std::fmt::Display>) {

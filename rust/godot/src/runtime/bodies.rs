@@ -28,11 +28,20 @@ pub(super) struct Handle {
     pub id: InstanceId,
     object: sys::GDExtensionObjectPtr,
     pub rid: Rid,
+    /// The body's direct state, through which it moves for less than through the server.
+    state: Option<(InstanceId, sys::GDExtensionObjectPtr)>,
 }
 
 impl Handle {
-    pub fn of(node: &Gd<CollisionObject3D>) -> Self {
-        Self { id: node.instance_id(), object: alive(node), rid: node.get_rid() }
+    pub fn of(node: &Gd<impl Inherits<CollisionObject3D>>) -> Self {
+        let rid = node.upcast_ref::<CollisionObject3D>().get_rid();
+        Self { id: node.instance_id_unchecked(), object: alive(node), rid, state: None }
+    }
+
+    /// Call only if physics has no thread of its own, since a direct state goes round the server's queue.
+    pub fn take_direct_state(&mut self) {
+        let state = PhysicsServer3D::singleton().body_get_direct_state(self.rid);
+        self.state = state.map(|state| (state.instance_id_unchecked(), state.obj_sys()));
     }
 
     #[inline(always)]
@@ -49,6 +58,7 @@ pub(super) struct Bodies {
     get_layers: Method,
     get_mask: Method,
     set_state: Method,
+    set_state_transform: Method,
     connections: Connections,
 }
 
@@ -63,6 +73,7 @@ impl Bodies {
             get_layers: Method::find("CollisionObject3D", "get_collision_layer", 3905245786),
             get_mask: Method::find("CollisionObject3D", "get_collision_mask", 3905245786),
             set_state: Method::find("PhysicsServer3D", "body_set_state", 599977762),
+            set_state_transform: Method::find("PhysicsDirectBodyState3D", "set_transform", 2952846383),
             connections: Connections::new(),
         }
     }
@@ -80,8 +91,9 @@ impl Bodies {
     }
 
     #[inline(always)]
-    pub fn is_connected(&self, node: &Handle, signal: &StringName) -> bool {
-        node.object().is_some_and(|object| unsafe { self.connections.exist(object, signal) })
+    pub fn are_connected(&self, node: &Handle, [first, second]: [&StringName; 2]) -> [bool; 2] {
+        let Some(object) = node.object() else { return [false; 2] };
+        unsafe { [self.connections.exist(object, first), self.connections.exist(object, second)] }
     }
 
     /// The global transform, the layers and the mask.
@@ -121,6 +133,10 @@ impl Bodies {
 
     #[inline(always)]
     fn tell_server(&self, node: &Handle, transform: &Transform3D) {
+        if let Some((_, state)) = node.state.filter(|(id, _)| id.lookup_validity()) {
+            // SAFETY: it is a live direct state, and the method takes a transform.
+            return unsafe { self.set_state_transform.call_with(state, &[pointer(transform)]) };
+        }
         let (rid, state, value) = (node.rid.to_u64(), i64::from(BodyState::TRANSFORM.ord()), transform.to_variant());
         let arguments = [pointer(&rid), pointer(&state), value.var_sys().cast()];
         unsafe { self.set_state.call_with::<()>(self.server.obj_sys(), &arguments) };

@@ -3,11 +3,11 @@
 use std::cell::Cell;
 use std::rc::Weak;
 
-use godot::classes::Engine;
 use godot::classes::tween::{TweenPauseMode, TweenProcessMode};
 use godot::prelude::*;
 
 use super::Simulation;
+use crate::bindings::physics_calls::EngineClock;
 
 /// Godot has no hook at that point. But physics timers run after `_physics_process` and deferred calls, and tweens run
 /// next, in the order that they were made: so a timer makes a tween that steps. A tween does not run if the game kills
@@ -15,7 +15,7 @@ use super::Simulation;
 /// the physics server, so areas under a character would trail it by a tick if every step were made there.
 pub(super) struct Clock {
     tree: Gd<SceneTree>,
-    engine: Gd<Engine>,
+    engine: EngineClock,
     connections: [(&'static str, Callable); 2],
     /// The length of the frames since the last step.
     frame_seconds: Cell<f64>,
@@ -41,7 +41,7 @@ impl Clock {
         });
         let on_timer = calling("foothold_timer", simulation, move |simulation| {
             end_tick.call_deferred(&[]);
-            if simulation.clock.engine.get_time_scale() > 0.0
+            if simulation.clock.engine.time_scale() > 0.0
                 && let Some(mut tween) = simulation.clock.tree.clone().create_tween()
             {
                 tween.set_process_mode(TweenProcessMode::PHYSICS);
@@ -67,7 +67,7 @@ impl Clock {
         for (signal, handler) in &connections {
             tree.connect(*signal, handler);
         }
-        Self { tree, engine: Engine::singleton(), connections, frame_seconds: Cell::new(0.0), is_due: Cell::new(false) }
+        Self { tree, engine: EngineClock::new(), connections, frame_seconds: Cell::new(0.0), is_due: Cell::new(false) }
     }
 
     /// The length of the frames since the last call.
@@ -81,16 +81,16 @@ impl Clock {
 
     /// The length of a step by hand.
     pub fn tick_seconds(&self) -> f64 {
-        1.0 / f64::from(self.engine.get_physics_ticks_per_second())
+        1.0 / self.engine.ticks_per_second()
     }
 
     /// The length of an automatic step.
     pub fn scaled_seconds(&self) -> f64 {
-        self.tick_seconds() * self.engine.get_time_scale()
+        self.tick_seconds() * self.engine.time_scale()
     }
 
     pub fn physics_frame(&self) -> u64 {
-        self.engine.get_physics_frames()
+        self.engine.physics_frame()
     }
 }
 

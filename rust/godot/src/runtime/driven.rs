@@ -32,11 +32,13 @@ impl Activity {
 
     pub fn of(body: &Gd<AnimatableBody3D>) -> Self {
         use godot::classes::node::ProcessMode;
+        if body.can_process() {
+            return Self::Running;
+        }
         let mut modes = std::iter::successors(Some(body.clone().upcast::<Node>()), |node| node.get_parent())
             .map(|node| node.get_process_mode());
         match modes.find(|&mode| mode != ProcessMode::INHERIT) {
             Some(ProcessMode::DISABLED) => Self::Disabled { solid: body.get_disable_mode() != DisableMode::REMOVE },
-            _ if body.can_process() => Self::Running,
             _ => Self::Paused,
         }
     }
@@ -46,7 +48,6 @@ impl Activity {
     }
 }
 
-pub(super) fn parent_transform(node: &Gd<Node3D>) -> Transform3D {
-    let parent = node.get_parent_node_3d().filter(|_| !node.is_set_as_top_level());
-    parent.map_or(Transform3D::IDENTITY, |parent| parent.get_global_transform())
+pub(super) fn parent_transform(node: &Node3D) -> Transform3D {
+    node.get_parent_node_3d().map_or(Transform3D::IDENTITY, |parent| parent.get_global_transform())
 }

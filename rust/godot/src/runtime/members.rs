@@ -38,6 +38,9 @@ impl Simulation {
         let mut actor = Actor::new(node, &mut character, belongings, &self.bodies);
         if self.mirror().is_jolt() {
             actor.server_body.start_static(actor.handle.rid);
+            if !self.mirror().is_threaded() {
+                actor.handle.take_direct_state();
+            }
         }
         self.with(|parts, world| (parts.actors.insert(id, actor), world.insert(id, character)));
         id

@@ -46,7 +46,7 @@ fn rehomed(home: Transform3D, from: Transform3D, to: Transform3D) -> Transform3D
 
 impl Platform {
     pub fn new(node: Gd<AnimatableBody3D>, waypoints: Vec<DVec3>, travel: Travel, progress: Option<Progress>) -> Self {
-        let (activity, handle) = (Activity::of(&node), Handle::of(&node.clone().upcast()));
+        let (activity, handle) = (Activity::of(&node), Handle::of(&node));
         let (node, progress) = (node.upcast::<Node3D>(), progress.filter(|progress| progress.has_set_off));
         let (local, seen, parent) = (node.get_transform(), node.get_global_transform(), parent_transform(&node));
         let home = progress.map_or(local, |progress| rehomed(progress.home, progress.local, local));

@@ -36,6 +36,7 @@ impl ShapeData for ReadShape {
     fn refresh_intervals(&self) -> [u64; 2] {
         [0; 2]
     }
+    fn follow(&mut self) {}
     fn build(&self) -> Option<Result<Shape, ShapeError>> {
         Some(Shape::cuboid(self.1))
     }

@@ -12,14 +12,16 @@ pub fn fit_capsule(body: &mut Gd<CollisionObject3D>, size: [f64; 2]) {
     let mut owners = body.get_shape_owners().to_vec().into_iter().map(|owner| owner as u32);
     let owner = owners.find(|&owner| body.shape_owner_get_owner(owner).as_ref() == Some(&this));
     let owner = owner.unwrap_or_else(|| body.create_shape_owner(&this));
+    body.shape_owner_set_transform(owner, center(size));
     if body.shape_owner_get_shape_count(owner) == 0 {
-        body.shape_owner_add_shape(owner, &CapsuleShape3D::new_gd());
-    }
-    // It is resized and not replaced, or it would leave every area and enter it again.
-    if let Some(Ok(mut shape)) = body.shape_owner_get_shape(owner, 0).map(Gd::try_cast) {
+        // It is sized first, since each change to a shape that a body has makes the engine build the body again.
+        let mut shape = CapsuleShape3D::new_gd();
+        resize(&mut shape, size);
+        body.shape_owner_add_shape(owner, &shape);
+    } else if let Some(Ok(mut shape)) = body.shape_owner_get_shape(owner, 0).map(Gd::try_cast) {
+        // It is resized and not replaced, or it would leave every area and enter it again.
         resize(&mut shape, size);
     }
-    body.shape_owner_set_transform(owner, center(size));
 }
 
 /// The radius and height that a character has now.
@@ -38,13 +40,18 @@ fn center([_, height]: [f64; 2]) -> Transform3D {
 }
 
 /// Keeps the capsule at the size of a character that grows only as it finds room.
-#[derive(Default)]
 pub(super) struct Capsule {
     size: [f64; 2],
     wireframe: Option<Box<Wireframe>>,
 }
 
 impl Capsule {
+    /// `body` has been fitted to `character` already.
+    pub fn of(character: &Character, body: &CollisionObject3D) -> Self {
+        let size = current_size(character);
+        Self { size, wireframe: Wireframe::new(body, size).map(Box::new) }
+    }
+
     #[inline(always)]
     pub fn follow(&mut self, character: &Character, body: impl FnOnce() -> Gd<CollisionObject3D>) {
         if self.size != current_size(character) {
@@ -67,7 +74,7 @@ struct Wireframe {
 }
 
 impl Wireframe {
-    fn new(body: &Gd<CollisionObject3D>, size: [f64; 2]) -> Option<Self> {
+    fn new(body: &CollisionObject3D, size: [f64; 2]) -> Option<Self> {
         if !body.get_tree().is_debugging_collisions_hint() {
             return None;
         }

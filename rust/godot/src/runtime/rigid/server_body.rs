@@ -2,8 +2,8 @@
 
 use foothold_sim::Character;
 use foothold_sim::rigid::Effort;
-use godot::classes::PhysicsServer3D;
 use godot::classes::physics_server_3d::{BodyMode, BodyState};
+use godot::classes::{CollisionObject3D, PhysicsServer3D};
 use godot::prelude::*;
 
 use super::capsule::Capsule;
@@ -24,7 +24,6 @@ pub(in crate::runtime) enum Mode {
     Dynamic,
 }
 
-#[derive(Default)]
 pub(in crate::runtime) struct ServerBody {
     /// None until it is first set.
     mode: Option<Mode>,
@@ -35,6 +34,10 @@ pub(in crate::runtime) struct ServerBody {
 }
 
 impl ServerBody {
+    pub fn of(character: &Character, body: &CollisionObject3D) -> Self {
+        Self { mode: None, linger: 0, capsule: Capsule::of(character, body), effort: Effort::default(), dynamic: None }
+    }
+
     /// Call when Godot may have set the body's mode.
     pub fn forget_mode(&mut self) {
         self.mode = None;
