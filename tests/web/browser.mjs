@@ -8,7 +8,7 @@ import { tmpdir } from "node:os";
 import { basename, extname, join } from "node:path";
 
 // In CSS pixels, held sideways.
-const SCREEN = { width: 844, height: 390 };
+export const SCREEN = { width: 844, height: 390 };
 const TYPES = { ".html": "text/html", ".js": "text/javascript", ".wasm": "application/wasm" };
 const FLAGS = [
   "--headless",

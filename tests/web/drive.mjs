@@ -6,7 +6,7 @@ import { once } from "node:events";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 
-import { Phone, serve } from "./browser.mjs";
+import { Phone, SCREEN, serve } from "./browser.mjs";
 
 const STEP_LIMIT_MS = 60_000;
 // The lines under an error that say where it came from.
@@ -73,21 +73,25 @@ async function runAndJump() {
 
 /** Drags a fifth of the screen, while `meanwhile` moves any other finger, and returns how far the camera turned. */
 async function turnCamera(meanwhile) {
+  // A finger that is down keeps the camera from swinging back.
+  await phone.touch(1, [0.55, 0.3]);
+  await ask("wait", 30);
   const before = await ask("look");
-  for (let step = 0; step <= 6; step++) {
+  for (let step = 1; step <= 6; step++) {
     await phone.touch(1, [0.55 + (0.2 * step) / 6, 0.3]);
     await meanwhile?.(step);
   }
+  await ask("wait", 30);
+  const turn = before.yaw - (await ask("look")).yaw;
   await phone.liftFingers();
-  await ask("wait", 60);
-  return before.yaw - (await ask("look")).yaw;
+  return turn;
 }
 
 async function dragCamera() {
   const { feet, stick } = await ask("look");
   const alone = await turnCamera();
   await screenshot("3-camera-dragged");
-  assert.ok(alone > 25 && alone < 60, `it turned by ${alone} degrees`);
+  assert.ok(Math.abs(alone - 0.2 * SCREEN.width * 0.25) < 2, `it turned by ${alone} degrees`);
   assert.deepEqual((await ask("look")).feet, feet);
   // The thumb stays within the stick's dead zone, so that the camera has nobody to follow.
   const withThumb = await turnCamera((step) => phone.touch(0, [stick[0] + 0.003 * (step % 2), stick[1]]));

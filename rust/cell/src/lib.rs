@@ -5,3 +5,6 @@
 //! that costs more than all the rest of a call into a node. This one wakes them only if one is waiting.
 
 pub mod blocking;
+
+/// What gdext uses without threads, as on the web. With one thread, the same cell never waits.
+pub use blocking as panicking;

@@ -37,6 +37,11 @@ pub fn run(workspace: &Workspace, args: &Args) -> Result<()> {
 
     announce("Playing the recipe with the editor's library");
     play(&mut godot.in_project(&project))?;
+    // A Mac would refuse a library whose signed bytes have changed.
+    if cfg!(target_os = "linux") {
+        announce("Reloading a changed library in the editor");
+        reload(&godot, &project)?;
+    }
     if let Some(template) = godot.release_template() {
         announce("Playing the recipe as an exported game");
         let game = folder.path().join("game");
@@ -56,6 +61,27 @@ fn play(game: &mut Command) -> Result<()> {
     let result = log.lines().find(|line| line.starts_with("The recipe works"));
     println!("{}", result.with_context(|| format!("the recipe did not finish:\n{log}"))?);
     Ok(())
+}
+
+/// Has reload.gd swap the editor's library for one in which a method has another name.
+fn reload(godot: &Godot, project: &Path) -> Result<()> {
+    const OLD: &[u8] = b"state_hash";
+    const NEW: &[u8] = b"state_hush";
+    let name = Library { platform: Platform::host()?, editor: true }.file_name();
+    let library = project.join(ADDON).join("bin").join(name);
+    let original = fs::read(&library)?;
+    let mut changed = original.clone();
+    for (start, _) in original.windows(OLD.len()).enumerate().filter(|&(_, word)| word == OLD) {
+        changed[start..start + NEW.len()].copy_from_slice(NEW);
+    }
+    fs::write(library.with_added_extension("changed"), changed)?;
+    let settings = project.join("project.godot");
+    fs::write(&settings, format!("{PROJECT}\n[autoload]\n\nReload=\"*res://reload.gd\"\n"))?;
+    let mut editor = godot.in_project(project);
+    let log = run_cleanly(editor.args(["--headless", "--editor", "--"]).arg(&library), TIME_LIMIT)?;
+    ensure!(log.contains("The new code runs"), "the editor kept the old library:\n{log}");
+    fs::write(settings, PROJECT)?;
+    Ok(fs::write(library, original)?)
 }
 
 fn export(godot: &Godot, project: &Path, template: &Path, game: &Path) -> Result<()> {
