@@ -102,7 +102,7 @@ impl Watch {
         }
         let count = self.bodies.len();
         self.bodies.retain(|&(id, key)| {
-            if !registry.bodies.get(key).is_some_and(|it| it.handle.id == id) {
+            if registry.bodies.get(key).is_none_or(|it| it.handle.id != id) {
                 return false;
             }
             registry.poll(cx, key);

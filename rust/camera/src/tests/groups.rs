@@ -27,7 +27,10 @@ fn a_wandering_group_keeps_its_margin_under_any_lens_and_up() {
             let rooms = group.iter().flat_map(Target::ends).map(|end| room(&view, &lens.zoomed(rig.zoom()), end));
             tightest = rooms.fold(tightest, f64::min);
         }
-        assert!(tightest > 1.0 - 1e-6 && (tightest < 1.0 + 1e-6 || lens.orthographic || rig.zoom() < 1.1), "{kind:?}: {tightest}");
+        assert!(
+            tightest > 1.0 - 1e-6 && (tightest < 1.0 + 1e-6 || lens.orthographic || rig.zoom() < 1.1),
+            "{kind:?}: {tightest}"
+        );
     }
 }
 

@@ -1,6 +1,6 @@
 //! What is read, kept and let go of.
 
-use foothold_collision::{Aabb, BodyId, Filter, Level, Owner};
+use foothold_collision::{Aabb, BodyId, Filter, Frame, Level, Owner};
 use foothold_mirror::{Counts, Fault, MAX_POLLED_PARTS, Origin};
 use glam::{DVec3, Vec3};
 
@@ -87,7 +87,10 @@ fn carry(level: &Level, region: &Aabb) -> f64 {
     let mut carried = f64::NAN;
     level.pieces(region, Filter { mask: 1, exceptions: &[] }, &mut |piece, _| {
         let Owner::Collider { leaf, .. } = piece.owner else { unreachable!() };
-        carried = level.motion(leaf, DVec3::ZERO, DVec3::ZERO, 1.0).map_or(0.0, |(motion, _)| motion.shift.x);
+        carried = level
+            .view(&Frame::IDENTITY)
+            .motion(leaf, DVec3::ZERO, DVec3::ZERO, 1.0)
+            .map_or(0.0, |(motion, _)| motion.shift.x);
     });
     carried
 }

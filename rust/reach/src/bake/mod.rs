@@ -42,10 +42,12 @@ pub enum BakeError {
     NoFloor,
 }
 
+type Work = Pin<Box<dyn Future<Output = Result<Map, BakeError>>>>;
+
 /// A bake that goes on a slice at a time, for where there are no threads.
 pub struct SlicedBake {
     progress: Arc<Progress>,
-    work: Option<Pin<Box<dyn Future<Output = Result<Map, BakeError>>>>>,
+    work: Option<Work>,
 }
 
 impl SlicedBake {
