@@ -36,9 +36,9 @@ jobs:
       - uses: actions/checkout@v4
       - uses: dtolnay/rust-toolchain@1.95.0
         with:
-          targets: aarch64-unknown-linux-gnu, wasm32-unknown-unknown
+          targets: aarch64-unknown-linux-gnu, wasm32-unknown-unknown, x86_64-pc-windows-gnu
       - uses: Swatinem/rust-cache@v2
-      - run: sudo apt-get update && sudo apt-get install -y gcc-aarch64-linux-gnu qemu-user
+      - run: sudo apt-get update && sudo apt-get install -y gcc-aarch64-linux-gnu qemu-user gcc-mingw-w64-x86-64 wine
       - run: cargo xtask determinism
       - run: cargo xtask fuzz --seconds 30
 
@@ -47,23 +47,34 @@ jobs:
       fail-fast: false
       matrix:
         include:
-          # The oldest Ubuntu, so that the libraries load with older versions of glibc.
-          - { target: linux-x86_64, os: ubuntu-22.04, triples: x86_64-unknown-linux-gnu }
-          - { target: linux-arm64, os: ubuntu-22.04-arm, triples: aarch64-unknown-linux-gnu }
+          # A library needs the glibc that it was linked against, so these are built in an old system's container.
+          - { target: linux-x86_64, os: ubuntu-latest, container: "rust:1-bullseye", triples: x86_64-unknown-linux-gnu }
+          - target: linux-arm64
+            os: ubuntu-24.04-arm
+            container: rust:1-bullseye
+            triples: aarch64-unknown-linux-gnu
           - { target: windows, os: windows-latest, triples: x86_64-pc-windows-msvc }
           - { target: macos, os: macos-latest, triples: "aarch64-apple-darwin, x86_64-apple-darwin" }
           - { target: ios, os: macos-latest, triples: aarch64-apple-ios }
           - target: android
             os: ubuntu-latest
             triples: aarch64-linux-android, armv7-linux-androideabi, x86_64-linux-android
+          - { target: web, os: ubuntu-latest, triples: wasm32-unknown-emscripten }
     name: libraries (${{ matrix.target }})
     runs-on: ${{ matrix.os }}
+    container: ${{ matrix.container }}
     timeout-minutes: 90
     steps:
       - uses: actions/checkout@v4
       - uses: dtolnay/rust-toolchain@1.95.0
         with:
           targets: ${{ matrix.triples }}
+          components: rust-src
+      # The version that Godot's official templates are built with.
+      - uses: mymindstorm/setup-emsdk@v14
+        if: matrix.target == 'web'
+        with:
+          version: 4.0.20
       - uses: Swatinem/rust-cache@v2
         with:
           key: ${{ matrix.target }}
@@ -142,9 +153,30 @@ jobs:
           name: example-apk
           path: target/example.apk
 
+  web:
+    needs: package
+    runs-on: ubuntu-latest
+    timeout-minutes: 30
+    steps:
+      - uses: actions/checkout@v4
+      - uses: dtolnay/rust-toolchain@1.95.0
+      - uses: actions/download-artifact@v4
+        with:
+          name: package
+          path: target/dist
+      - run: unzip -o target/dist/*.zip
+      - run: |
+          template=web_dlink_nothreads_debug.zip
+          cargo xtask check-web --no-build "$(bash .github/fetch-templates.sh $template)/$template"
+      - uses: actions/upload-artifact@v4
+        if: always()
+        with:
+          name: web-screenshots
+          path: target/web-check/*.png
+
   release:
     if: github.ref_type == 'tag'
-    needs: [test, determinism, check-package, android]
+    needs: [test, determinism, check-package, android, web]
     runs-on: ubuntu-latest
     permissions:
       contents: write
