@@ -27,6 +27,9 @@ pub struct Hit {
 /// Advances to the primitive's tangent plane again and again, which never oversteps something convex.
 /// Returns the share of `way` that was free, and the point and normal of the touch.
 pub fn first_touch(primitive: &Primitive, from: Segment, way: DVec3, radius: f64) -> Option<(f64, DVec3, DVec3)> {
+    if matches!(primitive, Primitive::Triangle(face) if face.is_passed_by(&from, way, radius + HIT_GAP * 100.0)) {
+        return None;
+    }
     let mut fraction = 0.0;
     let mut approach = None;
     for _ in 0..MAX_ADVANCES {

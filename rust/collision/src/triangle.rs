@@ -63,6 +63,20 @@ impl Triangle {
         self.edges().iter().all(|(a, b)| (b - a).cross(point - a).dot(self.normal) >= 0.0)
     }
 
+    /// Whether `segment`, swept by `way`, stays more than `margin` outside one of the edges, as seen along `way`.
+    /// It is a quick test that most misses pass.
+    #[inline]
+    pub(super) fn is_passed_by(&self, segment: &Segment, way: DVec3, margin: f64) -> bool {
+        let way = way * way.dot(self.normal).signum();
+        let [a, b, c] = self.corners;
+        [(a, b, c), (b, c, a), (c, a, b)].into_iter().any(|(from, to, opposite)| {
+            let outward = (to - from).cross(way);
+            let gap = outward.dot(segment.bottom - from) + (outward.y * segment.length).min(0.0)
+                - outward.dot(opposite - from).max(0.0);
+            gap > 0.0 && gap * gap > margin * margin * outward.length_squared() && outward.length_squared() > MIN_AREA
+        })
+    }
+
     pub(super) fn distance_to(&self, segment: &Segment, within: f64) -> Option<Distance> {
         let bottom = self.normal.dot(segment.bottom - self.corners[0]);
         let top = bottom + self.normal.y * segment.length;

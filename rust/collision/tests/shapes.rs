@@ -3,7 +3,7 @@
 use std::f32::consts::TAU;
 
 use fastrand::Rng;
-use foothold_collision::{Body, BodyId, Hit, Level, Shape, ShapeError};
+use foothold_collision::{Aabb, Body, BodyId, Hit, Level, Segment, Shape, ShapeError, first_touch};
 use glam::{DAffine3, DVec3, EulerRot, Quat, Vec3};
 
 fn level_of(shape: Shape) -> Level {
@@ -87,4 +87,23 @@ fn a_large_uneven_mesh_loses_no_triangle() {
     for center in centers.iter().map(|center| center.as_dvec3()) {
         assert!(level.ray(center + DVec3::Y * 0.01, center - DVec3::Y * 0.01, 1).is_some(), "nothing at {center}");
     }
+}
+
+#[test]
+fn a_cast_stops_at_a_triangle_no_later_than_samples_along_it_touch() {
+    let (mut rng, mut touches) = (Rng::with_seed(5), 0);
+    for _ in 0..4000 {
+        let shape = Shape::mesh(vec![[(); 3].map(|()| in_cube(&mut rng))], true).unwrap();
+        let from = Segment { bottom: in_cube(&mut rng).as_dvec3() * 2.0, length: rng.f64() * f64::from(rng.u8(..2)) };
+        let (way, radius) = (in_cube(&mut rng).as_dvec3() - from.bottom, 0.02 + rng.f64() * 0.4);
+        shape.primitives(&DAffine3::IDENTITY, &Aabb::EVERYWHERE, |_, face| {
+            let at = |share: f64| Segment { bottom: from.bottom + way * share, ..from };
+            let mut shares = (0..=64).map(|sample| f64::from(sample) / 64.0);
+            if let Some(share) = shares.find(|&it| face.distance_to(&at(it), radius).is_some()).filter(|&it| it > 0.0) {
+                assert!(first_touch(&face, from, way, radius).is_some_and(|touch| touch.0 <= share), "{face:?}");
+                touches += 1;
+            }
+        });
+    }
+    assert!(touches > 500);
 }

@@ -10,6 +10,8 @@ use std::ptr::from_ref;
 use godot::prelude::*;
 use godot::sys;
 
+use super::lazy_methods::direct;
+
 #[derive(Clone, Copy)]
 pub struct Method(sys::GDExtensionMethodBindPtr);
 
@@ -18,9 +20,7 @@ impl Method {
     pub fn find(class: &str, name: &str, hash: i64) -> Self {
         let (class_name, method_name) = (StringName::from(class), StringName::from(name));
         // SAFETY: both names outlive the call.
-        let bind = unsafe {
-            sys::interface_fn!(classdb_get_method_bind)(class_name.string_sys(), method_name.string_sys(), hash)
-        };
+        let bind = unsafe { (direct().find)(class_name.string_sys(), method_name.string_sys(), hash) };
         assert!(!bind.is_null(), "this Godot has no {class}.{name}");
         Self(bind)
     }
@@ -60,7 +60,7 @@ impl Method {
         result: sys::GDExtensionTypePtr,
     ) {
         // SAFETY: as the caller promises.
-        unsafe { sys::interface_fn!(object_method_bind_ptrcall)(self.0, object, arguments.as_ptr().cast(), result) }
+        unsafe { (direct().ptrcall)(self.0, object, arguments.as_ptr().cast(), result) }
     }
 }
 
