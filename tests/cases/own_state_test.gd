@@ -63,8 +63,8 @@ func test_a_newcomer_never_takes_the_state_of_one_that_has_gone():
 	var saved: PackedByteArray = world.save_state()
 	gone.free()
 	var newcomer = character(Vector3(9, 0, 0))
-	expect_error("ids differ")
-	check_eq(world.load_state(saved), ERR_INVALID_DATA)
+	expect_warning("1 thing that this level does not have")
+	check_eq(world.load_state(saved), OK)
 	check_eq(newcomer.position, Vector3(9, 0, 0))
 
 

@@ -82,10 +82,12 @@ func test_signals_fire_again_once_the_future_is_forgotten():
 
 
 func test_a_foreign_state_or_a_bad_path_changes_nothing():
+	world.level_name = "cave"
 	var saved := world.save_state()
-	character(Vector3.LEFT * 5)
+	_play(5)
+	world.level_name = "tower"
 	var before := world.state_hash()
-	expect_error("from another world")
+	expect_error("from another level")
 	check_eq(world.load_state(saved), ERR_INVALID_DATA)
 	expect_error("cannot read")
 	check_eq(world.load_state_file("user://no_such.fhstate"), ERR_FILE_NOT_FOUND)

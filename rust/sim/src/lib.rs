@@ -52,8 +52,9 @@ pub use settings::{
 };
 pub use stepper::{Outcome, StepOptions, Stepper};
 pub use world::{
-    AirTime, MAX_GAME_BYTES, MAX_OBJECTS, MAX_STATE_BYTES, PlatformId, SavedPlatform, ScriptedJumpId,
-    ScriptedJumpState, Snapshot, StateError, VariablesId, World,
+    AirTime, Change, EntityId, Gone, MAX_GAME_BYTES, MAX_OBJECTS, MAX_SPAWNED, MAX_STATE_BYTES, PlatformId, Prefab,
+    Roster, SavedPlatform, ScriptedJumpId, ScriptedJumpState, Snapshot, Spawn, SpawnError, StateError, VariablesId,
+    World,
 };
 
 /// Times that differ by less than this many seconds are the same: sums of steps are not exact.

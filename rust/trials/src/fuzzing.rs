@@ -65,7 +65,9 @@ pub fn state(bytes: &[u8]) {
     let (loaded, hash) = (game.world.snapshot(), game.world.state_hash());
     // A capsule that is held to more than its own size is cut to that, so sizes may differ.
     let motion = |it: &SavedCharacter| (it.state.position(), it.state.velocity(), it.state.facing(), it.state.pose());
-    assert!(loaded.characters.iter().map(motion).eq(snapshot.characters.iter().map(motion)));
+    for saved in &snapshot.characters {
+        assert!(loaded.characters.iter().filter(|it| it.id == saved.id).all(|it| motion(it) == motion(saved)));
+    }
     game.world.load_state(&loaded.to_bytes()).expect("its own state");
     assert_eq!(game.world.state_hash(), hash);
     (0..3).for_each(|_| drop(game.play()));

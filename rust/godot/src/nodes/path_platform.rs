@@ -92,13 +92,18 @@ impl IAnimatableBody3D for PathPlatform {
                     // Godot moves the wireframes of Visible Collision Shapes on that notification.
                     let has_wireframes = self.base().get_tree().is_debugging_collisions_hint();
                     self.base_mut().set_notify_transform(has_wireframes);
-                    let id = simulation.add_platform(self.to_gd().upcast(), self.offsets(), self.travel, self.progress);
+                    let leave = |node: Gd<Node>| node.cast::<Self>().bind_mut().leave();
+                    let id = simulation.add_platform(
+                        self.to_gd().upcast(),
+                        self.offsets(),
+                        self.travel,
+                        self.progress,
+                        leave,
+                    );
                     (simulation, id)
                 });
             }
-            Node3DNotification::EXIT_WORLD => {
-                self.progress = self.place.take().and_then(|(simulation, id)| simulation.remove_platform(id));
-            }
+            Node3DNotification::EXIT_WORLD => self.leave(),
             _ if Activity::changes_on(what) => {
                 if let Some((simulation, id)) = &*self.place {
                     simulation.set_platform_activity(*id, Activity::of(&self.base()));
@@ -126,6 +131,10 @@ impl PathPlatform {
     /// The waypoints, in its parent's space.
     pub fn offsets(&self) -> Vec<DVec3> {
         self.waypoints.as_slice().iter().map(|offset| offset.to_sim()).collect()
+    }
+
+    fn leave(&mut self) {
+        self.progress = self.place.take().and_then(|(simulation, id)| simulation.remove_platform(id));
     }
 
     fn edit(&mut self, change: impl FnOnce(&mut Travel)) {

@@ -40,8 +40,6 @@ node_class! {
         #[init(val = Button::new(Action::jump()))]
         button: Button,
         lift: MainThread<(Rc<Simulation>, Rc<Lift>)>,
-        /// The one that it last had.
-        id: Option<ScriptedJumpId>,
     }
     properties {
         /// The input action that starts it, which is added with Space and gamepad A if the project lacks it.
@@ -191,13 +189,7 @@ impl INode for ScriptedJump {
     fn on_notification(&mut self, what: NodeNotification) {
         match what {
             NodeNotification::ENTER_TREE => self.enter(),
-            NodeNotification::EXIT_TREE => {
-                if let Some((simulation, lift)) = self.lift.take() {
-                    simulation.world_mut().remove_scripted_jump(lift.id);
-                    let _reentrant = self.base_mut();
-                    lift.put_down();
-                }
-            }
+            NodeNotification::EXIT_TREE => self.leave(),
             NodeNotification::PAUSED | NodeNotification::UNPAUSED => {
                 self.button.let_go();
                 self.update();
@@ -253,11 +245,12 @@ impl ScriptedJump {
     fn enter(&mut self) {
         let this = self.to_gd();
         let Some(simulation) = Simulation::of_any(&this.clone().upcast()) else { return };
-        let id = simulation.admit(|world| world.add_scripted_jump(self.id, ScriptedJumpState::default()));
+        let id = simulation.claim(&this.clone().upcast(), None, |node| node.cast::<Self>().bind_mut().leave());
+        let id = simulation.world_mut().add_scripted_jump(Some(id.cast()), ScriptedJumpState::default());
         let (target, lifted, landed) = Default::default();
         let lift = Rc::new(Lift { node: this.clone(), id, target, lifted, landed });
         simulation.observe(Rc::<Lift>::downgrade(&lift));
-        (*self.lift, self.id) = (Some((simulation, lift)), Some(id));
+        *self.lift = Some((simulation, lift));
         self.update();
         self.button.action.ensure();
         relay::attach(&mut self.base_mut(), Wants { frames: None, ticks: true, events: true }, move |heard| {
@@ -265,6 +258,14 @@ impl ScriptedJump {
                 Self::request(this.clone());
             }
         });
+    }
+
+    fn leave(&mut self) {
+        if let Some((simulation, lift)) = self.lift.take() {
+            simulation.world_mut().remove_scripted_jump(lift.id);
+            let _reentrant = self.base_mut();
+            lift.put_down();
+        }
     }
 
     fn is_pressed_on(&mut self, heard: &Heard) -> bool {

@@ -30,6 +30,12 @@ node_class! {
         #[var(get, set)]
         auto_step: PhantomVar<bool>,
 
+        /// The scenes that [method spawn] may add. A state names each by its place in this list, so add new ones at the
+        /// end. Empty allows none.
+        #[export_group(name = "Saved States")]
+        #[export]
+        spawnable_scenes: Array<Option<Gd<PackedScene>>>,
+
         /// How many steps have been taken. [method load_state] sets it back.
         #[var(get, no_set)]
         tick: PhantomVar<i64>,
@@ -37,6 +43,7 @@ node_class! {
         #[var(get, set)]
         game_state: PhantomVar<PackedByteArray>,
 
+        level: GString,
         settings: Arc<Settings>,
         simulation: MainThread<Weak<Simulation>>,
         /// What other threads may read of it.
@@ -44,7 +51,12 @@ node_class! {
         /// The default node is in no tree and belongs to its simulation, so only others keep it alive.
         kept: MainThread<Rc<Simulation>>,
     }
-    properties {}
+    properties {
+        /// What tells this level's states from another's, which are refused. Empty goes by the paths of its scenes.
+        /// After moving a scene, give its old path here to keep its saved games.
+        #[export]
+        level_name: GString = level, then rename_level;
+    }
     api {
         /// Fires inside each step, before anything moves, on re-simulated ticks too.
         #[signal]
@@ -56,6 +68,10 @@ node_class! {
         /// Fires after a state has been loaded, so that the game can read [member game_state] back.
         #[signal]
         pub fn state_loaded();
+        /// Fires for each new instance, whether [method spawn] has made it or a load has. Connect its signals here, or in
+        /// its own [code]_ready[/code].
+        #[signal]
+        fn spawned(node: Gd<Node3D>);
 
         /// The node that configures the world that `node` is in, or else that world's default one.
         #[func]
@@ -73,18 +89,43 @@ node_class! {
             }
         }
 
+        /// Adds one of [member spawnable_scenes] under this node, at a global transform, as part of the state: loads,
+        /// replays and rooms undo and redo it. Null, with a message, if it cannot. At most 10,000 exist at once.
+        #[func(gd_self)]
+        fn spawn(this: Gd<Self>, scene: Option<Gd<PackedScene>>, transform: Transform3D) -> Option<Gd<Node3D>> {
+            let simulation = Self::running(&this, "spawn")?;
+            let (host, listed) = (this.clone().upcast(), scene.and_then(|scene| this.bind().listed(&scene)));
+            let spawned = match listed {
+                _ if simulation.host().as_ref() != Some(&host) => Err("this is not the PlatformerWorld in charge of the tree's world".into()),
+                Some((index, scene)) => simulation.spawn(&host, index, &scene, transform),
+                None => Err("the scene is not in spawnable_scenes".into()),
+            };
+            checked::report::<Self, _>(spawned.map_err(|why| format!("nothing was spawned: {why}")))
+        }
+
+        /// Takes out a spawned node, or any node of the level, until an earlier state is loaded. It is disabled at once,
+        /// and leaves the tree once the calling script is done: within the step, or else before the next step or save.
+        #[func(gd_self)]
+        fn despawn(this: Gd<Self>, node: Option<Gd<Node>>) {
+            if let Some(simulation) = Self::running(&this, "despawn") {
+                let despawned = node.ok_or("the node is null").and_then(|node| simulation.despawn(node));
+                checked::report::<Self, _>(despawned.map_err(|why| format!("nothing was despawned: {why}")));
+            }
+        }
+
         /// All that a step changes. It does not hold the level.
         #[func(gd_self)]
         pub fn save_state(this: Gd<Self>) -> PackedByteArray {
             Self::running(&this, "save_state").map(|it| it.snapshot().to_bytes().as_slice().into()).unwrap_or_default()
         }
 
-        /// Goes back to a state saved with the same characters and path platforms. Damaged or foreign bytes are refused
-        /// with a message, and change nothing.
+        /// Goes back to a state of this level, spawning and despawning to match it. What the level has gained since stays
+        /// as it is, and what it has lost is skipped with a warning. Damaged bytes, or another level's, are refused with
+        /// a message and change nothing.
         #[func(gd_self)]
         pub fn load_state(this: Gd<Self>, bytes: PackedByteArray) -> Error {
             let Some(simulation) = Self::running(&this, "load_state") else { return Error::ERR_UNCONFIGURED };
-            let loaded = foothold_sim::Snapshot::from_bytes(bytes.as_slice()).and_then(|state| simulation.restore(&state));
+            let loaded = foothold_sim::Snapshot::from_bytes(bytes.as_slice()).and_then(|state| simulation.load_state(state));
             let loaded = loaded.map_err(|error| format!("the state was not loaded: {error}"));
             checked::report::<Self, _>(loaded).map_or(Error::ERR_INVALID_DATA, |()| Error::OK)
         }
@@ -196,6 +237,17 @@ impl PlatformerWorld {
         node.bind_mut().settings = settings;
         node.bind_mut().link(simulation);
         node
+    }
+
+    /// A scene's place in `spawnable_scenes`, and the scene there, which may be another copy of its file.
+    fn listed(&self, scene: &Gd<PackedScene>) -> Option<(u32, Gd<PackedScene>)> {
+        let all = || (0..).zip(self.spawnable_scenes.iter_shared()).filter_map(|(index, it)| Some((index, it?)));
+        let path = || Some(scene.get_path()).filter(|path| !path.is_empty());
+        all().find(|it| it.1 == *scene).or_else(|| all().find(|it| Some(it.1.get_path()) == path()))
+    }
+
+    fn rename_level(&mut self) {
+        self.settings.set_level_name(&self.level.to_string());
     }
 
     fn link(&mut self, simulation: &Rc<Simulation>) {

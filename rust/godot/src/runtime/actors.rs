@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex};
 
 use foothold_sim::glam::{DQuat, DVec3};
 use foothold_sim::level::is_usable_pose;
-use foothold_sim::{CapsuleSettings, Character, CharacterId, Movement, SavedInput};
+use foothold_sim::{CapsuleSettings, Character, Movement, SavedInput};
 use godot::classes::{AnimatableBody3D, PhysicsBody3D};
 use godot::prelude::*;
 
@@ -41,8 +41,6 @@ impl SharedMovement {
 pub struct Belongings {
     pub voice: Voice,
     pub movement: Arc<SharedMovement>,
-    /// The id that it last had.
-    pub id: Option<CharacterId>,
     /// The node that its respawn position moves with, and where that was.
     pub root: Option<(InstanceId, Transform3D)>,
 }

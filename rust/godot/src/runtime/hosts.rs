@@ -2,7 +2,7 @@
 
 use std::cell::RefCell;
 use std::rc::Rc;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use std::sync::{Arc, Mutex};
 
 use foothold_sim::{Limited, Rules, World};
@@ -33,15 +33,25 @@ fn report(result: Result<(), foothold_sim::BadValue>) {
 pub struct Settings {
     pub rules: Mutex<Rules>,
     pub is_manual: AtomicBool,
+    /// The hash of its `level_name`, or zero if it has none.
+    level: AtomicU64,
 }
 
 impl Default for Settings {
     fn default() -> Self {
-        Self { rules: project_rules().into(), is_manual: false.into() }
+        Self { rules: project_rules().into(), is_manual: false.into(), level: 0.into() }
     }
 }
 
 impl Settings {
+    pub fn set_level_name(&self, name: &str) {
+        self.level.store(if name.is_empty() { 0 } else { super::entities::level_hash(name) }, Ordering::Relaxed);
+    }
+
+    pub(super) fn level_hash(&self) -> Option<u64> {
+        Some(self.level.load(Ordering::Relaxed)).filter(|&hash| hash != 0)
+    }
+
     pub fn auto_step(&self) -> bool {
         !self.is_manual.load(Ordering::Relaxed)
     }
@@ -82,7 +92,13 @@ impl Drop for Hosts {
 
 impl Simulation {
     pub fn add_host(&self, node: Gd<Node3D>, settings: Arc<Settings>) {
+        self.note_host(&node.clone().upcast());
         self.parts.borrow_mut().hosts.in_tree.push((node, settings));
+    }
+
+    /// The node in charge, if the tree has one.
+    pub fn host(&self) -> Option<Gd<Node3D>> {
+        self.parts.borrow().hosts.in_tree.last().map(|(node, _)| node.clone())
     }
 
     pub fn remove_host(&self, settings: &Arc<Settings>) {

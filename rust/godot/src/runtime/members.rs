@@ -5,37 +5,34 @@ use std::rc::Rc;
 use foothold_sim::glam::DVec3;
 use foothold_sim::level::BodyId;
 use foothold_sim::path::Travel;
-use foothold_sim::{Character, CharacterId, PlatformId, World};
+use foothold_sim::{Character, CharacterId, EntityId, PlatformId};
 use godot::classes::AnimatableBody3D;
 use godot::prelude::*;
 
 use super::bodies::Placement;
 use super::platforms::Platform;
-use super::{Activity, Actor, Belongings, Progress, Simulation};
+use super::{Activity, Actor, Belongings, Leave, Progress, Simulation};
 use crate::bindings::convert::ToSim;
 
 impl Simulation {
-    /// Lends the world to what takes an id in it.
-    pub fn admit<Answer>(&self, add: impl FnOnce(&mut World) -> Answer) -> Answer {
-        self.with(|parts, world| {
-            parts.departures.restart_ids(world);
-            add(world)
-        })
-    }
-
     /// `wanted` is the id that the game has asked for.
     pub fn add_actor(
         &self,
         node: Gd<AnimatableBody3D>,
         mut character: Character,
         belongings: Belongings,
-        wanted: Option<CharacterId>,
+        wanted: Option<EntityId>,
+        leave: Leave,
     ) -> CharacterId {
-        let id = self.admit(|world| world.take_character_id(wanted.or(belongings.id)));
-        if let Some(CharacterId(taken)) = wanted.filter(|&wanted| wanted != id) {
-            godot_error!("PlatformerCharacter: state_id {taken} of {} is taken; it has a new one", node.get_path());
+        let id = self.claim(&node.clone().upcast(), wanted, leave).cast();
+        if let Some(EntityId(taken)) = wanted.filter(|wanted| wanted.cast::<CharacterId>() != id) {
+            godot_error!(
+                "PlatformerCharacter: state_id {taken} of {} is taken; it is known by its path",
+                node.get_path()
+            );
         }
         let mut actor = Actor::new(node, &mut character, belongings, &self.bodies);
+        self.parts.borrow_mut().notices.recall(id, &mut actor.told, &character);
         if self.mirror().is_jolt() {
             actor.server_body.start_static(actor.handle.rid);
             if !self.mirror().is_threaded() {
@@ -50,9 +47,11 @@ impl Simulation {
         self.hold(self.character_node(id)?.get_parent()?);
         self.with(|parts, world| {
             let (mut actor, character) = (parts.actors.remove(id)?, world.remove(id)?);
-            parts.departures.note(&actor.node);
+            if self.spawning.is_reconciling.get() {
+                parts.notices.remember(id, actor.told);
+            }
             actor.server_body.release(actor.handle.rid, &character);
-            Some((Belongings { id: Some(id), ..actor.belongings }, character))
+            Some((actor.belongings, character))
         })
     }
 
@@ -111,19 +110,17 @@ impl Simulation {
         waypoints: Vec<DVec3>,
         travel: Travel,
         progress: Option<Progress>,
+        leave: Leave,
     ) -> PlatformId {
+        let id = self.claim(&node.clone().upcast(), None, leave).cast();
         let platform = Platform::new(node, waypoints, travel, progress);
-        let id = self.admit(|world| platform.join(world, progress));
+        let id = platform.join(id, &mut self.world_mut(), progress);
         self.parts.borrow_mut().platforms.insert(id, platform);
         id
     }
 
     pub fn remove_platform(&self, id: PlatformId) -> Option<Progress> {
-        self.with(|parts, world| {
-            let platform = parts.platforms.remove(id)?;
-            parts.departures.note(&platform.node);
-            platform.leave(id, world)
-        })
+        self.with(|parts, world| parts.platforms.remove(id)?.leave(id, world))
     }
 
     pub fn set_platform_activity(&self, id: PlatformId, activity: Activity) {

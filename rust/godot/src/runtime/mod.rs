@@ -7,9 +7,9 @@ mod actors;
 mod bodies;
 mod clock;
 mod driven;
+mod entities;
 mod gravity;
 mod hosts;
-mod ids;
 mod members;
 mod moves;
 mod notices;
@@ -35,6 +35,7 @@ use godot_cell::blocking::{GdCell, MutGuard, RefGuard};
 
 pub use actors::{Actor, Belongings, SharedMovement};
 pub use driven::{Activity, prepare_driven_body};
+pub use entities::{Leave, stable_name};
 pub use hosts::{Settings, project_rules};
 pub use notices::{Notice, Voice};
 pub use observers::{Director, Saver, StepObserver};
@@ -57,6 +58,7 @@ pub struct Simulation {
     clock: clock::Clock,
     hooks: observers::Hooks,
     progress: Cell<step::Progress>,
+    spawning: entities::Spawning,
 }
 
 /// What goes with the world. Each part owns its data, and is lent what else it needs.
@@ -67,7 +69,6 @@ pub struct Parts {
     pub notices: notices::Notices,
     platforms: IdMap<PlatformId, platforms::Platform>,
     hosts: hosts::Hosts,
-    departures: ids::Departures,
     rigid: rigid::RigidBodies,
     regions: queries::Regions,
     zones: zones::Zones,
@@ -92,6 +93,7 @@ impl Simulation {
             clock: clock::Clock::start(tree.clone(), this),
             hooks: observers::Hooks::default(),
             progress: Cell::default(),
+            spawning: entities::Spawning::default(),
         }
     }
 

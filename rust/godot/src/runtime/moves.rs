@@ -39,8 +39,8 @@ pub struct ScriptHost<'a> {
 /// The characters that have more to do in a step than the built-in run and jump.
 #[derive(Default)]
 pub(super) struct Turns {
-    /// The nodes that have `step_started` connected.
-    pub minds: Vec<InstanceId>,
+    /// Those that have `step_started` connected, and their nodes.
+    pub minds: Vec<(CharacterId, InstanceId)>,
     pub with_moves: Vec<CharacterId>,
 }
 
@@ -100,9 +100,12 @@ impl Simulation {
         };
     }
 
-    pub(super) fn run_minds(&self, minds: &[InstanceId], seconds: f64) {
-        for mut node in minds.iter().filter_map(|&node| Gd::<Object>::try_from_instance_id(node).ok()) {
-            node.emit_signal(&self.names.step_started, &[seconds.to_variant()]);
+    pub(super) fn run_minds(&self, minds: &[(CharacterId, InstanceId)], seconds: f64) {
+        // An earlier mind may have despawned a later one.
+        for &(id, node) in minds.iter().filter(|(id, _)| self.parts.borrow().actors.get(*id).is_some()) {
+            if let Ok(mut node) = Gd::<Object>::try_from_instance_id(node) {
+                self.acting_for(id, || _ = node.emit_signal(&self.names.step_started, &[seconds.to_variant()]));
+            }
         }
     }
 
@@ -114,7 +117,8 @@ impl Simulation {
                 character.moves.slots().iter().any(|slot| slot.is_hosted() || handles.contains(&slot.handle))
             });
             if is_scripted {
-                run_moves(&mut ScriptHost { simulation: self, id, seconds, is_mirrored: false }, seconds);
+                let mut host = ScriptHost { simulation: self, id, seconds, is_mirrored: false };
+                self.acting_for(id, || run_moves(&mut host, seconds));
             }
             !is_scripted
         });

@@ -1,5 +1,7 @@
 //! What characters' signals have yet to tell, so that a tick which is simulated again tells nothing twice.
 
+use std::collections::BTreeMap;
+
 use foothold_sim::{Character, CharacterId, Contact, Event, EventDeduplicator, IdMap, MoveKey, Subject, World};
 use godot::prelude::*;
 
@@ -49,9 +51,28 @@ impl Told {
 pub struct Notices {
     pub announced: EventDeduplicator,
     pub(super) waiting: Vec<(Voice, Notice)>,
+    /// Of the characters that a load has removed. A repeated step may spawn them again, and they then go on from this.
+    pub(super) told_before: BTreeMap<CharacterId, Told>,
 }
 
 impl Notices {
+    pub(super) fn remember(&mut self, id: CharacterId, told: Told) {
+        self.told_before.insert(id, told);
+    }
+
+    pub(super) fn recall(&mut self, id: CharacterId, told: &mut Told, character: &Character) {
+        if let Some(Told { pose, active_move }) = self.told_before.remove(&id) {
+            let active_move = active_move.and_then(|(key, _)| Some((key, character.moves.get(key)?.handle)));
+            *told = Told { pose, active_move };
+        }
+    }
+
+    /// A node that has been despawned says no more.
+    pub(super) fn drop_those_of_absent_nodes(&mut self) {
+        let is_present = |id| Gd::<Node>::try_from_instance_id(id).is_ok_and(|node| node.is_inside_tree());
+        self.waiting.retain(|(voice, _)| is_present(voice.node));
+    }
+
     /// Takes the events of the step just taken. `is_new` is false for one that repeats a tick.
     pub(super) fn collect_events(
         &mut self,

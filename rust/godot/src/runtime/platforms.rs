@@ -18,7 +18,6 @@ pub struct Progress {
     home: Transform3D,
     local: Transform3D,
     journey: Journey,
-    id: PlatformId,
     has_set_off: bool,
 }
 
@@ -53,8 +52,8 @@ impl Platform {
         Self { activity, seen, node, handle, home, parent, waypoints, travel, shown: progress.map(|_| DAffine3::NAN) }
     }
 
-    pub fn join(&self, world: &mut World, progress: Option<Progress>) -> PlatformId {
-        let id = world.add_platform_again(progress.map(|progress| progress.id), self.handle.rid.to_sim(), self.path());
+    pub fn join(&self, id: PlatformId, world: &mut World, progress: Option<Progress>) -> PlatformId {
+        let id = world.add_platform_as(Some(id), self.handle.rid.to_sim(), self.path());
         if let Some(progress) = progress.filter(|progress| progress.has_set_off) {
             world.resume_platform(id, progress.journey);
         }
@@ -64,7 +63,7 @@ impl Platform {
     pub fn leave(&self, id: PlatformId, world: &mut World) -> Option<Progress> {
         let journey = world.platform_journey(id)?;
         world.remove_platform(id);
-        Some(Progress { home: self.home, local: self.local(), journey, id, has_set_off: self.shown.is_some() })
+        Some(Progress { home: self.home, local: self.local(), journey, has_set_off: self.shown.is_some() })
     }
 
     pub fn reroute(&mut self, id: PlatformId, world: &mut World, waypoints: Vec<DVec3>, travel: Travel) {

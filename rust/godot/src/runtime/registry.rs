@@ -9,19 +9,22 @@ use godot::classes::{Engine, Viewport, World3D};
 use godot::prelude::*;
 
 use super::Simulation;
+use super::entities::Entities;
 use crate::bindings::threads::is_main_thread;
 use crate::mirror::Mirror;
 
 /// What outlives a simulation, so that a death and a respawn do not mirror the level again.
 pub(super) struct Kept {
     pub mirror: RefCell<Mirror>,
+    pub entities: Entities,
     /// None while a simulation has it.
     pub level: RefCell<Option<Level>>,
 }
 
 impl Kept {
     fn new(world: &Gd<World3D>, tree: &Gd<SceneTree>) -> Rc<Self> {
-        let kept = Rc::new(Self { mirror: Mirror::new(world, tree).into(), level: RefCell::default() });
+        let (mirror, entities) = (Mirror::new(world, tree).into(), Entities::new(tree));
+        let kept = Rc::new(Self { mirror, entities, level: RefCell::default() });
         let this = Rc::downgrade(&kept);
         // With no simulation to do it, this lets go of a level that has been freed.
         kept.mirror.borrow().on_each_tick(tree, move || {

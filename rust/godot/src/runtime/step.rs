@@ -75,6 +75,7 @@ impl Simulation {
 
     /// The start of a physics tick, before the game's scripts.
     pub(super) fn begin_tick(&self) {
+        self.note_physics_frame(self.clock.physics_frame());
         self.with(|parts, world| {
             let is_unused = world.characters().next().is_none();
             self.mirror().start_tick(&mut world.level, is_unused);
@@ -117,6 +118,8 @@ impl Simulation {
             godot_error!("PlatformerWorld: step() was called from inside a step; it was ignored");
             return Outcome::default();
         }
+        self.catch_up();
+        self.copy_roster();
         let options = if let Cause::Director(options) = cause { Some(options) } else { None };
         let is_quiet = options.is_some_and(|options| options.quiet);
         let is_resimulating =
@@ -126,6 +129,7 @@ impl Simulation {
 
         self.gather_inputs(seconds, options);
         self.emit_on_hosts(&self.names.step_started, &[seconds.to_variant()]);
+        self.finish_changes();
         let mut turns = self.choose_who_steps(cause);
         self.run_minds(&turns.minds, seconds);
         self.read_zones(seconds);
@@ -136,14 +140,17 @@ impl Simulation {
         let mut outcome = self.move_everything(seconds, &turns.with_moves, options.is_some());
         self.show();
         if self.cross_zones(seconds) | self.emit_on_hosts(&self.names.step_ended, &[seconds.to_variant()]) {
+            self.finish_changes();
             self.settle_zones();
         }
+        self.end_spawning(is_resimulating);
         self.hooks.observers.each(|observer| observer.after_step(self));
         outcome.hash = options.and_then(|options| options.wants_hash).map(|version| self.state_hash_in(version));
 
         drop(stepping);
         self.announce();
         self.hooks.observers.each(|observer| observer.announce(self));
+        self.finish_changes();
         outcome
     }
 
@@ -168,7 +175,7 @@ impl Simulation {
                 let Some(character) = world.character_mut(id).filter(|_| !is_left_out) else { continue };
                 actor.read_connections(character, &self.bodies, &self.names);
                 if character.saved_input == SavedInput::All {
-                    turns.minds.push(actor.belongings.voice.node);
+                    turns.minds.push((id, actor.belongings.voice.node));
                 }
                 if character.has_moves() {
                     turns.with_moves.push(id);

@@ -13,6 +13,7 @@ sections! {
     Replay {
         1 scene, 2 note, 3 first_state, 4 ticks, 5 step_lengths, 6 inputs[MAX_INPUTS], 7 take_offs, 8 hash_version,
         9 hash_interval, 10 hashes, 11 trail[MAX_TICKS as usize + 1], 12 pose_names[MAX_POSE_NAMES],
+        13 edits[MAX_TICKS as usize],
     }
     Footprint { 1 feet, 2 yaw, 3 velocity, 4 pose, 5 cut, 6 named_pose, 7 up }
 }
@@ -64,6 +65,7 @@ impl From<Version1> for Replay {
             step_lengths,
             inputs: old.inputs.into_iter().map(input).collect(),
             take_offs: old.take_offs.into_iter().map(|(tick, id, ground)| (tick, ScriptedJumpId(id), ground)).collect(),
+            edits: Vec::new(),
             hash_version: 1,
             hash_interval,
             hashes,

@@ -1,5 +1,6 @@
 //! A run, stored as its first state, its inputs and hashes of the states that followed.
 
+mod edit;
 mod format;
 mod playback;
 mod recorder;
@@ -52,6 +53,8 @@ pub struct Replay {
     inputs: Vec<(u32, CharacterId, StepInput)>,
     /// Each scripted jump's start and the height that it left, in order of tick.
     take_offs: Vec<(u32, ScriptedJumpId, f64)>,
+    /// What was spawned and despawned between steps, by the tick that followed, in order.
+    edits: Vec<(u32, ByteBuf)>,
     /// The format version whose state hashes it holds.
     hash_version: u16,
     hash_interval: u32,
@@ -156,13 +159,17 @@ impl Replay {
         short_text(note).map(|note| self.note = note)
     }
 
+    fn edit_before(&self, tick: u32) -> Option<&[u8]> {
+        Some(&self.edits[self.edits.binary_search_by_key(&tick, |edit| edit.0).ok()?].1)
+    }
+
     /// The hash that the state should have at `tick`, if one was kept.
     fn hash_at(&self, tick: u32) -> Option<ShortHash> {
         let count = tick.is_multiple_of(self.hash_interval).then(|| tick / self.hash_interval)?;
         self.hashes.get(count.checked_sub(1)? as usize).copied()
     }
 
-    /// Its bytes number no more than this, whatever its texts become and named actions aside.
+    /// Its bytes number no more than this, whatever its texts become, and named actions and edits aside.
     fn max_size(&self) -> usize {
         let lists = self.step_lengths.len() * 11 + self.hashes.len() * 4;
         let lists = lists + (self.inputs.len() + self.take_offs.len() + self.trail.len()) * ENTRY_BYTES;
@@ -181,6 +188,8 @@ impl Replay {
             && self.inputs.iter().all(|input| is_step(input.0))
             && self.take_offs.is_sorted_by(|a, b| (a.0, a.1) < (b.0, b.1))
             && self.take_offs.iter().all(|take_off| is_step(take_off.0) && take_off.2.is_finite())
+            && self.edits.is_sorted_by(|a, b| a.0 < b.0)
+            && self.edits.iter().all(|edit| is_step(edit.0))
             && self.ticks.checked_div(self.hash_interval) == Some(self.hashes.len() as u32)
             && (self.trail.is_empty() || self.trail.len() == self.ticks as usize + 1)
             && (1..=foothold_sim::format::VERSION).contains(&self.hash_version)

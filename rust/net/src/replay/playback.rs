@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use super::{Replay, shorten};
-use foothold_sim::{CharacterId, Snapshot, StateError, StepInput, StepOptions, Stepper};
+use super::{Replay, edit, shorten};
+use foothold_sim::{CharacterId, Roster, Snapshot, StateError, StepInput, StepOptions, Stepper, World};
 
 /// The ticks between the states that a seek starts from. It doubles whenever they outgrow their room.
 const BOOKMARK_TICKS: u32 = 120;
@@ -17,6 +17,8 @@ pub struct Playback {
     /// How many of the replay's inputs have been fed, and what they left held.
     fed: usize,
     held: BTreeMap<CharacterId, StepInput>,
+    /// Who existed after the last step.
+    roster: Roster,
     /// The states at tick 0 and each `spacing` ticks after it, as far as it has played.
     bookmarks: Vec<Snapshot>,
     spacing: u32,
@@ -24,12 +26,24 @@ pub struct Playback {
 }
 
 impl Playback {
-    /// Loads the replay's first state.
+    /// Loads the replay's first state. The world must then have just the entities that the recorded one had, though
+    /// its level may have another name.
     pub fn start(replay: Arc<Replay>, stepper: &mut impl Stepper) -> Result<Self, StateError> {
-        let first = replay.first_state()?;
+        let (mut first, before) = (replay.first_state()?, stepper.snapshot());
+        first.roster.levels.clear();
         stepper.restore(&first)?;
-        let (held, bookmarks) = (BTreeMap::new(), vec![first]);
-        Ok(Self { replay, tick: 0, fed: 0, held, bookmarks, spacing: BOOKMARK_TICKS, first_difference: None })
+        let (missing, present) = stepper.with_world(|world| (world.count_missing(&first), world.entity_ids().len()));
+        if !first.is_numbered && (missing, present) != (0, first.entity_count()) {
+            stepper.restore(&before)?;
+            let what = "characters, platforms and other saved things";
+            return Err(StateError::Foreign { what, saved: first.entity_count(), present });
+        }
+        let roster = stepper.with_world(|world| {
+            world.steps_by_number = first.is_numbered;
+            world.roster.clone()
+        });
+        let (held, bookmarks, spacing) = (BTreeMap::new(), vec![first], BOOKMARK_TICKS);
+        Ok(Self { replay, tick: 0, fed: 0, held, roster, bookmarks, spacing, first_difference: None })
     }
 
     pub fn tick(&self) -> u32 {
@@ -57,10 +71,10 @@ impl Playback {
 
     /// Plays one tick, rewinds, and plays it again. Whatever a game keeps outside the state then shows as a difference.
     pub fn step_twice(&mut self, stepper: &mut impl Stepper) -> Result<(), StateError> {
-        let (snapshot, place) = (stepper.snapshot(), (self.tick, self.fed, self.held.clone()));
+        let (snapshot, place) = (stepper.snapshot(), (self.tick, self.fed, self.held.clone(), self.roster.clone()));
         self.advance(stepper, true);
         stepper.restore(&snapshot)?;
-        (self.tick, self.fed, self.held) = place;
+        (self.tick, self.fed, self.held, self.roster) = place;
         self.advance(stepper, false);
         Ok(())
     }
@@ -73,6 +87,7 @@ impl Playback {
         if !(marked..=tick).contains(&self.tick) {
             stepper.restore(&self.bookmarks[index])?;
             (self.tick, self.fed) = (marked, 0);
+            self.note_roster(stepper);
             self.held.clear();
             self.feed();
         }
@@ -82,10 +97,31 @@ impl Playback {
         Ok(())
     }
 
-    /// Lets go of every button and stick that it holds.
+    /// Lets go of every button and stick that it holds, and gives the world back.
     pub fn let_go(&self, stepper: &mut impl Stepper) {
-        let inputs: Vec<_> = self.held.keys().map(|&id| (id, StepInput::default())).collect();
-        stepper.with_world(|world| StepOptions::new(0.0, &inputs).hand_out_inputs(world));
+        stepper.with_world(|world| {
+            let ids = self.held.keys().filter_map(|&id| self.character_in(world, id));
+            let inputs: Vec<_> = ids.map(|id| (id, StepInput::default())).collect();
+            StepOptions::new(0.0, &inputs).hand_out_inputs(world);
+            world.steps_by_number = false;
+        });
+    }
+
+    fn is_numbered(&self) -> bool {
+        self.replay.hash_version == 1
+    }
+
+    /// The character that the replay means by `id`, if the world has it.
+    fn character_in(&self, world: &World, id: CharacterId) -> Option<CharacterId> {
+        if self.is_numbered() { world.numbered_character(id) } else { world.character(id).map(|_| id) }
+    }
+
+    fn note_roster(&mut self, stepper: &mut impl Stepper) {
+        stepper.with_world(|world| {
+            if self.roster != world.roster {
+                self.roster.clone_from(&world.roster);
+            }
+        });
     }
 
     fn advance(&mut self, stepper: &mut impl Stepper, quiet: bool) {
@@ -96,11 +132,18 @@ impl Playback {
         self.held.values_mut().for_each(|input| *input = input.without_presses());
         self.tick += 1;
         self.feed();
-        // Those that have left are forgotten, so that a step costs what the world holds and not what the run did.
-        stepper.with_world(|world| self.held.retain(|&id, _| world.character(id).is_some()));
-        let inputs: Vec<_> = self.held.iter().map(|(&id, &input)| (id, input)).collect();
-        let due = &self.replay.take_offs[self.replay.take_offs.partition_point(|it| it.0 < self.tick)..];
-        let take_offs: Vec<_> = due.iter().take_while(|it| it.0 == self.tick).map(|it| (it.1, it.2)).collect();
+        let is_edited =
+            self.is_numbered() || edit::apply(stepper, &self.roster, self.replay.edit_before(self.tick)).is_some();
+        let (mut held, mut inputs, mut take_offs) = (std::mem::take(&mut self.held), Vec::new(), Vec::new());
+        stepper.with_world(|world| {
+            // Those that have left are forgotten, so that a step costs what the world holds and not what the run did.
+            held.retain(|&id, &mut input| self.character_in(world, id).map(|id| inputs.push((id, input))).is_some());
+            let jump_in = |id| if self.is_numbered() { world.numbered_scripted_jump(id) } else { Some(id) };
+            let due = &self.replay.take_offs[self.replay.take_offs.partition_point(|it| it.0 < self.tick)..];
+            take_offs
+                .extend(due.iter().take_while(|it| it.0 == self.tick).filter_map(|it| Some((jump_in(it.1)?, it.2))));
+        });
+        self.held = held;
         let expected = self.replay.hash_at(self.tick);
         let outcome = stepper.step_as(&StepOptions {
             take_offs: Some(&take_offs),
@@ -108,7 +151,8 @@ impl Playback {
             wants_hash: expected.map(|_| self.replay.hash_version),
             ..StepOptions::new(seconds, &inputs)
         });
-        if outcome.hash.map(shorten) != expected {
+        self.note_roster(stepper);
+        if !is_edited || outcome.hash.map(shorten) != expected {
             self.first_difference = Some(self.first_difference.map_or(self.tick, |tick| tick.min(self.tick)));
         }
         if u64::from(self.tick) == self.bookmarks.len() as u64 * u64::from(self.spacing) {

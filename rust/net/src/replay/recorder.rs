@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::num::NonZeroU32;
 
+use super::edit::EditLog;
 use super::{Footprint, MAX_BYTES, MAX_TICKS, Replay, shorten};
 use foothold_sim::{CharacterId, StepInput, World};
 
@@ -26,8 +27,9 @@ pub struct Recorder {
     /// Whose trail is kept, and how often it had teleported.
     subject: Option<(CharacterId, u32)>,
     in_step: bool,
-    /// What the named actions of its inputs take, at most.
-    action_bytes: usize,
+    /// What its edits and the named actions of its inputs take, at most.
+    extra_bytes: usize,
+    edit_log: EditLog,
 }
 
 impl Recorder {
@@ -43,6 +45,7 @@ impl Recorder {
             step_lengths: Vec::new(),
             inputs: Vec::new(),
             take_offs: Vec::new(),
+            edits: Vec::new(),
             hash_version: foothold_sim::format::VERSION,
             hash_interval: hash_interval.get(),
             hashes: Vec::new(),
@@ -50,7 +53,8 @@ impl Recorder {
             pose_names,
         };
         let subject = subject.map(|(id, character)| (id, character.teleport_count()));
-        Self { replay, first_tick: world.tick(), held: BTreeMap::new(), subject, in_step: false, action_bytes: 0 }
+        let (first_tick, edit_log) = (world.tick(), EditLog::new(world));
+        Self { replay, first_tick, held: BTreeMap::new(), subject, in_step: false, extra_bytes: 0, edit_log }
     }
 
     /// How many steps it holds.
@@ -65,7 +69,9 @@ impl Recorder {
             self.cut_to(reached);
         }
         let entries = 1 + world.character_count() + world.take_offs().count();
-        if reached >= MAX_TICKS || self.replay.max_size() + self.action_bytes + 400 * entries > MAX_BYTES {
+        let edit = self.edit_log.before_step(world).or(Err(RecordError::Full))?;
+        self.extra_bytes += edit.as_ref().map_or(0, |edit| edit.len() + 8);
+        if reached >= MAX_TICKS || self.replay.max_size() + self.extra_bytes + 400 * entries > MAX_BYTES {
             return Err(RecordError::Full);
         }
         if self.replay.step_lengths.last().is_none_or(|length| length.1 != seconds) {
@@ -74,11 +80,12 @@ impl Recorder {
         self.held.retain(|&id, _| world.character(id).is_some());
         for (id, character) in world.characters() {
             if self.held.insert(id, character.input.without_presses()) != Some(character.input) {
-                self.action_bytes += character.input.actions.iter().count() * 6;
+                self.extra_bytes += character.input.actions.iter().count() * 6;
                 self.replay.inputs.push((reached + 1, id, character.input));
             }
         }
         self.replay.take_offs.extend(world.take_offs().map(|(id, ground)| (reached + 1, id, ground)));
+        self.replay.edits.extend(edit.map(|edit| (reached + 1, edit.into())));
         self.in_step = true;
         Ok(())
     }
@@ -91,6 +98,7 @@ impl Recorder {
         }
         self.in_step = false;
         replay.ticks += 1;
+        self.edit_log.after_step(world, replay.ticks);
         if replay.ticks.is_multiple_of(replay.hash_interval) {
             replay.hashes.push(shorten(world.state_hash()));
         }
@@ -113,6 +121,10 @@ impl Recorder {
         replay.step_lengths.truncate(replay.step_lengths.partition_point(|length| length.0 <= ticks));
         replay.inputs.truncate(replay.inputs.partition_point(|input| input.0 <= ticks));
         replay.take_offs.truncate(replay.take_offs.partition_point(|take_off| take_off.0 <= ticks));
+        while let Some((_, edit)) = replay.edits.pop_if(|edit| edit.0 > ticks) {
+            self.extra_bytes -= edit.len() + 8;
+        }
+        self.edit_log.cut_to(ticks);
         replay.hashes.truncate((ticks / replay.hash_interval) as usize);
         replay.trail.truncate(ticks as usize + 1);
         self.held.clear();

@@ -106,6 +106,7 @@ impl From<Snapshot> for crate::Snapshot {
             ..Blank::blank()
         };
         let mut new = Self { tick: old.tick, seconds: old.seconds, game_bytes: old.game_bytes, ..Blank::blank() };
+        new.is_numbered = true;
         new.characters = old.characters.into_iter().map(character).collect();
         for (id, seconds) in old.platforms {
             new.platforms.push(SavedPlatform::blank());

@@ -12,7 +12,7 @@ use crate::mover::{Anchor, MoverState};
 use crate::moves::{ActiveMove, MAX_MOVES, SavedMove};
 use crate::path::Phase;
 use crate::pose::PoseState;
-use crate::world::{MAX_OBJECTS, SavedPlatform};
+use crate::world::{EntityId, Gone, MAX_LEVELS, MAX_OBJECTS, MAX_SPAWNED, Roster, SavedPlatform, Spawn};
 use crate::{
     Action, ActionSet, AirTime, CharacterId, CharacterState, Ground, GroundKind, MAX_ACTIONS, MoveKey, PlatformId,
     Pose, Snapshot, StepInput, blank, sections,
@@ -21,8 +21,11 @@ use crate::{
 sections! {
     Snapshot {
         1 tick, 2 seconds, 3 characters[MAX_OBJECTS], 4 platforms[MAX_OBJECTS], 5 scripted_jumps[MAX_OBJECTS],
-        6 game_bytes, 7 variables[MAX_OBJECTS], 8 next_ids,
+        6 game_bytes, 7 variables[MAX_OBJECTS], 8 next_ids, 9 roster, 10 is_numbered,
     }
+    Roster { 1 levels[MAX_LEVELS], 2 spawned[MAX_SPAWNED], 3 gone[MAX_OBJECTS] }
+    Spawn { 1 id, 2 scene, 3 position, 4 basis }
+    Gone { 1 id, 2 within, 3 was_freed }
     SavedPlatform { 1 id, 2 seconds, 3 phase }
     Phase { 1 leg, 2 along, 3 waited, 4 bob, 5 spin }
     AirTime { 1 ground, 2 elapsed }
@@ -57,6 +60,7 @@ sections! {
 
 blank! {
     CharacterId = CharacterId(0),
+    EntityId = EntityId::ROOT,
     PlatformId = PlatformId(0),
     MoveKey = MoveKey::default(),
     SavedInput = SavedInput::Actions,

@@ -1,16 +1,24 @@
 //! A level and the characters in it, stepped together.
 
+mod entity;
+mod numbering;
 mod overlap;
 mod platforms;
+mod prefab;
 mod rim;
+mod roster;
 mod scripted_jumps;
 mod snapshot;
 mod step;
 
 use serde::{Deserialize, Serialize};
 
+pub use entity::EntityId;
 pub(crate) use platforms::Platforms;
 pub use platforms::{PlatformId, SavedPlatform};
+pub use prefab::Prefab;
+pub(crate) use roster::MAX_LEVELS;
+pub use roster::{Change, Gone, MAX_SPAWNED, Roster, Spawn, SpawnError};
 pub use scripted_jumps::{AirTime, ScriptedJumpId, ScriptedJumpState};
 pub use snapshot::MAX_OBJECTS;
 pub(crate) use snapshot::STATE;
@@ -34,6 +42,14 @@ pub struct World {
     pub game_bytes: Vec<u8>,
     /// The same in parts, each with an owner of its own.
     pub variables: IdMap<VariablesId, Vec<u8>>,
+    /// What [`spawn`](Self::spawn) can make. A state names each by its index.
+    pub prefabs: Vec<Prefab>,
+    /// Who exists. A host that makes and removes things itself keeps this current.
+    pub roster: Roster,
+    /// Characters step in the order of their version 1 numbers, as a replay of that version needs, and not of their ids.
+    pub steps_by_number: bool,
+    parked: prefab::Parked,
+    numbering: numbering::Numbering,
     rules: Rules,
     tick: u64,
     seconds: f64,
@@ -80,35 +96,23 @@ impl World {
 
     /// Adds a character under an id that none has had.
     pub fn add(&mut self, character: Character) -> CharacterId {
-        let id = self.take_character_id(None);
+        let id = self.slots.take_id(None);
         self.insert(id, character);
         id
-    }
-
-    /// Gives out an id: `earlier` if that is free, or else a new one.
-    pub fn take_character_id(&mut self, earlier: Option<CharacterId>) -> CharacterId {
-        self.slots.take_id(earlier)
-    }
-
-    /// Counts ids from 0 again, so that a level which is loaded anew has the ids that its saved states know: for
-    /// `every_kind` of thing, or else for the kinds of which none is left.
-    pub fn restart_ids(&mut self, every_kind: bool) {
-        self.slots.restart(every_kind);
-        self.platforms.restart(every_kind);
-        self.scripted_jumps.restart(every_kind);
-        self.variables.restart(every_kind);
     }
 
     /// Adds a character under `id`, and returns the one that had it.
     pub fn insert(&mut self, id: CharacterId, mut character: Character) -> Option<Character> {
         character.enter_level();
         self.crowd.expire();
+        self.numbering.characters.add(id);
         self.slots.insert(id, Slot { paused: false, character }).map(|old| old.character)
     }
 
     pub fn remove(&mut self, id: CharacterId) -> Option<Character> {
         self.crowd.expire();
         let mut character = self.slots.remove(id)?.character;
+        self.numbering.characters.remove(id);
         character.set_controller(None);
         Some(character)
     }

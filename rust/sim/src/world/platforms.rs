@@ -60,12 +60,13 @@ impl Platform {
 impl World {
     /// Moves the level's body `body` along `path`, starting now. The body may join the level later.
     pub fn add_platform(&mut self, body: BodyId, path: Path) -> PlatformId {
-        self.add_platform_again(None, body, path)
+        self.add_platform_as(None, body, path)
     }
 
-    /// The same, under the id that it had `earlier` if that is free.
-    pub fn add_platform_again(&mut self, earlier: Option<PlatformId>, body: BodyId, path: Path) -> PlatformId {
-        let (id, pose) = (self.platforms.take_id(earlier), path.pose_at(0.0));
+    /// The same, under the id that is `wanted` if that is free.
+    pub fn add_platform_as(&mut self, wanted: Option<PlatformId>, body: BodyId, path: Path) -> PlatformId {
+        let (id, pose) = (self.platforms.take_id(wanted), path.pose_at(0.0));
+        self.numbering.platforms.add(id);
         self.platforms.insert(id, Platform { journey: Journey::along(&path, 0.0), body, path, pose, paused: false });
         self.level.place(body, pose);
         id
@@ -74,6 +75,7 @@ impl World {
     /// Leaves the body where it is.
     pub fn remove_platform(&mut self, id: PlatformId) {
         if let Some(platform) = self.platforms.remove(id) {
+            self.numbering.platforms.remove(id);
             self.level.release(platform.body);
         }
     }

@@ -59,14 +59,16 @@ impl ScriptedJumpState {
 }
 
 impl World {
-    /// Adds it under the id that it had `earlier` if that is free, and else under a new one.
-    pub fn add_scripted_jump(&mut self, earlier: Option<ScriptedJumpId>, jump: ScriptedJumpState) -> ScriptedJumpId {
-        let id = self.scripted_jumps.take_id(earlier);
+    /// Adds it under the id that is `wanted` if that is free, and else under a new one.
+    pub fn add_scripted_jump(&mut self, wanted: Option<ScriptedJumpId>, jump: ScriptedJumpState) -> ScriptedJumpId {
+        let id = self.scripted_jumps.take_id(wanted);
+        self.numbering.scripted_jumps.add(id);
         self.scripted_jumps.insert(id, jump);
         id
     }
 
     pub fn remove_scripted_jump(&mut self, id: ScriptedJumpId) -> Option<ScriptedJumpState> {
+        self.numbering.scripted_jumps.remove(id);
         self.scripted_jumps.remove(id)
     }
 

@@ -1,10 +1,12 @@
 //! Saving and loading all that a step changes.
 
+use std::borrow::Cow;
+
 use serde_bytes::ByteBuf;
 
-use super::{AirTime, SavedPlatform, ScriptedJumpId, VariablesId, World};
+use super::{AirTime, EntityId, Roster, SavedPlatform, ScriptedJumpId, VariablesId, World};
 use crate::format::{self, DecodeError, Envelope, v1};
-use crate::{Id, IdMap, SavedCharacter};
+use crate::{Id, SavedCharacter};
 
 /// The most bytes of its own that a game may keep in a state.
 pub const MAX_GAME_BYTES: usize = 16 << 20;
@@ -25,9 +27,13 @@ pub enum StateError {
     Implausible,
     #[error("it is from another world: it has {saved} {what} and this one has {present}, or their ids differ")]
     Foreign { what: &'static str, saved: usize, present: usize },
+    #[error("it is from another level")]
+    OtherLevel,
 }
 
 /// All that a step changes, and none of the level's geometry. Each list is in order of id.
+///
+/// The lists need not be whole: loading leaves alone what they do not name.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Snapshot {
     pub tick: u64,
@@ -36,21 +42,101 @@ pub struct Snapshot {
     pub platforms: Vec<SavedPlatform>,
     pub scripted_jumps: Vec<(ScriptedJumpId, Option<AirTime>)>,
     pub game_bytes: ByteBuf,
-    /// A state with none leaves a world's as they are.
     pub variables: Vec<(VariablesId, ByteBuf)>,
     /// The next id of each of those four lists, so that what is added after a rewind gets the id that it got before.
     pub next_ids: Option<[u64; 4]>,
+    pub roster: Roster,
+    /// It is from version 1, and has numbers in place of ids.
+    pub is_numbered: bool,
+}
+
+/// An item of one of a snapshot's lists.
+pub(super) trait Saved: Clone {
+    fn id(&self) -> EntityId;
+}
+
+impl Saved for SavedCharacter {
+    fn id(&self) -> EntityId {
+        EntityId::of(self.id)
+    }
+}
+
+impl Saved for SavedPlatform {
+    fn id(&self) -> EntityId {
+        EntityId::of(self.id)
+    }
+}
+
+impl<Key: Id, Value: Clone> Saved for (Key, Value) {
+    fn id(&self) -> EntityId {
+        EntityId::of(self.0)
+    }
+}
+
+/// Calls a macro for each kind of entity, with its list in a [`Snapshot`] and its map in a [`World`].
+macro_rules! each_kind {
+    ($each:ident) => {
+        $each!(characters, slots);
+        $each!(platforms, platforms);
+        $each!(scripted_jumps, scripted_jumps);
+        $each!(variables, variables);
+    };
 }
 
 impl Snapshot {
+    /// Leaves in its lists only the entities that `keep` accepts.
+    pub fn retain(&mut self, mut keep: impl FnMut(EntityId) -> bool) {
+        macro_rules! each {
+            ($list:ident, $map:ident) => {
+                self.$list.retain(|it| keep(it.id()))
+            };
+        }
+        each_kind!(each);
+    }
+
+    /// Takes the entities that `other` lists, in place of its own that have their ids.
+    pub fn merge(&mut self, other: &Self) {
+        macro_rules! each {
+            ($list:ident, $map:ident) => {
+                self.$list.retain(|it| other.$list.binary_search_by_key(&it.id(), Saved::id).is_err());
+                self.$list.extend_from_slice(&other.$list);
+            };
+        }
+        each_kind!(each);
+        self.sort();
+    }
+
+    pub(super) fn sort(&mut self) {
+        macro_rules! each {
+            ($list:ident, $map:ident) => {
+                self.$list.sort_by_cached_key(Saved::id)
+            };
+        }
+        each_kind!(each);
+    }
+
+    /// How many entities it lists.
+    pub fn entity_count(&self) -> usize {
+        let mut count = 0;
+        macro_rules! each {
+            ($list:ident, $map:ident) => {
+                count += self.$list.len()
+            };
+        }
+        each_kind!(each);
+        count
+    }
+
     pub fn to_bytes(&self) -> Vec<u8> {
         STATE.seal(self, self.size_hint())
     }
 
     /// About how many bytes it takes.
     pub fn size_hint(&self) -> usize {
-        let variables: usize = self.variables.iter().map(|(_, bytes)| bytes.len() + 4).sum();
-        32 + self.characters.len() * CHARACTER_BYTES + self.platforms.len() * 14 + self.game_bytes.len() + variables
+        let variables: usize = self.variables.iter().map(|(_, bytes)| bytes.len() + 12).sum();
+        let roster = self.roster.spawned.len() * 40 + self.roster.gone.len() * 14;
+        let entities = self.characters.len() * CHARACTER_BYTES + self.platforms.len() * 22 + variables;
+        64 + entities + roster + self.game_bytes.len()
     }
 
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, StateError> {
@@ -65,16 +151,8 @@ impl Snapshot {
             && air_times.all(|jump| (jump.ground + jump.elapsed).is_finite())
             && self.game_bytes.len() <= MAX_GAME_BYTES
             && self.characters.iter().all(SavedCharacter::is_plausible)
+            && self.roster.is_plausible()
     }
-}
-
-fn same_ids<Key: Id, Value>(
-    what: &'static str,
-    saved: impl ExactSizeIterator<Item = Key>,
-    present: &IdMap<Key, Value>,
-) -> Result<(), StateError> {
-    let foreign = StateError::Foreign { what, saved: saved.len(), present: present.len() };
-    saved.eq(present.iter().map(|(id, _)| id)).then_some(()).ok_or(foreign)
 }
 
 impl World {
@@ -100,24 +178,49 @@ impl World {
                 self.scripted_jumps.next,
                 self.variables.next,
             ]),
+            roster: if whole { self.roster.clone() } else { self.roster.hashed_part() },
+            is_numbered: false,
         }
     }
 
-    /// Goes back, or forward, to a snapshot of a world with the same characters and platforms.
+    /// Goes back, or forward, to a snapshot of the same level. It spawns and despawns to match, leaves as it is what
+    /// the level has gained, and skips what the level has lost: see [`count_missing`](Self::count_missing).
     pub fn restore(&mut self, snapshot: &Snapshot) -> Result<(), StateError> {
-        same_ids("characters", snapshot.characters.iter().map(|saved| saved.id), &self.slots)?;
-        same_ids("path platforms", snapshot.platforms.iter().map(|saved| saved.id), &self.platforms)?;
-        same_ids("scripted jumps", snapshot.scripted_jumps.iter().map(|saved| saved.0), &self.scripted_jumps)?;
-        if !snapshot.variables.is_empty() {
-            same_ids("sets of saved properties", snapshot.variables.iter().map(|saved| saved.0), &self.variables)?;
-        }
+        let snapshot = self.accept(snapshot)?;
+        self.reconcile(&snapshot.roster);
+        self.load(&snapshot);
+        Ok(())
+    }
+
+    /// The first part of [`restore`](Self::restore), for a host that makes and removes things itself: refuses a
+    /// snapshot, or returns it with this world's ids.
+    pub fn accept<'a>(&self, snapshot: &'a Snapshot) -> Result<Cow<'a, Snapshot>, StateError> {
         if !snapshot.is_plausible() {
-            return Err(StateError::Implausible);
+            Err(StateError::Implausible)
+        } else if snapshot.is_numbered {
+            self.with_ids(snapshot).map(Cow::Owned)
+        } else if self.roster.is_foreign(&snapshot.roster, || self.count_missing(snapshot) < snapshot.entity_count()) {
+            Err(StateError::OtherLevel)
+        } else {
+            Ok(Cow::Borrowed(snapshot))
         }
+    }
+
+    /// The last part, for a snapshot that has been accepted: all but who exists.
+    pub fn load(&mut self, snapshot: &Snapshot) {
         (self.tick, self.seconds) = (snapshot.tick, snapshot.seconds);
         self.game_bytes.clone_from(&snapshot.game_bytes);
+        self.load_entities(snapshot);
+        if let Some(next) = snapshot.next_ids {
+            [self.slots.next, self.platforms.next, self.scripted_jumps.next, self.variables.next] = next;
+        }
+    }
+
+    /// Loads each entity that a plausible snapshot lists and this world has.
+    pub fn load_entities(&mut self, snapshot: &Snapshot) {
+        self.crowd.expire();
         for saved in &snapshot.characters {
-            self.character_mut(saved.id).into_iter().for_each(|character| character.load(saved));
+            self.slots.get_mut(saved.id).into_iter().for_each(|slot| slot.character.load(saved));
         }
         for &(id, air_time) in &snapshot.scripted_jumps {
             self.scripted_jump_mut(id).into_iter().for_each(|jump| jump.air_time = air_time);
@@ -126,10 +229,31 @@ impl World {
             self.variables.get_mut(*id).into_iter().for_each(|own| own.clone_from(bytes));
         }
         snapshot.platforms.iter().for_each(|saved| self.load_platform(saved));
-        if let Some(next) = snapshot.next_ids {
-            [self.slots.next, self.platforms.next, self.scripted_jumps.next, self.variables.next] = next;
+    }
+
+    /// How many of the entities that a snapshot lists this world does not have.
+    pub fn count_missing(&self, snapshot: &Snapshot) -> usize {
+        let mut count = 0;
+        macro_rules! each {
+            ($list:ident, $map:ident) => {
+                count += snapshot.$list.iter().filter(|it| self.$map.get(it.id().cast()).is_none()).count()
+            };
         }
-        Ok(())
+        each_kind!(each);
+        count
+    }
+
+    /// The ids of its entities of every kind, in order.
+    pub fn entity_ids(&self) -> Vec<EntityId> {
+        let mut ids = Vec::new();
+        macro_rules! each {
+            ($list:ident, $map:ident) => {
+                ids.extend(self.$map.iter().map(|(id, _)| EntityId::of(id)))
+            };
+        }
+        each_kind!(each);
+        ids.sort();
+        ids
     }
 
     pub fn save_state(&self) -> Vec<u8> {
@@ -147,6 +271,6 @@ impl World {
 
     /// The hash as a replay of format `version` holds it.
     pub fn state_hash_in(&self, version: u16) -> u64 {
-        if version == 1 { v1::state_hash(&self.save(false)) } else { self.state_hash() }
+        if version == 1 { v1::state_hash(&self.with_numbers(self.save(false))) } else { self.state_hash() }
     }
 }

@@ -49,7 +49,9 @@ impl World {
         self.slots.close_gaps();
         let (meet, bumps) = self.gather_crowd(seconds);
         self.riders.clear();
-        for index in 0..self.slots.len() {
+        let order = if self.steps_by_number { self.numbered_order() } else { Vec::new() };
+        for place in 0..self.slots.len() {
+            let index = order.get(place).copied().unwrap_or(place);
             match self.slots.at(index).1.character.carrier() {
                 Some(_) if meet => self.riders.push(index),
                 _ => self.step_character(index, seconds, meet, bumps),

@@ -2,7 +2,7 @@
 
 use foothold_sim::format::{DecodeError, VERSION};
 use foothold_sim::glam::DVec3;
-use foothold_sim::{Aabb, Character, CharacterId, StateError, StepOptions, Stepper};
+use foothold_sim::{Aabb, Character, CharacterId, StateError, StepOptions, Stepper, World};
 use foothold_trials::fuzzing::mend;
 use foothold_trials::{Game, STEP, VISIT_TICKS, course};
 
@@ -160,10 +160,11 @@ fn damaged_and_foreign_states_are_refused_and_change_nothing() {
     mend(&mut later);
     assert_eq!(refuse(&later), StateError::Decode(DecodeError::OtherVersion(3)));
 
-    let mut other = Game::new(1).world;
-    let mut unsound = other.snapshot();
+    let mut unsound = Game::new(1).world.snapshot();
     unsound.platforms[0].seconds = f64::NAN;
     assert_eq!(refuse(&unsound.to_bytes()), StateError::Implausible);
-    other.add(Character::at(DVec3::ZERO).unwrap());
-    assert_eq!(refuse(&other.save_state()), StateError::Foreign { what: "characters", saved: 7, present: 6 });
+    let mut other = World::default();
+    other.roster.levels = vec![1];
+    other.insert(CharacterId(99), Character::at(DVec3::ZERO).unwrap());
+    assert_eq!(refuse(&other.save_state()), StateError::OtherLevel);
 }

@@ -137,11 +137,12 @@ impl PlatformerCharacter {
         let Some(simulation) = Simulation::of(&self.to_gd().upcast()) else { return };
         let character = lock(&self.outside).take().unwrap_or_default();
         let movement = self.get_movement().expect("a game always has one").bind().shared();
-        let (id, root) = self.belongings.take().map(|old| (old.id, old.root)).unwrap_or_default();
-        let belongings = Belongings { voice: Voice { node: self.base().instance_id(), announce }, movement, id, root };
-        let wanted = u64::try_from(self.wanted_id).ok().map(CharacterId);
+        let root = self.belongings.take().and_then(|old| old.root);
+        let belongings = Belongings { voice: Voice { node: self.base().instance_id(), announce }, movement, root };
+        let wanted = u64::try_from(self.wanted_id).ok().map(foothold_sim::EntityId);
         prepare_driven_body(&mut self.base_mut());
-        let id = simulation.add_actor(self.to_gd().upcast(), *character, belongings, wanted);
+        let leave = |node: Gd<Node>| node.cast::<Self>().bind_mut().leave();
+        let id = simulation.add_actor(self.to_gd().upcast(), *character, belongings, wanted, leave);
         *self.place = Some((simulation, id));
     }
 

@@ -9,13 +9,13 @@ use godot::prelude::*;
 
 use super::ready::Ready;
 use super::script::ScriptVariables;
-use super::variables::stable_name;
 use super::warnings::{self, NEEDS_CHARACTER};
 use crate::bindings::checked;
 use crate::bindings::node_class::node_class;
 use crate::bindings::threads::MainThread;
 use crate::nodes::character::PlatformerCharacter;
 use crate::runtime::Simulation;
+use crate::runtime::stable_name;
 
 node_class! {
     /// A move of the game's own, such as a glide or a wall run. Extend it with a script, under a [PlatformerCharacter].

@@ -6,12 +6,12 @@ use foothold_sim::{MAX_MOVES, MoveError, MoveKey, VariablesId};
 use godot::classes::notify::NodeNotification;
 use godot::prelude::*;
 
-use super::variables::{Variables, stable_name};
+use super::variables::Variables;
 use crate::bindings::checked;
 use crate::bindings::node_class::node_class;
 use crate::bindings::threads::MainThread;
 use crate::nodes::character::PlatformerCharacter;
-use crate::runtime::{Saver, Simulation};
+use crate::runtime::{Saver, Simulation, stable_name};
 
 node_class! {
     /// Makes some properties of its parent part of the state: an enemy's health, a coin's `visible`.
@@ -21,8 +21,6 @@ node_class! {
     PlatformerState: Node {
         names: PackedStringArray,
         saver: MainThread<Rc<SavedProperties>>,
-        /// The one that it last had.
-        id: Option<VariablesId>,
     }
     properties {
         /// The names of the parent's properties, such as `health` or `position:y`. Each must hold a bool, number,
@@ -41,7 +39,7 @@ impl INode for PlatformerState {
                 *self.saver = self.join();
                 self.list();
             }
-            NodeNotification::EXIT_TREE => self.saver.take().into_iter().for_each(|saver| saver.leave()),
+            NodeNotification::EXIT_TREE => self.leave(),
             _ => {}
         }
     }
@@ -70,6 +68,10 @@ impl PlatformerState {
         self.base_mut().update_configuration_warnings();
     }
 
+    fn leave(&mut self) {
+        self.saver.take().inspect(|saver| saver.leave());
+    }
+
     fn join(&mut self) -> Option<Rc<SavedProperties>> {
         let this = self.to_gd().upcast::<Node>();
         let (simulation, parent) = (Simulation::of_any(&this)?, this.get_parent()?);
@@ -85,11 +87,11 @@ impl PlatformerState {
                 });
                 Store::Character(character, checked::report::<Self, _>(key)?)
             }
-            None => simulation.admit(|world| {
-                let id = *self.id.insert(world.variables.take_id(self.id));
-                world.variables.insert(id, Vec::new());
+            None => {
+                let id = simulation.claim(&line[0], None, |node| node.cast::<Self>().bind_mut().leave()).cast();
+                simulation.world_mut().variables.insert(id, Vec::new());
                 Store::World(id)
-            }),
+            }
         };
         let (variables, unchecked) = Default::default();
         let saver = Rc::new(SavedProperties { simulation, parent, store, variables, unchecked });

@@ -5,11 +5,11 @@ use foothold_sim::{MoveSet, MoveSlot};
 use godot::prelude::*;
 
 use super::PlatformerMove;
-use super::variables::stable_name;
 use crate::bindings::checked;
 use crate::bindings::convert::ToSim;
 use crate::bindings::subclass::{Parent, SignalWithObject, Subclass};
 use crate::nodes::character::PlatformerContact;
+use crate::runtime::stable_name;
 
 static READY_KINDS: [Kind; KINDS.len()] = KINDS;
 

@@ -24,11 +24,6 @@ fn can_be_saved(value: &Variant) -> bool {
         })
 }
 
-/// The name that states know a node by within its character. Godot numbers nameless nodes differently in each run.
-pub fn stable_name(node: &Node) -> String {
-    Some(node.get_name().to_string()).filter(|name| !name.starts_with('@')).unwrap_or_default()
-}
-
 /// Reads and writes some properties of one node. Their getters and setters may be scripts.
 #[derive(Default)]
 pub struct Variables {

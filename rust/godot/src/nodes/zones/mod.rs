@@ -5,7 +5,7 @@ mod warnings;
 
 use std::rc::Rc;
 
-use foothold_sim::level::{Shape, Zone, ZoneId, ZoneKind};
+use foothold_sim::level::{Shape, Zone, ZoneKind};
 use foothold_sim::{MAX_SPEED, check_vector};
 use godot::classes::notify::Node3DNotification;
 use godot::classes::{Area3D, IArea3D, PhysicsServer3D, Shape3D};
@@ -34,8 +34,6 @@ node_class! {
         #[init(val = Zone { mask: u32::MAX, ..Zone::default() })]
         settings: Zone,
         place: MainThread<(Rc<Simulation>, ZoneLink)>,
-        /// The one that it last had.
-        id: Option<ZoneId>,
     }
     properties {
         /// Multiplies the speed of a character in it. 1 turns that off.
@@ -104,9 +102,7 @@ impl IArea3D for PlatformerZone {
     fn on_notification(&mut self, what: Node3DNotification) {
         match what {
             Node3DNotification::ENTER_WORLD => self.join(),
-            Node3DNotification::EXIT_WORLD => {
-                self.id = self.place.take().and_then(|(simulation, link)| simulation.remove_zone(&link));
-            }
+            Node3DNotification::EXIT_WORLD => self.leave(),
             Node3DNotification::LOCAL_TRANSFORM_CHANGED | Node3DNotification::TRANSFORM_CHANGED => {
                 self.place.on_any_thread().inspect(|(_, link)| link.note_move(false));
             }
@@ -146,8 +142,13 @@ impl PlatformerZone {
         let is_shown_only = above.any(|node| node.is_class("ReplayGhost"));
         let Some(simulation) = Simulation::of(&self.to_gd().upcast()).filter(|_| !is_shown_only) else { return };
         self.base_mut().set_notify_local_transform(true);
+        let leave = |node: Gd<Node>| node.cast::<Self>().bind_mut().leave();
         let link =
-            simulation.add_zone(self.to_gd().upcast(), &self.settings, self.base().callable("_note_edit"), self.id);
+            simulation.add_zone(self.to_gd().upcast(), &self.settings, self.base().callable("_note_edit"), leave);
         *self.place = Some((simulation, link));
+    }
+
+    fn leave(&mut self) {
+        self.place.take().inspect(|(simulation, link)| simulation.remove_zone(link));
     }
 }

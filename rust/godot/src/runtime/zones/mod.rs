@@ -15,11 +15,11 @@ use foothold_sim::{CharacterId, World};
 use godot::classes::{AnimatableBody3D, Area3D};
 use godot::prelude::*;
 
+use reading::Layout;
 pub use reading::read_zone;
-use reading::{Layout, free_id};
 use rota::Rota;
 
-use super::Simulation;
+use super::{Leave, Simulation};
 use crate::bindings::convert::{ToSim, is_same};
 use crate::bindings::threads::lock;
 
@@ -59,8 +59,7 @@ struct Entry {
     on_edit: Callable,
     settings: Zone,
     layout: Layout,
-    /// None until it is first read.
-    id: Option<ZoneId>,
+    id: ZoneId,
     parent: Option<InstanceId>,
     /// The nearest body above it that a step may move.
     carrier: Option<(InstanceId, BodyId)>,
@@ -148,12 +147,7 @@ impl Zones {
         simulation: &Simulation,
     ) {
         let Some(entry) = self.entries.get_mut(&node) else { return };
-        let id = *entry.id.get_or_insert_with(|| {
-            let carrier = entry.carrier.and_then(|(_, body)| world.characters().find(|(_, it)| it.body == body));
-            let id = free_id(&entry.node, carrier.map(|(id, _)| id), &self.nodes);
-            self.nodes.insert(id, node);
-            id
-        });
+        let id = entry.id;
         let (pose, zones) = (simulation.bodies.transform_of(&entry.node), &mut world.level.zones);
         let is_edited = change.settings.map(|settings| entry.settings = settings).is_some();
         if change.is_teleport || entry.carrier.is_some_and(|(carrier, _)| self.teleported.contains(&carrier)) {
@@ -183,8 +177,8 @@ impl Zones {
 }
 
 impl Simulation {
-    /// `id` is the one that it had when it last left, if it has been here.
-    pub fn add_zone(&self, node: Gd<Area3D>, settings: &Zone, on_edit: Callable, id: Option<ZoneId>) -> ZoneLink {
+    pub fn add_zone(&self, node: Gd<Area3D>, settings: &Zone, on_edit: Callable, leave: Leave) -> ZoneLink {
+        let id = self.claim(&node.clone().upcast(), None, leave).cast();
         let (zones, key) = (&mut self.parts.borrow_mut().zones, node.instance_id());
         let parent = node.get_parent_node_3d();
         let mut above = std::iter::successors(parent.clone(), |node| node.get_parent_node_3d());
@@ -196,7 +190,7 @@ impl Simulation {
             carrier.inspect(|_| zones.parent_rota.watch_always(id));
             id
         });
-        let id = id.filter(|id| *zones.nodes.entry(*id).or_insert(key) == key);
+        zones.nodes.insert(id, key);
         let entry = Entry { node, on_edit, settings: settings.clone(), layout: Layout::default(), id, parent, carrier };
         zones.entries.insert(key, entry);
         let link = ZoneLink { node: key, changes: zones.changes.clone() };
@@ -204,8 +198,8 @@ impl Simulation {
         link
     }
 
-    pub fn remove_zone(&self, link: &ZoneLink) -> Option<ZoneId> {
-        let entry = self.with(|parts, world| {
+    pub fn remove_zone(&self, link: &ZoneLink) {
+        self.with(|parts, world| {
             let zones = &mut parts.zones;
             let entry = zones.entries.remove(&link.node)?;
             zones.zone_rota.forget(link.node);
@@ -216,15 +210,14 @@ impl Simulation {
                     zones.parent_rota.forget(id);
                 }
             }
-            entry.id.map(|id| (zones.nodes.remove(&id), world.level.zones.remove(id)));
+            zones.nodes.remove(&entry.id);
+            world.level.zones.remove(entry.id);
             Some(entry)
         });
-        entry?.id
     }
 
-    /// None until the zone with this node has been read.
     pub fn zone_id(&self, node: InstanceId) -> Option<ZoneId> {
-        self.parts.borrow().zones.entries.get(&node)?.id
+        Some(self.parts.borrow().zones.entries.get(&node)?.id)
     }
 
     /// The nodes of the zones that the last step left a character in.
@@ -265,19 +258,21 @@ impl Simulation {
             for (id, character) in world.characters().take_while(|_| !parts.zones.nodes.is_empty()) {
                 crossings.extend(character.crossings().iter().filter_map(|crossing| {
                     let zone = parts.zones.entries.get(parts.zones.nodes.get(&crossing.zone)?)?;
-                    Some((zone.node.clone(), parts.actors.get(id)?.node.clone(), crossing.entered))
+                    Some((zone.node.clone(), id, parts.actors.get(id)?.node.clone(), crossing.entered))
                 }));
             }
         });
         let has_any = !crossings.is_empty();
-        for (mut zone, character, entered) in crossings {
+        for (mut zone, id, character, entered) in crossings {
             // An earlier handler may have taken either away.
             if character.is_instance_valid()
+                && character.is_inside_tree()
                 && zone.is_instance_valid()
                 && zone.is_inside_tree()
                 && !zone.is_queued_for_deletion()
             {
-                zone.emit_signal(if entered { "character_entered" } else { "character_exited" }, vslice![character]);
+                let signal = if entered { "character_entered" } else { "character_exited" };
+                self.acting_for(id, || _ = zone.emit_signal(signal, vslice![character]));
             }
         }
         has_any

@@ -1,9 +1,6 @@
 //! Reads a zone from its node.
 
-use std::collections::BTreeMap;
-
-use foothold_sim::CharacterId;
-use foothold_sim::level::{Collider, Shape, Zone, ZoneId};
+use foothold_sim::level::{Collider, Shape, Zone};
 use godot::classes::{Area3D, Shape3D};
 use godot::prelude::*;
 
@@ -56,15 +53,4 @@ impl Layout {
 /// The zone that an area in the tree makes with these settings, where there is no simulation.
 pub fn read_zone(node: &Gd<Area3D>, settings: &Zone, shape_of: impl FnMut(&Gd<Shape3D>) -> Option<Shape>) -> Zone {
     Layout::of(node).build(settings, node.get_global_transform(), shape_of)
-}
-
-/// An id that is the same in every run and on every machine: from the node's path within its outermost scene, and the
-/// character that it is under. Zones that are alike in both, as a script's are, go by the order in which they were made.
-pub(super) fn free_id(node: &Gd<Area3D>, carrier: Option<CharacterId>, taken: &BTreeMap<ZoneId, InstanceId>) -> ZoneId {
-    let scene = std::iter::successors(node.get_owner(), |owner| owner.get_owner()).last();
-    let path = scene.map(|scene| scene.get_path_to(node).to_string());
-    let name = format!("{}:{}", path.unwrap_or_default(), carrier.map_or(0, |id| id.0.wrapping_add(1)));
-    let first = u64::from(GString::from(&name).hash_u32()) << 32;
-    let last = taken.range(ZoneId(first)..=ZoneId(first | u64::from(u32::MAX))).next_back();
-    ZoneId(last.map_or(first, |(last, _)| last.0.wrapping_add(1)))
 }
