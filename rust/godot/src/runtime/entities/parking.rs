@@ -33,11 +33,13 @@ impl Drop for Tie {
     }
 }
 
-/// Makes `node` be freed with `parent`, unless it has been added to one by then.
+/// Makes `node` be freed with `parent`, unless it has been added to one by then. Returns what [`untie`] takes.
 pub fn tie(node: &Gd<Node>, parent: &mut Gd<Node>) -> Callable {
     let held = Tie(node.instance_id());
-    let callable = Callable::from_sync_fn("keep_despawned_node", move |_| _ = &held);
-    parent.connect(TIE, &callable);
+    let held = Callable::from_sync_fn("despawned_node", move |_| _ = &held);
+    // Only the connection holds the bound argument, and Godot finds a connection without it.
+    let callable = Callable::from_sync_fn("keep_despawned_node", |_| {});
+    parent.connect(TIE, &callable.bind(vslice![held]));
     callable
 }
 
