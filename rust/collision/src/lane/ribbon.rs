@@ -10,6 +10,9 @@ const VERTICAL: f64 = 1e-6;
 /// The shortest chord, in metres, that a direction is taken from.
 const MIN_CHORD: f64 = 0.01;
 
+/// What a metre of height counts for in the search for the nearest place.
+const HEIGHT_WEIGHT: f64 = 0.25;
+
 /// A lane's curve, placed in the world and drawn out along `up`. Points and distances are global. Offsets are the
 /// curve's own, so they keep their meaning when it is scaled.
 #[derive(Clone, Copy, Debug)]
@@ -107,10 +110,11 @@ impl Ribbon<'_> {
         best.0
     }
 
-    /// The place on the whole curve that `point` is beside. Height counts, so on a spiral it is the nearest turn.
+    /// The place on the whole curve that `point` is beside. Height counts a little, so on a spiral it is the nearest turn.
     pub fn nearest(&self, point: DVec3) -> f64 {
+        let squashed = |end: DVec3| self.horizontal(end - point).lerp(end - point, HEIGHT_WEIGHT);
         let places = (0..self.curve.segment_count())
-            .map(|segment| (segment, nearest_to_origin(self.ends(segment).map(|end| end - point))));
+            .map(|segment| (segment, nearest_to_origin(self.ends(segment).map(squashed))));
         let (segment, (share, _)) = places.min_by(|a, b| a.1.1.total_cmp(&b.1.1)).unwrap_or_default();
         self.follow(self.curve.offset_on(segment, share), point)
     }
@@ -141,14 +145,16 @@ impl Ribbon<'_> {
         (0..last).map(length).sum::<f64>() + length(last) * share
     }
 
-    /// The horizontal length from the curve's start to each of its vertices, with that vertex's offset.
-    pub fn horizontal_lengths(&self) -> impl Iterator<Item = (f64, f64)> {
-        let lengths = (0..self.curve.segment_count()).scan(0.0, |sum, segment| {
-            let [a, b] = self.ends(segment);
-            *sum += self.horizontal(b - a).length();
-            Some(*sum)
-        });
-        [0.0].into_iter().chain(lengths).zip(self.curve.offsets.iter().copied())
+    /// The horizontal length from `from` to `to`, the shorter way round. It is negative if that is backward.
+    pub fn between(&self, from: f64, to: f64) -> f64 {
+        let wraps = self.curve.is_closed() && (to - from).abs() > self.curve.length() * 0.5;
+        let (forward, last) = ((to > from) != wraps, self.curve.locate(to).0);
+        let (mut point, mut length) = (self.point(from), 0.0);
+        for segment in self.curve.walk(self.curve.locate(from).0, forward).take_while(|&it| it != last) {
+            let next = self.ends(segment)[usize::from(forward)];
+            length += self.horizontal(next - std::mem::replace(&mut point, next)).length();
+        }
+        (length + self.gap(to, point).length()) * if forward { 1.0 } else { -1.0 }
     }
 
     /// The places where it turns more tightly than a circle of `radius`, in order and at least that far apart.

@@ -4,7 +4,7 @@ use super::Character;
 use crate::crowd::Crowd;
 use crate::level::{Filter, Level};
 use crate::mover::{CapsuleShape, Growth, Obstacles};
-use crate::{BadValue, CapsuleSettings, Limited, Plane};
+use crate::{BadValue, CapsuleSettings, Limited};
 
 /// The least radius that [`CapsuleSettings`] allows, in metres. A stored size is held to it too.
 const MIN_RADIUS: f64 = 0.01;
@@ -20,14 +20,14 @@ impl Character {
     pub fn set_capsule(&mut self, mut capsule: CapsuleSettings) -> Result<(), BadValue> {
         let checked = capsule.limit(&self.capsule);
         if capsule != self.capsule {
-            let locks = capsule.plane == Plane::Side && self.capsule.plane != Plane::Side;
+            let changes_plane = capsule.plane != self.capsule.plane;
             let is_new = self.state.mover.is_just_placed() && self.nearby.is_unused();
             let held = if is_new { self.state.mover.cramped } else { Some([self.shape.radius, self.shape.height]) };
             (self.capsule, self.shape) = (capsule, CapsuleShape::new(&capsule));
             self.hold_to(held);
             self.nearby.forget();
-            if locks {
-                self.state.moves.lock_to_side(&self.movement);
+            if changes_plane {
+                self.change_plane();
             }
         }
         checked

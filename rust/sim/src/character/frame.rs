@@ -43,10 +43,10 @@ impl Character {
         [self.segment().bottom, self.segment().top()].map(|end| self.frame().to_world(end))
     }
 
-    /// Its input, with the steering in its frame.
+    /// Its input, with the steering in its frame. On a lane it is given so, with x along the lane.
     #[inline]
     pub(crate) fn local_input(&self) -> StepInput {
-        self.input.in_frame(self.frame())
+        if self.is_on_lane() { self.input } else { self.input.in_frame(self.frame()) }
     }
 
     /// Moves in `frame` from now on, with its feet at `feet` in that. Its velocity and facing stay as they are in the

@@ -78,6 +78,8 @@ pub struct Character {
     crossings: Vec<Crossing>,
     /// How far it came in the last step, in its frame.
     last_shift: DVec3,
+    /// Its state just before and just after it was last locked to the plain side plane.
+    pub(crate) before_lock: Option<Box<[CharacterState; 2]>>,
 }
 
 impl Default for Character {
@@ -111,6 +113,7 @@ impl Default for Character {
             zones: Vec::new(),
             crossings: Vec::new(),
             last_shift: DVec3::ZERO,
+            before_lock: None,
         }
     }
 }
@@ -131,7 +134,7 @@ impl Character {
         if self.state.up.frame != state.up.frame {
             self.nearby.leave_frame();
         }
-        self.state = *state;
+        (self.state, self.before_lock) = (*state, None);
         self.fit_shape();
         self.nearby.recheck();
         self.floor_body = None;
@@ -164,6 +167,7 @@ impl Character {
     /// Puts the feet somewhere, keeping its velocity and its jump windows.
     pub fn set_position(&mut self, feet: DVec3) -> Result<(), BadVector> {
         let feet = self.frame().to_local(check_vector("position", feet, MAX_DISTANCE)?);
+        self.note_placing(feet);
         let MoverState { stair_height, cramped, anchor, .. } = self.state.mover;
         self.state.mover = MoverState { stair_height, cramped, anchor, ..MoverState::at(feet) };
         (self.floor_body, self.last_shift, self.state.up.swing) = (None, DVec3::ZERO, None);
@@ -174,6 +178,7 @@ impl Character {
     /// Puts the feet somewhere, at rest and with no jump pending. Its active move stops, unless that is what does it.
     pub fn teleport(&mut self, feet: DVec3) -> Result<(), BadVector> {
         self.set_position(feet)?;
+        self.lose_place_on_lane();
         self.state.mover.anchor = None;
         if self.state.moves.wall_sliding {
             self.events.push(Event::WallSlideEnded);
@@ -230,7 +235,8 @@ impl Character {
 
     pub(crate) fn set_local_facing(&mut self, yaw: f64) -> Result<(), BadValue> {
         self.state.moves.facing = Facing::at(self.checked_yaw(yaw)?);
-        if self.shape.side_locked {
+        // Which ways are left and right is not known until it has joined its lane.
+        if self.shape.side_locked && !(self.is_on_lane() && self.state.curve_offset().is_none()) {
             self.state.moves.facing.lock_to_side(&self.movement);
         }
         Ok(())

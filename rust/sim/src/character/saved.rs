@@ -10,7 +10,7 @@ use super::bumps::SideContact;
 use super::{Character, CharacterState};
 use crate::level::ZoneId;
 use crate::moves::SavedMove;
-use crate::{CapsuleSettings, CharacterId, Limited, MoveKey, StepInput};
+use crate::{CapsuleSettings, CharacterId, Limited, MoveKey, Plane, StepInput};
 
 /// What steers a character in place of a player, such as a route. It is saved, and not hashed: it only gives inputs.
 pub trait Controller: Any + Debug + Send + Sync {
@@ -71,6 +71,8 @@ pub struct SavedCharacter {
     pub saved_input: SavedInput,
     /// The radius and height that it was set to. None leaves them as they are.
     pub(crate) size: Option<[f64; 2]>,
+    /// None leaves it as it is.
+    pub(crate) plane: Option<Plane>,
     pub(crate) moves: Vec<SavedMove>,
     pub(crate) variables: Vec<(MoveKey, ByteBuf)>,
     pub controller: ByteBuf,
@@ -104,6 +106,7 @@ impl Character {
             input: self.saved_input.merge(self.input, StepInput::default()),
             saved_input: self.saved_input,
             size: Some([self.capsule.radius, self.capsule.height]),
+            plane: whole.then_some(self.capsule.plane),
             moves: self.moves.save(),
             variables: self.variables.iter().map(|(&key, bytes)| (key, bytes.clone().into())).collect(),
             controller: self.controller.as_ref().filter(|_| whole).map(|it| it.to_bytes()).unwrap_or_default().into(),
@@ -114,8 +117,10 @@ impl Character {
 
     /// Takes all of a saved character but its id. Moves and variables that only one of the two has are passed over.
     pub fn load(&mut self, saved: &SavedCharacter) {
-        if let Some([radius, height]) = saved.size.filter(|&it| it != [self.capsule.radius, self.capsule.height]) {
-            let _checked_before = self.set_capsule(CapsuleSettings { radius, height, ..self.capsule });
+        let [radius, height] = saved.size.unwrap_or([self.capsule.radius, self.capsule.height]);
+        let plane = saved.plane.unwrap_or(self.capsule.plane);
+        if (radius, height, plane) != (self.capsule.radius, self.capsule.height, self.capsule.plane) {
+            let _checked_before = self.set_capsule(CapsuleSettings { radius, height, plane, ..self.capsule });
         }
         self.restore(&saved.state);
         self.set_controller((!saved.controller.is_empty()).then(|| saved.controller.duplicate()));

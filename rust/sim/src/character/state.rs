@@ -5,6 +5,7 @@ use glam::{DVec2, DVec3};
 use super::Up;
 use crate::Pose;
 use crate::format::Blank;
+use crate::lane::LaneState;
 use crate::locomotion::{Locomotion, Scales};
 use crate::mover::{Ground, GroundKind, MoverState};
 use crate::moves::ActiveMove;
@@ -25,6 +26,7 @@ pub struct CharacterState {
     /// The speed of a landing in that move, which the step has yet to choose a pose for.
     pub(crate) landed_in_game: Option<f64>,
     pub(crate) active_move: Option<ActiveMove>,
+    pub(crate) lane: Option<LaneState>,
     /// It holds the frame that `mover`, `moves` and `moved_by_game` are in.
     pub(crate) up: Up,
 }
@@ -166,10 +168,12 @@ impl CharacterState {
             .chain([mover.stair_height, mover.passing_above.unwrap_or(0.0), self.pose.landed_for])
             .chain([self.landed_in_game, active.map(|it| it.seconds)].map(Option::unwrap_or_default))
             .chain(anchor.unwrap_or_default().to_array())
+            .chain(self.lane.map(|lane| lane.numbers()).unwrap_or_default())
             .chain(self.moves.numbers());
         // With no early way out, the comparisons compile to straight-line code.
         let are_small = numbers.fold(true, |so_far, number| so_far & (number.abs() <= MAX_MAGNITUDE));
         are_small
+            && self.lane.is_none_or(|lane| lane.aside >= 0.0 && lane.merge_speed.abs() <= crate::MAX_SPEED * 4.0)
             && self.up.is_plausible()
             && normal.y > 1e-3
             && normal.is_normalized()

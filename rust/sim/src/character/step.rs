@@ -4,6 +4,7 @@ use glam::DVec3;
 
 use super::Character;
 use crate::crowd::{Crowd, Member};
+use crate::lane::LaneMove;
 use crate::level::{Filter, Level, Motion, Segment};
 use crate::locomotion::Step;
 use crate::mover::{GroundKind, Mover, Obstacles};
@@ -69,11 +70,20 @@ impl Character {
         if !self.state.up.is_plain() {
             input = self.turn_for_step(Surroundings { seconds, ..surroundings });
         }
+        let mut lane = None;
+        if self.state.lane.is_some() && self.shape.side_locked {
+            if !self.join_lane(surroundings.level, seconds) {
+                self.drop_stale_events();
+                return DVec3::ZERO;
+            }
+            let distance = (self.local().velocity().x + self.state.moves.zone.flow.x) * seconds;
+            (lane, input) = (self.aim_along_lane(surroundings.level, distance, Some(seconds)), self.local_input());
+        }
         let (from, moved) = (self.state.mover.feet, self.state.moved_by_game.take());
         let keeps_press = self.state.active_move.is_some();
         self.drop_stale_events();
         self.input = self.input.without_presses();
-        let mut pose_inputs = self.act(surroundings, crowd, Some(seconds), input, |step| match moved {
+        let mut pose_inputs = self.act(surroundings, crowd, Some(seconds), input, lane, |step| match moved {
             Some(_) => step.follow_floor(keeps_press),
             None => step.run(),
         });
@@ -102,10 +112,12 @@ impl Character {
     ) -> Result<(), BadVector> {
         let velocity = check_vector("velocity", velocity, MAX_SPEED)?;
         if Surroundings::usable(surroundings.seconds).is_some() {
+            let distance = velocity.x * surroundings.seconds.min(LONGEST_STEP);
+            let lane = self.state.lane.and_then(|_| self.aim_along_lane(surroundings.level, distance, None));
             let from = self.state.mover.feet;
             let input = StepInput { drop: drop_through || self.input.drop, ..StepInput::default() };
             self.drop_stale_events();
-            let pose_inputs = self.act(surroundings, crowd, None, input, |step| step.run_with(velocity));
+            let pose_inputs = self.act(surroundings, crowd, None, input, lane, |step| step.run_with(velocity));
             self.state.landed_in_game = pose_inputs.impact_speed.or(self.state.landed_in_game);
             self.state.moved_by_game =
                 Some(self.state.moved_by_game.unwrap_or_default() + (self.state.mover.feet - from));
@@ -120,6 +132,7 @@ impl Character {
         crowd: Option<(&Crowd, usize)>,
         step_seconds: Option<f64>,
         input: StepInput,
+        mut lane: Option<LaneMove>,
         moves: impl FnOnce(&mut Step),
     ) -> PoseInputs {
         self.grow(surroundings.level, crowd, step_seconds);
@@ -129,6 +142,7 @@ impl Character {
         let obstacles = Obstacles { level: surroundings.level.view(frame), filter, crowd, seconds: step_seconds };
         // Only the first move of a step drifts.
         let drifts = self.state.mover.anchor.is_none() && self.state.moved_by_game.is_none();
+        let free;
         let mut step = Step {
             drift: if drifts { self.state.moves.zone.flow * seconds } else { DVec3::ZERO },
             mover: Mover::new(obstacles, &self.shape, &mut self.nearby, &mut self.state.mover, expected),
@@ -142,14 +156,24 @@ impl Character {
             pose_inputs: PoseInputs::default(),
             carry: Motion::default(),
             floor_has_gone: false,
+            lane_ends: None,
         };
-        step.ride();
+        if let Some(lane) = &mut lane {
+            free = self.shape.unlocked();
+            step.ride_on_lane(lane, &free);
+        } else {
+            step.ride();
+        }
         moves(&mut step);
         self.floor_body = step.mover.state.ground.and(step.mover.contacts.floor.or(self.floor_body));
         if !frame.is_identity() {
             step.events[first_event..].iter_mut().for_each(|event| event.make_global(frame));
         }
-        step.pose_inputs
+        let pose_inputs = step.pose_inputs;
+        if let Some(lane) = lane {
+            self.finish_on_lane(lane, step_seconds.is_some());
+        }
+        pose_inputs
     }
 
     /// A guess at its next move, in its frame.
@@ -206,6 +230,11 @@ impl Character {
         Member { id, body, layers, feet, up, radius, height, shift, stands_on: self.carrier(), velocity }
     }
 
+    pub(crate) fn nearby_mut(&mut self) -> &mut crate::mover::Nearby {
+        &mut self.nearby
+    }
+
+    #[inline]
     pub(crate) fn shape(&self) -> &crate::mover::CapsuleShape {
         &self.shape
     }

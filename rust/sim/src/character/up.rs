@@ -179,10 +179,10 @@ impl Character {
         in_plane(up).or_else(|| in_plane(self.state.up())).map_or(self.own_up(), DVec3::normalize)
     }
 
-    /// That of the side plane, which holds its own up and is otherwise as square to Z as can be.
+    /// That of the side plane, which holds its own up and is otherwise as square to Z as can be. A lane has none.
     fn plane_normal(&self) -> Option<DVec3> {
         let normal = || Some(DVec3::Z.reject_from_normalized(self.own_up())).filter(|it| it.length() > 1e-3);
-        self.shape.side_locked.then(|| normal().map_or(DVec3::NEG_Y * self.own_up().z.signum(), DVec3::normalize))
+        (self.shape.side_locked && !self.is_on_lane()).then(|| normal().map_or(DVec3::NEG_Y * self.own_up().z.signum(), DVec3::normalize))
     }
 
     /// Its frame, carried round to `up`. A flip is a roll, which leaves it facing and running the same way.
@@ -201,6 +201,7 @@ impl Character {
     fn fixed_frame(&self, up: DVec3) -> Option<Frame> {
         match self.plane_normal() {
             Some(normal) => Some(Frame::from_axes(up, normal)),
+            None if self.is_on_lane() => None,
             None => (is_same(up, DVec3::Y) && !self.state.is_riding()).then_some(Frame::IDENTITY),
         }
     }
@@ -319,7 +320,7 @@ impl Character {
     }
 
     /// Takes the [`fixed_frame`](Self::fixed_frame) of the up that it has. Returns whether that twisted it.
-    fn take_fixed_frame(&mut self) -> bool {
+    pub(crate) fn take_fixed_frame(&mut self) -> bool {
         let (old, fixed) = (*self.frame(), self.fixed_frame(self.state.up()));
         let differs = |new: &Frame| match new.is_identity() {
             true => !old.is_identity(),

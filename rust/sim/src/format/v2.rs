@@ -5,6 +5,8 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::Capped;
 use crate::character::{MAX_SIDE_CONTACTS, MAX_ZONES, Pull, SavedCharacter, SavedInput, Swing, Up};
+use crate::lane::LaneState;
+use crate::level::LaneId;
 use crate::locomotion::{
     Dash, Facing, JumpState, Launch, Limits, Locomotion, Scales, TimedJump, Timer, WallJump, ZoneEffect,
 };
@@ -31,14 +33,15 @@ sections! {
     AirTime { 1 ground, 2 elapsed }
     SavedCharacter {
         1 id, 2 state, 3 input, 4 saved_input, 5 size, 6 moves[MAX_MOVES], 7 variables[MAX_MOVES], 8 controller,
-        9 side_contacts[MAX_SIDE_CONTACTS], 10 zones[MAX_ZONES],
+        9 side_contacts[MAX_SIDE_CONTACTS], 10 zones[MAX_ZONES], 20 plane,
     }
     SavedMove { 1 key, 2 disabled, 3 pose, 4 state, 5 variables }
     StepInput { 1 steer, 2 jump, 3 jump_held, 4 down, 5 dash, 6 drop, 7 buttons, 8 actions, 9 steer_y }
-    CharacterState { 1 mover, 2 moves, 3 pose, 4 respawn, 5 moved_by_game, 6 landed_in_game, 7 active_move, 8 up }
+    CharacterState { 1 mover, 2 moves, 3 pose, 4 respawn, 5 moved_by_game, 6 landed_in_game, 7 active_move, 8 up, 20 lane }
     Up { 1 frame, 2 own, 3 uses_areas, 4 pull, 5 swing }
     Pull { 1 up, 2 strength }
     Swing { 1 turn, 2 pivot, 3 offset }
+    LaneState { 1 id, 2 offset, 3 checksum, 4 aside, 5 merge_speed, 6 height, 7 is_missing }
     ActiveMove { 1 key, 2 seconds, 3 must_stop, 4 scales_before }
     PoseState { 1 pose, 2 landed_for }
     MoverState { 1 feet, 2 ground, 3 stuck, 4 placed, 5 passing_above, 6 stair_height, 7 cramped, 8 anchor }
@@ -62,6 +65,7 @@ blank! {
     CharacterId = CharacterId(0),
     EntityId = EntityId::ROOT,
     PlatformId = PlatformId(0),
+    LaneId = LaneId(0),
     MoveKey = MoveKey::default(),
     SavedInput = SavedInput::Actions,
     ActionSet = ActionSet::default(),

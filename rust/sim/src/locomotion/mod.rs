@@ -185,6 +185,8 @@ pub(crate) struct Step<'a> {
     pub drift: DVec3,
     /// Its moving floor has vanished, and is left at the velocity that it had.
     pub floor_has_gone: bool,
+    /// The least and the most x that an open lane lets it go to.
+    pub lane_ends: Option<[f64; 2]>,
 }
 
 impl Step<'_> {

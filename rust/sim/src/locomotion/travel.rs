@@ -46,7 +46,7 @@ impl Step<'_> {
     }
 
     /// Keeps the floor's horizontal and upward velocity, unless something else goes on carrying it.
-    pub(super) fn leave_floor(&mut self) {
+    pub fn leave_floor(&mut self) {
         self.mover.state.ground = None;
         if !self.is_anchored() {
             self.state.inherit_floor_velocity();
@@ -77,6 +77,9 @@ impl Step<'_> {
             // Such a push counts toward its own move, or running with it would be a fling. A rigid body that pushes
             // also gives it a velocity, and it must not go that way twice.
             way -= push * (way.dot(push) / push.length_squared()).clamp(0.0, 1.0);
+        }
+        if let Some(ends) = self.lane_ends {
+            way = self.stop_at_lane_ends(way, ends);
         }
         if was_on_floor {
             self.state.velocity.y = 0.0;

@@ -115,7 +115,13 @@ impl Nearby {
     }
 }
 
-impl Mover<'_> {
+impl<'a> Mover<'a> {
+    /// Goes on with a shape of the same size and another plane, which meets other pieces.
+    pub fn switch_shape(&mut self, shape: &'a super::CapsuleShape) {
+        self.shape = shape;
+        self.pick(self.state.feet, DVec3::ZERO);
+    }
+
     #[inline]
     pub(super) fn begin(&mut self, expected: DVec3) {
         let (nearby, view) = (&mut *self.nearby, self.obstacles.level);

@@ -40,6 +40,11 @@ impl CapsuleShape {
         Self { radius, height: height.max(radius * 2.0), ..*self }
     }
 
+    /// The same with no plane.
+    pub fn unlocked(&self) -> Self {
+        Self { side_locked: false, ..*self }
+    }
+
     /// Whether this is a rigid body too light to push it.
     #[inline]
     pub(super) fn outweighs(&self, kind: BodyKind) -> bool {

@@ -3,11 +3,11 @@
 use super::SECONDS;
 
 /// Where a character may move.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub enum Plane {
     #[default]
     Free,
-    /// Along x and y only.
+    /// Along x and y only, or along its [lane](crate::Character::set_lane).
     Side,
 }
 
@@ -15,7 +15,8 @@ pub enum Plane {
 #[macro_export]
 macro_rules! capsule_settings {
     ($then:ident! { $($before:tt)* }) => { $then! { $($before)* {
-        /// Side locks it to x and y for a side-scroller. Free, the default, turns that off.
+        /// Side locks it to x and y for a side-scroller, or to its [member lane]. Free, the default, turns that off.
+        /// It is saved with its state.
         [#[export(enum = (Free, Side))]]
         plane: i64 as Plane = Plane::Free;
 

@@ -5,6 +5,7 @@ mod crowds;
 mod feel;
 mod jumping;
 mod ladders;
+mod lanes;
 mod ledges;
 mod momentum;
 mod one_way;

@@ -35,7 +35,7 @@ pub fn playground(random: &mut fastrand::Rng) -> (Scene, Vec<(Pose, SharedShape)
     (scene, solids)
 }
 
-fn press_at_random(scene: &mut Scene, random: &mut fastrand::Rng) {
+pub fn press_at_random(scene: &mut Scene, random: &mut fastrand::Rng) {
     if random.u8(0..40) == 0 {
         scene.steer(heading(f64::from(random.u8(0..8)) * 45.0) * [1.0, 1.0, 0.6, 0.0][random.usize(0..4)]);
     }
@@ -57,6 +57,13 @@ fn it_is_never_inside_a_solid_or_stuck_in_a_move_and_rewinds_at_every_tick() {
         let (mut scene, solids) = playground(&mut random);
         scene.tune(|it| (it.dash_speed, it.wall_slide_speed) = (10.0, if seed % 2 == 0 { 2.0 } else { 0.0 }));
         scene.capsule(|it| it.plane = if seed % 5 == 0 { Plane::Side } else { Plane::Free });
+        if seed % 5 == 1 {
+            let (size, phase) = (vector(&mut random, 2.0, 5.0), random.f64());
+            let wave = |t: f64| (t * std::f64::consts::TAU).sin();
+            scene.lay_lane(crate::lanes::traced(16, |t| dvec3(wave(t), wave(t + phase), wave(t * 2.0 + phase)) * size));
+            scene.run(1);
+            scene.join_lane();
+        }
         for tick in 0..900 {
             press_at_random(&mut scene, &mut random);
             let saved = scene.world.save_state();
