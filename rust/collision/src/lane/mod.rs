@@ -30,6 +30,11 @@ impl Lane {
     pub fn new(curve: impl Into<Arc<Curve>>, pose: DAffine3) -> Self {
         Self { curve: curve.into(), pose, carrier: None }
     }
+
+    /// Its ribbon along `up`, at its own `pose`.
+    pub fn ribbon(&self, up: DVec3) -> Ribbon<'_> {
+        Ribbon { curve: &self.curve, pose: self.pose, up }
+    }
 }
 
 impl Level {
@@ -37,7 +42,7 @@ impl Level {
     pub fn ribbon(&self, id: LaneId, up: DVec3) -> Option<Ribbon<'_>> {
         let lane = self.lanes.get(&id)?;
         let carried = lane.carrier.and_then(|(body, offset)| Some(self.body(body)?.pose * offset));
-        Some(Ribbon { curve: &lane.curve, pose: carried.unwrap_or(lane.pose), up })
+        Some(Ribbon { pose: carried.unwrap_or(lane.pose), ..lane.ribbon(up) })
             .filter(|it| is_usable_pose(&it.pose))
     }
 }

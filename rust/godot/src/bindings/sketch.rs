@@ -3,7 +3,7 @@
 use std::f64::consts::{PI, TAU};
 
 use foothold_sim::glam::DVec3;
-use foothold_sim::level::{Block, Primitive, Round};
+use foothold_sim::level::{Block, Primitive, Ribbon, Round};
 use foothold_sim::{Aabb, CapsuleSettings};
 use godot::classes::StandardMaterial3D;
 use godot::classes::base_material_3d::{CullMode, Flags, ShadingMode, Transparency};
@@ -14,6 +14,9 @@ use crate::bindings::convert::ToEngine;
 const CIRCLE_SEGMENTS: f64 = 32.0;
 /// Cells along one side of a grid.
 const GRID_CELLS: u32 = 8;
+
+/// A ribbon has a post for each metre, and at most this many.
+const RIBBON_POSTS: f64 = 1000.0;
 
 /// Line segments, as pairs of points.
 #[derive(Default)]
@@ -27,6 +30,11 @@ impl Sketch {
     /// The points, after `place`.
     pub fn packed(&self, place: impl Fn(DVec3) -> DVec3) -> PackedVector3Array {
         self.0.iter().map(|&point| place(point).to_engine()).collect::<Vec<_>>().into()
+    }
+
+    #[cfg(feature = "editor")]
+    pub fn reshape(&mut self, change: &dyn Fn(DVec3) -> DVec3) {
+        self.0.iter_mut().for_each(|point| *point = change(*point));
     }
 
     pub fn line(&mut self, from: DVec3, to: DVec3) {
@@ -99,6 +107,22 @@ impl Sketch {
         for share in (0..=GRID_CELLS).map(|index| f64::from(index * 2) / f64::from(GRID_CELLS) - 1.0) {
             self.line(centre + along * share - across, centre + along * share + across);
             self.line(centre + across * share - along, centre + across * share + along);
+        }
+    }
+
+    /// A lane's ribbon from `offsets[0]` to `offsets[1]`: its curve, the same `height` higher, and posts with arrows.
+    pub fn ribbon(&mut self, ribbon: &Ribbon, offsets: [f64; 2], height: f64) {
+        let (length, up) = (ribbon.metres(offsets[1]) - ribbon.metres(offsets[0]), ribbon.up * height);
+        let posts = length.ceil().clamp(1.0, RIBBON_POSTS);
+        let at = |share: f64| offsets[0] + (offsets[1] - offsets[0]) * share;
+        let points: Vec<_> = (0..=posts as u32 * 8).map(|index| ribbon.point(at(f64::from(index) / (posts * 8.0)))).collect();
+        self.strip(&points);
+        self.strip(&points.iter().map(|point| point + up).collect::<Vec<_>>());
+        for (index, &foot) in points.iter().step_by(8).enumerate() {
+            self.line(foot, foot + up);
+            if let Some(forward) = (index % 4 == 0).then(|| ribbon.direction(at(index as f64 / posts), 0.3)).flatten() {
+                self.arrow(foot + up * 0.5, forward * height * 0.3);
+            }
         }
     }
 

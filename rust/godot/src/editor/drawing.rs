@@ -5,9 +5,9 @@ use std::f64::consts::{FRAC_PI_2, TAU};
 
 use foothold_sim::glam::{DAffine3, DVec3};
 use foothold_sim::inspect::{JumpPreview, Press};
-use foothold_sim::level::{Body, BodyId, Level, OneWay, Primitive, Round, Shape, Zone, ZoneKind};
+use foothold_sim::level::{Body, BodyId, Curve, Lane, Level, OneWay, Primitive, Ribbon, Round, Shape, Zone, ZoneKind, is_usable_pose};
 use foothold_sim::path::{Route, Travel};
-use foothold_sim::{Aabb as Bounds, Frame, Rules};
+use foothold_sim::{Aabb as Bounds, Frame, Plane, Rules};
 use godot::prelude::*;
 
 use super::subject::{Details, Subject};
@@ -22,6 +22,8 @@ pub type Ink = (&'static str, u32);
 const CAPSULE: Ink = ("capsule", 0x00c8ffff);
 const FACING: Ink = ("facing", 0x00c8ffff);
 const UP: Ink = ("up", 0x8cff4dff);
+const LANE: Ink = ("lane", 0xbf73ffcc);
+const TIGHT_TURNS: Ink = ("tight_turns", 0xff2626ff);
 const STEP: Ink = ("step", 0x14e65aff);
 const JUMP: Ink = ("jump", 0xffd000ff);
 const SHORT_HOP: Ink = ("short_hop", 0xff6a00ff);
@@ -66,10 +68,16 @@ impl Drawing {
     pub fn of(Subject { pose, details }: &Subject) -> Self {
         let mut drawing = Self::default();
         match details {
-            Details::Character { flight, shows_jump, frame, shows_up } => {
+            Details::Character { flight, shows_jump, frame, shows_up, lane } => {
                 drawing.frame = *frame;
                 let (feet, capsule) = (frame.to_local(pose.translation), &flight.capsule);
-                drawing.character(feet, flight, *shows_jump);
+                let lane = lane.as_ref().and_then(|(points, is_closed, pose)| {
+                    Some(Lane::new(Curve::new(points, *is_closed).ok()?, frame.pose_to_local(pose)))
+                });
+                match lane.filter(|lane| is_usable_pose(&lane.pose)) {
+                    Some(lane) => drawing.character_on_lane(feet, flight, &lane.ribbon(DVec3::Y)),
+                    None => drawing.character(feet, flight, *shows_jump),
+                }
                 if *shows_up {
                     drawing.with(UP).arrow(feet + DVec3::Y * capsule.height, DVec3::Y * capsule.radius * 2.0);
                 }
@@ -98,7 +106,7 @@ impl Drawing {
 
     /// Whether these lines show faintly through what is in front of them.
     pub fn shows_through(ink: Ink) -> bool {
-        ![RIM, KILL_HEIGHT, SIGHT, STOPS].contains(&ink)
+        ![RIM, LANE, KILL_HEIGHT, SIGHT, STOPS].contains(&ink)
     }
 
     fn with(&mut self, ink: Ink) -> &mut Sketch {
@@ -136,6 +144,34 @@ impl Drawing {
         if let Some(apex) = path.iter().max_by(|a, b| a.y.total_cmp(&b.y)) {
             self.with(SPRING).strip(&path);
             self.with(SPRING).circle(*apex, DVec3::Y, flight.capsule.radius);
+        }
+    }
+
+    /// On the side plane its jumps are bent along the ribbon.
+    fn character_on_lane(&mut self, feet: DVec3, flight: &JumpPreview, ribbon: &Ribbon) {
+        let (capsule, start) = (&flight.capsule, ribbon.nearest(feet));
+        match ribbon.direction(start, 0.0).filter(|_| capsule.plane == Plane::Side) {
+            Some(forward) => {
+                let along = flight.forward.dot(forward);
+                self.character(feet, &JumpPreview { forward: DVec3::X * along + DVec3::NEG_Z * 1e-3, ..*flight }, true);
+                let gap = ribbon.gap(start, feet);
+                let bend = |point: DVec3| {
+                    // In short chords, so that the distance is along the curve.
+                    let (way, stop) = (point - feet, |at, distance| ribbon.ahead(at, distance).unwrap_or_else(|end| end));
+                    let offset = (0..16).fold(start, |at, _| stop(at, way.x / 16.0));
+                    let across = ribbon.direction(offset, 0.0).unwrap_or(forward).cross(DVec3::Y);
+                    ribbon.point(offset).with_y(point.y) + across * way.z - gap
+                };
+                let turn = |point: DVec3| feet + Frame::from_axes(DVec3::Y, forward.cross(DVec3::Y)).to_world(point - feet);
+                for (ink, sketch) in &mut self.lines {
+                    sketch.reshape(if [JUMP, SHORT_HOP, AIR_JUMPS].contains(ink) { &bend } else { &turn });
+                }
+            }
+            None => self.character(feet, flight, true),
+        }
+        self.with(LANE).ribbon(ribbon, [0.0, ribbon.curve.length()], capsule.height);
+        for offset in ribbon.tight_turns(capsule.radius) {
+            self.with(TIGHT_TURNS).capsule(capsule_of(capsule, ribbon.point(offset), DVec3::Y));
         }
     }
 

@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use foothold_sim::glam::{DAffine3, DVec3};
 use foothold_sim::inspect::JumpPreview;
-use foothold_sim::level::{OneWay, ZoneKind};
+use foothold_sim::level::{CurvePoint, OneWay, ZoneKind};
 use foothold_sim::path::Travel;
 use foothold_sim::{Frame, Movement, Rules};
 use godot::classes::{CollisionShape3D, EditorInterface, ProjectSettings, Shape3D, World3D};
@@ -24,7 +24,7 @@ use crate::nodes::players;
 use crate::nodes::reach::link::PlatformerLink;
 use crate::nodes::world::PlatformerWorld;
 use crate::nodes::zones::PlatformerZone;
-use crate::runtime::project_rules;
+use crate::runtime::{project_rules, read_points};
 
 /// One entry in the viewport's View > Gizmos menu.
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -90,6 +90,8 @@ pub enum Details {
         shows_jump: bool,
         frame: Frame,
         shows_up: bool,
+        /// Its control points, whether it is closed, and its pose.
+        lane: Option<(Vec<CurvePoint>, bool, DAffine3)>,
     },
     OneWay {
         shape: Gd<Shape3D>,
@@ -187,12 +189,13 @@ fn character_details(character: &Gd<PlatformerCharacter>, pose: &DAffine3, stage
         let selection = EditorInterface::singleton().get_selection();
         selection.is_some_and(|selection| selection.get_selected_nodes().contains(character))
     };
-    Details::Character {
-        flight,
-        shows_jump: is_player || is_selected(),
-        frame,
-        shows_up: uses_areas || !frame.is_identity(),
-    }
+    let shows_jump = is_player || is_selected();
+    // Many characters may share a lane, so only these draw it.
+    let lane = character.bind().lane_node().filter(|path| shows_jump && path.is_inside_tree()).map(|path| {
+        let (points, is_closed) = read_points(&path);
+        (points, is_closed, path.get_global_transform().to_sim())
+    });
+    Details::Character { flight, shows_jump, frame, shows_up: uses_areas || !frame.is_identity(), lane }
 }
 
 fn solid_of(child: Gd<Node>) -> Option<(Transform3D, Aabb)> {

@@ -10,6 +10,7 @@ mod driven;
 mod entities;
 mod gravity;
 mod hosts;
+mod lanes;
 mod members;
 mod moves;
 mod notices;
@@ -37,6 +38,7 @@ pub use actors::{Actor, Belongings, SharedMovement};
 pub use driven::{Activity, prepare_driven_body};
 pub use entities::{Leave, stable_name};
 pub use hosts::{Settings, project_rules};
+pub use lanes::{UNPLACED, carrier_of, read_lane, read_points};
 pub use notices::{Notice, Voice};
 pub use observers::{Director, Saver, StepObserver};
 pub use platforms::Progress;
@@ -72,6 +74,7 @@ pub struct Parts {
     rigid: rigid::RigidBodies,
     regions: queries::Regions,
     zones: zones::Zones,
+    lanes: lanes::Lanes,
     /// None until something goes by them.
     gravity: Option<gravity::GravityAreas>,
     /// The handles of the moves that have a script.
@@ -127,6 +130,7 @@ impl Simulation {
 impl Drop for Simulation {
     fn drop(&mut self) {
         let world = &mut *self.world_mut();
+        world.level.lanes.clear();
         // This takes the invisible walls away.
         let _in_range = world.set_rules(Rules::default());
         self.kept.level.replace(Some(std::mem::take(&mut world.level)));

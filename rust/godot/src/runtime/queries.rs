@@ -96,6 +96,7 @@ impl Simulation {
     /// Moves one character now, by a game's own velocity.
     pub fn move_actor(&self, id: CharacterId, velocity: DVec3, drop_through: bool) -> Result<(), BadVector> {
         let (seconds, velocity) = (self.step_seconds(), check_vector("velocity", velocity, MAX_SPEED)?);
+        self.read_lanes();
         let moved = self.with(|parts, world| {
             let (index, character) = (world.index_of(id)?, world.character_mut(id)?);
             parts.actors.get_mut(id)?.read(character, &self.bodies);
@@ -112,6 +113,7 @@ impl Simulation {
     /// Lends the world to `ask`, mirroring each part of the level that it looks at.
     pub fn with_live<Answer>(&self, seconds: f64, ask: impl FnOnce(&mut Live) -> Answer) -> Answer {
         self.read_scene();
+        self.read_lanes();
         let mirror = &mut *self.mirror();
         let refresh = &mut |level: &mut _, region: &_| mirror.sync_region(level, region);
         ask(&mut Live { world: &mut self.world_mut(), seconds, refresh })

@@ -80,6 +80,7 @@ impl Simulation {
 
     /// Makes nodes and scripts' variables show a state that has been loaded. Returns whether any variable changed.
     pub fn show_loaded(&self) -> bool {
+        self.find_lanes();
         self.show();
         let mut has_changed = false;
         self.hooks.savers.each(|saver| has_changed |= saver.load(self));
@@ -93,6 +94,7 @@ impl Simulation {
         self.copy_roster();
         self.spawning.saves.update(|saves| saves + 1);
         self.hooks.savers.each(|saver| saver.save(self));
+        self.read_lanes();
         self.read_scene();
         self.with(|parts, world| {
             for (id, character) in world.characters_mut() {

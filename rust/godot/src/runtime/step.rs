@@ -133,8 +133,10 @@ impl Simulation {
         let mut turns = self.choose_who_steps(cause);
         self.run_minds(&turns.minds, seconds);
         self.read_zones(seconds);
+        self.read_lanes();
         self.run_scripted_moves(&mut turns.with_moves, seconds);
         self.read_scene();
+        self.read_lanes();
         self.mirror_level(seconds);
         self.read_gravity_areas();
         let mut outcome = self.move_everything(seconds, &turns.with_moves, options.is_some());

@@ -5,13 +5,13 @@ use std::rc::Rc;
 use std::sync::Mutex;
 
 use foothold_sim::{Character, CharacterId, CharacterState, Plane, Scale, capsule_settings};
-use godot::classes::{AnimatableBody3D, ClassDb, Engine};
+use godot::classes::{AnimatableBody3D, ClassDb, Engine, Path3D};
 use godot::prelude::*;
 
 use super::PlatformerContact;
 use crate::bindings::checked;
 use crate::bindings::convert::{ToEngine, ToSim};
-use crate::bindings::node_class::node_class;
+use crate::bindings::node_class::{Weak, node_class};
 use crate::bindings::threads::{MainThread, is_main_thread, lock};
 use crate::nodes::movement::PlatformerMovement;
 use crate::runtime::{Belongings, Simulation};
@@ -60,6 +60,16 @@ capsule_settings!(node_class! {
         #[export]
         #[var(get, set)]
         use_gravity_areas: PhantomVar<bool>,
+
+        /// With [constant PLANE_SIDE], it keeps to the upright ribbon through this path, and [member steer]'s x runs along
+        /// that. A closed curve loops, and an open one stops it at each end. Set in a running game, it glides there.
+        /// Empty turns that off. It is saved with its state.
+        #[export]
+        #[var(get, set)]
+        lane: PhantomVar<Option<Gd<Path3D>>>,
+        /// How many metres along its [member lane] it is, climbs included; 0 with none.
+        #[var(get, no_set)]
+        lane_offset: PhantomVar<f64>,
 
         /// Where it is steered, as a global vector of length up to 1. It runs along the part that is square to its up.
         /// It stays until changed; zero stops.
@@ -123,6 +133,8 @@ capsule_settings!(node_class! {
         movement_resource: Mutex<Option<Gd<PlatformerMovement>>>,
         /// The last value given, which the input holds only roughly.
         pub(super) steer_given: Vector3,
+        /// Its lane while no simulation has it.
+        pub(super) given_lane: Weak<Path3D>,
         /// Counts changes to its children, and to the actions that they use.
         pub children_revision: u32,
     }
@@ -137,7 +149,7 @@ capsule_settings!(node_class! {
         /// It moves in all three dimensions.
         #[constant]
         const PLANE_FREE: i64 = Plane::Free as i64;
-        /// It moves along x and y, and its z never changes.
+        /// It moves along x and y, and its z never changes; or along its [member lane].
         #[constant]
         const PLANE_SIDE: i64 = Plane::Side as i64;
 
@@ -240,6 +252,21 @@ capsule_settings!(node_class! {
         pub fn set_use_gravity_areas(&mut self, uses: bool) {
             self.write(|character| character.set_uses_gravity_areas(uses));
             self.redraw();
+        }
+
+        #[func]
+        fn get_lane(&self) -> Option<Gd<Path3D>> {
+            self.lane_node()
+        }
+
+        #[func]
+        fn set_lane(&mut self, path: Option<Gd<Path3D>>) {
+            self.change_lane(path);
+        }
+
+        #[func]
+        fn get_lane_offset(&self) -> f64 {
+            self.metres_along_lane()
         }
 
         #[func]

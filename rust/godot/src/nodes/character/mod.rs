@@ -3,6 +3,7 @@
 mod announce;
 mod class;
 mod contact;
+mod lane;
 mod methods;
 mod queries;
 mod up;
@@ -143,10 +144,12 @@ impl PlatformerCharacter {
         prepare_driven_body(&mut self.base_mut());
         let leave = |node: Gd<Node>| node.cast::<Self>().bind_mut().leave();
         let id = simulation.add_actor(self.to_gd().upcast(), *character, belongings, wanted, leave);
+        simulation.set_lane(id, self.given_lane.get());
         *self.place = Some((simulation, id));
     }
 
     fn leave(&mut self) {
+        self.given_lane = crate::bindings::node_class::Weak::to(self.lane_node());
         if let Some((belongings, character)) =
             self.place.take().and_then(|(simulation, id)| simulation.remove_actor(id))
         {

@@ -23,5 +23,6 @@ pub(super) fn of(character: &PlatformerCharacter) -> PackedStringArray {
         (capsule.height < capsule.radius * 2.0, "Its height is less than two radii, so it is a sphere of that radius."),
         (node.get_collision_mask() == 0, "Its collision mask is empty, so it will fall through everything."),
     ];
-    mistakes.into_iter().filter(|(made, _)| *made).map(|(_, warning)| warning.into()).collect()
+    let warnings = mistakes.into_iter().filter(|(made, _)| *made).map(|(_, warning)| GString::from(warning));
+    warnings.chain(character.lane_warning().as_deref().map(GString::from)).collect()
 }

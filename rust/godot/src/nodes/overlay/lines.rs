@@ -16,12 +16,15 @@ use crate::bindings::sketch::{Sketch, capsule_of, flat_material};
 const CHARACTER: Color = Color::from_rgb(0.3, 0.85, 1.0);
 const VELOCITY: Color = Color::from_rgb(1.0, 0.65, 0.3);
 const UP: Color = Color::from_rgb(0.55, 1.0, 0.3);
+const LANE: Color = Color::from_rgba(0.75, 0.45, 1.0, 0.6);
 const CONTACT: Color = Color::from_rgb(1.0, 0.3, 0.3);
 const FLOOR: Color = TRACKS[0].1;
 /// The opacity of a collider that is out of the character's reach, and so may be out of date.
 const OUT_OF_REACH: f32 = 0.35;
 /// The velocity's arrow is the way that it would go in this many seconds.
 const ARROW_SECONDS: f64 = 0.25;
+/// How much of a lane is drawn each way, in its own units.
+const LANE_RANGE: f64 = 8.0;
 /// Pieces past this many, out of reach, are left out.
 const MAX_PIECES: usize = 4000;
 
@@ -77,6 +80,11 @@ impl Picture {
         if character.uses_gravity_areas() || character.up_direction() != DVec3::Y {
             self.with(UP)
                 .arrow(state.position() + state.up() * capsule.height, character.up_direction() * capsule.radius * 2.0);
+        }
+        if let Some((ribbon, offset)) = character.ribbon(&world.level).zip(state.curve_offset()) {
+            // Whole units, so that its posts stand still.
+            let ends = [-LANE_RANGE, LANE_RANGE].map(|way| (offset.round() + way).clamp(0.0, ribbon.curve.length()));
+            self.with(LANE).ribbon(&ribbon, ends, capsule.height);
         }
         for touch in character.touches(&world.level) {
             self.with(CONTACT).circle(touch.point, touch.normal, capsule.radius * 0.25);
