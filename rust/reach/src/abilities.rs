@@ -75,6 +75,8 @@ pub(super) fn resting_state(character: &Character) -> CharacterState {
     let Ok(mut fresh) = Character::at(character.state().position()) else { return *character.state() };
     let _checked_before =
         (fresh.set_capsule(*character.capsule()), fresh.set_respawn_position(character.state().respawn_position()));
+    let _is_a_direction = fresh.set_up_direction(character.own_up());
+    fresh.set_lane(character.state().lane());
     SCALES.into_iter().for_each(|scale| _ = fresh.set_scale(scale, character.scale(scale)));
     *fresh.state()
 }

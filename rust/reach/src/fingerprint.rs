@@ -73,6 +73,14 @@ impl Survey {
             add(&[link.start], link.end);
         }
         add(&[], DVec3::Z * self.plane().unwrap_or(0.0));
+        for lane in self.world.level.lanes.values() {
+            for pair in lane.curve.vertices().windows(2) {
+                add(&[lane.pose.transform_point3(pair[0])], lane.pose.transform_point3(pair[1]));
+            }
+        }
+        if !self.layout.frame.is_identity() || self.has_gravity_areas {
+            add(&[self.layout.frame.up()], DVec3::splat(self.has_gravity_areas.into()));
+        }
 
         let mut hash = Xxh3::with_seed(total.get());
         hash.update(v1::settings_text(&self.character, self.world.rules(), self.seconds, &self.options).as_bytes());

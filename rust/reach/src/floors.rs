@@ -2,13 +2,16 @@
 
 use glam::{DVec2, DVec3, Vec3Swizzles};
 
+use super::course::Line;
 use super::sandbox::Sandbox;
 use super::zones;
 use foothold_sim::level::{BodyId, Primitive, Rest, Segment};
-use foothold_sim::{Aabb, CapsuleSettings, CharacterState, Plane};
+use foothold_sim::{Aabb, CapsuleSettings, Character, CharacterState, Plane};
 
 /// The radius, in metres, of a sphere that stands in for a point.
 const PLUMB: f64 = 1e-4;
+/// How far beside its line, in radii, a floor may be and still bear a side-scrolling character.
+const DEPTH_RADII: f64 = 0.9;
 /// A character is put down this many metres over a floor.
 const CLEARANCE: f64 = 0.002;
 
@@ -25,14 +28,19 @@ pub(super) fn plumb(primitive: &Primitive, axis: DVec2) -> Option<Rest> {
 }
 
 /// Errs toward yes.
-pub(super) fn may_be_floor(capsule: &CapsuleSettings, normal: DVec3) -> bool {
-    let normal = if capsule.plane == Plane::Side { normal.with_z(0.0).normalize_or_zero() } else { normal };
+pub(super) fn may_be_floor(capsule: &CapsuleSettings, line: Option<Line>, normal: DVec3) -> bool {
+    let normal = line.map_or(normal, |line| line.flatten(normal).normalize_or_zero());
     normal.y >= libm::cos((capsule.max_slope_degrees + 0.5).to_radians())
 }
 
-/// How far a square of `half` reaches along world x and z. On the side plane it is as deep as the capsule.
-pub(super) fn footprint(capsule: &CapsuleSettings, half: f64) -> DVec2 {
-    DVec2::new(half, if capsule.plane == Plane::Side { capsule.radius * 0.9 } else { half })
+/// How far a square of `half` reaches along x and z. On the side plane or a lane it is as deep as the capsule.
+pub(super) fn footprint(character: &Character, half: f64) -> DVec2 {
+    let depth = character.capsule().radius * DEPTH_RADII;
+    match character.capsule().plane {
+        Plane::Side if character.is_on_lane() => DVec2::splat(half.max(depth)),
+        Plane::Side => DVec2::new(half, depth),
+        Plane::Free => DVec2::splat(half),
+    }
 }
 
 /// The vertical box over a square, between two heights.
@@ -42,18 +50,21 @@ pub(super) fn column(center: DVec2, half: DVec2, [low, high]: [f64; 2]) -> Aabb 
 
 impl Sandbox {
     /// The point of each upward surface in `column` that is nearest to its middle, the nearest first. A swimmer
-    /// has a floor where it floats.
-    pub fn floors(&self, column: &Aabb) -> Vec<Floor> {
+    /// has a floor where it floats. With a `line`, each is moved onto that.
+    pub fn floors(&self, column: &Aabb, line: Option<Line>) -> Vec<Floor> {
         let (capsule, axis) = (self.character.capsule(), column.center().xz());
         let reach = column.size().xz().length() * 0.5 + PLUMB;
         let mut floors = Vec::new();
         self.level.primitives_in(column, capsule.mask, |body, _, primitive| {
-            let bears =
-                |rest: &Rest| may_be_floor(capsule, rest.face) && column.grown(PLUMB).contains_point(rest.point);
+            let on_line = |rest: &Rest| line.map_or(rest.point, |line| line.project(rest.point));
+            let bears = |rest: &Rest| {
+                may_be_floor(capsule, line, rest.face)
+                    && column.grown(PLUMB).contains_point(rest.point)
+                    && on_line(rest).distance(rest.point) <= capsule.radius * DEPTH_RADII + PLUMB
+            };
             let beside = || primitive.rest(axis, reach, reach, f64::NEG_INFINITY).filter(bears);
             if let Some(rest) = plumb(primitive, axis).filter(bears).or_else(beside) {
-                let point = if capsule.plane == Plane::Side { rest.point.with_z(axis.y) } else { rest.point };
-                floors.push(Floor { point, normal: rest.face, body });
+                floors.push(Floor { point: on_line(&rest), normal: rest.face, body });
             }
         });
         let afloat = zones::floating_points(&self.level.zones, &self.character, column);

@@ -2,9 +2,9 @@
 
 use glam::{DAffine3, DVec3};
 
-use foothold_sim::level::{Body, BodyId};
+use foothold_sim::level::{Body, BodyId, Ribbon};
 use foothold_sim::path::Path;
-use foothold_sim::{Aabb, World};
+use foothold_sim::{Aabb, Frame, World};
 
 /// The longest part of a platform's motion that is looked at, in seconds.
 const LONGEST_PERIOD: f64 = 300.0;
@@ -63,7 +63,7 @@ fn marks(path: &Path) -> [DVec3; 3] {
 
 impl Platform {
     /// None if it never moves.
-    pub fn new(path: &Path, body: &Body) -> Option<Self> {
+    pub fn new(path: &Path, body: &Body, frame: &Frame) -> Option<Self> {
         let travel = path.travel();
         let bob = if travel.bob_height == 0.0 { 0.0 } else { travel.bob_seconds };
         let turn = if travel.spin_degrees == 0.0 { 0.0 } else { 360.0 / travel.spin_degrees.abs() };
@@ -71,10 +71,12 @@ impl Platform {
         let own = (body.colliders.iter()).fold(Aabb::EMPTY, |all, it| all.union(&it.shape.bounds_at(&it.offset)));
         let during = |part: u32| {
             let times = (0..=4).map(|i| period * f64::from(part * 4 + i) / f64::from(SWEEP_BOXES * 4));
-            let bounds = times.fold(Aabb::EMPTY, |all, seconds| all.union(&own.transformed(&path.pose_at(seconds))));
+            let pose_at = |seconds: f64| frame.pose_to_local(&path.pose_at(seconds));
+            let bounds = times.fold(Aabb::EMPTY, |all, seconds| all.union(&own.transformed(&pose_at(seconds))));
             // A bob or a turn is at another phase on each trip.
             let turning = if turn > 0.0 { own.size().with_y(0.0).length() * 0.5 } else { 0.0 };
-            let slack = DVec3::new(turning, travel.bob_height * 2.0, turning);
+            let bob = frame.to_local(DVec3::Y * travel.bob_height * 2.0).abs();
+            let slack = bob + if frame.is_identity() { DVec3::new(turning, 0.0, turning) } else { DVec3::splat(turning) };
             Aabb::new(bounds.min - slack, bounds.max + slack)
         };
         let sweep: Vec<_> = (0..SWEEP_BOXES).map(during).collect();
@@ -96,24 +98,27 @@ impl Platform {
 
 /// Where a place is, and how fast it went in the last step.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct PlaceMotion {
+pub(super) struct PlaceMotion<'a> {
     pub at: DVec3,
     pub velocity: DVec3,
+    /// The lane that leads there, for a character that keeps to one.
+    pub lane: Option<&'a Ribbon<'a>>,
 }
 
 /// What `seconds` of travel do to the points that ride on a platform.
-pub(super) fn displacement(path: &Path, seconds: f64) -> DAffine3 {
-    path.pose_at(seconds) * path.pose_at(0.0).inverse()
+pub(super) fn displacement(frame: &Frame, path: &Path, seconds: f64) -> DAffine3 {
+    frame.pose_to_local(&path.pose_at(seconds)) * frame.pose_to_local(&path.pose_at(0.0)).inverse()
 }
 
 impl Place {
     /// `ride` is its platform's path, and how long that has travelled.
     #[inline]
-    pub(super) fn motion(&self, ride: Option<(&Path, f64)>, step_seconds: f64) -> PlaceMotion {
-        let Some((path, seconds)) = ride else { return PlaceMotion { at: self.at, velocity: DVec3::ZERO } };
-        let local = path.pose_at(0.0).inverse().transform_point3(self.at);
-        let [before, at] = [seconds - step_seconds, seconds].map(|time| path.pose_at(time).transform_point3(local));
-        PlaceMotion { at, velocity: (at - before) / step_seconds }
+    pub(super) fn motion(&self, frame: &Frame, ride: Option<(&Path, f64)>, step_seconds: f64) -> PlaceMotion<'static> {
+        let Some((path, seconds)) = ride else { return PlaceMotion { at: self.at, velocity: DVec3::ZERO, lane: None } };
+        let local = path.pose_at(0.0).inverse().transform_point3(frame.to_world(self.at));
+        let [before, at] =
+            [seconds - step_seconds, seconds].map(|time| frame.to_local(path.pose_at(time).transform_point3(local)));
+        PlaceMotion { at, velocity: (at - before) / step_seconds, lane: None }
     }
 }
 
@@ -121,6 +126,8 @@ impl Place {
 pub(super) struct Layout {
     pub platforms: Vec<Platform>,
     pub hazards: Vec<Hazard>,
+    /// What the map is in.
+    pub frame: Frame,
 }
 
 impl Layout {
@@ -131,7 +138,7 @@ impl Layout {
 
     /// What carries the places on `platform` to where they are `delay` seconds from now.
     pub fn displacement(&self, world: &World, platform: Option<u32>, delay: f64) -> DAffine3 {
-        self.ride(world, platform).map_or(DAffine3::IDENTITY, |(path, seconds)| displacement(path, seconds + delay))
+        self.ride(world, platform).map_or(DAffine3::IDENTITY, |(path, seconds)| displacement(&self.frame, path, seconds + delay))
     }
 
     pub fn position(&self, world: &World, place: Place) -> DVec3 {

@@ -2,12 +2,15 @@
 //!
 //! A [`Survey`] bakes into a [`Map`]: spots to stand or float at, and the walks and leaps between them. Each of those was run
 //! from rest to rest, so they chain. [`Followers`] rehearse each one again from where they really are before they commit.
+//!
+//! Points that are given and returned are global. What a map holds is in its [frame](Map::frame), where up is +Y.
 
 #![forbid(unsafe_code)]
 
 mod abilities;
 mod approach;
 mod bake;
+mod course;
 mod fingerprint;
 mod floors;
 mod follower;
@@ -23,6 +26,7 @@ mod sandbox;
 mod search;
 mod survey;
 mod touch;
+mod upright;
 mod verdict;
 mod zones;
 

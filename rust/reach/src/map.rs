@@ -11,7 +11,7 @@ use super::layout::{Layout, Link, Place};
 use super::link_driver::Maneuver;
 use super::range::Range;
 use foothold_sim::format::{DecodeError, Envelope};
-use foothold_sim::{Aabb, Limited, MAX_DISTANCE};
+use foothold_sim::{Aabb, Frame, Limited, MAX_DISTANCE};
 
 pub(crate) const MAP: Envelope = Envelope { name: "reach bake", tag: *b"FHRB", max_bytes: 256 << 20 };
 
@@ -86,6 +86,7 @@ impl MapData {
                 && leap.trail.iter().all(|point| near(point.as_dvec3()))
         };
         { self.options }.limit(&Options::default()).is_ok()
+            && self.layout.frame.is_plausible()
             && self.range.is_plausible()
             && self.layout.platforms.iter().all(|platform| (0.0..1e4).contains(&platform.period))
             && self.spots.iter().all(spot_fits)
@@ -141,7 +142,12 @@ impl Map {
         self.data.fingerprint
     }
 
-    /// The z of the side plane that it was baked on, if it was.
+    /// What its spots and leaps are in: the world's axes, turned so that its character's up is +Y.
+    pub fn frame(&self) -> &Frame {
+        &self.data.layout.frame
+    }
+
+    /// The z of the plain side plane that it was baked on, if it was.
     pub fn plane(&self) -> Option<f64> {
         self.data.plane
     }
@@ -158,7 +164,7 @@ impl Map {
     pub fn has_link(&self, link: &Link) -> bool {
         self.leaps()
             .iter()
-            .any(|leap| leap.link.is_some() && leap.trail == [link.start, link.end].map(|it| it.as_vec3()))
+            .any(|leap| leap.link.is_some() && leap.trail == [link.start, link.end].map(|it| self.frame().to_local(it).as_vec3()))
     }
 
     pub(super) fn place(&self, spot: u32) -> Place {

@@ -4,11 +4,13 @@ use std::sync::Arc;
 
 use glam::{DVec2, DVec3, Vec3Swizzles};
 
+use super::course::{Line, lane_of};
 use super::floors::{Floor, column, footprint};
 use super::layout::Place;
 use super::map::{Leap, Map};
 use super::sandbox::{Live, Sandbox, leap_region};
 use super::search::{AMPLE_ROOM, Effort, Trial, styles};
+use super::upright;
 use foothold_sim::level::order::sort_by_number;
 use foothold_sim::{Aabb, Character, CharacterState, MAX_DISTANCE};
 
@@ -55,13 +57,14 @@ impl Route {
         }
         points.push(self.goal.at);
         points.dedup_by(|a, b| a.distance(*b) < 0.01);
-        points
+        points.into_iter().map(|point| self.map.frame().to_world(point)).collect()
     }
 }
 
 impl Map {
     /// A route for `character` from the floor under `from` to the floor at or near `to`.
     pub fn route(self: &Arc<Self>, live: &mut Live, character: &Character, from: DVec3, to: DVec3) -> Option<Route> {
+        let (character, [from, to]) = (&*upright::character(self.frame(), character), [from, to].map(|it| self.frame().to_local(it)));
         let goal = self.goal_at(live, character, to)?;
         let (start, entries) = self.start_at(live, character, from)?;
         let spots = self.path(&entries, &self.exits(live, character, goal), &|_, _| true)?;
@@ -83,6 +86,11 @@ impl Map {
         Some(self.floor_at(live, character, point, depth)?.1)
     }
 
+    /// The nearest piece of the side plane or the lane that `who` keeps to, if it does.
+    pub(super) fn line_near(&self, live: &Live, who: &Character, point: DVec3) -> Option<Line> {
+        Line::near(lane_of(&live.world.level, who, self.frame()), self.data.plane, point)
+    }
+
     /// The character standing on the floor that `point` is on, or at most `depth` above.
     pub(super) fn floor_at(
         &self,
@@ -93,20 +101,19 @@ impl Map {
     ) -> Option<(CharacterState, Place)> {
         foothold_sim::check_vector("point", point, MAX_DISTANCE).ok()?;
         let (capsule, layout) = (who.capsule(), &self.data.layout);
-        let point = match self.data.plane {
-            Some(z) if (point.z - z).abs() > capsule.radius + NEAR * 2.0 => return None,
-            Some(z) => point.with_z(z),
-            None => point,
-        };
+        let line = self.line_near(live, who, point);
+        let point = line.map_or(Some(point), |line| {
+            Some(line.project(point)).filter(|on_line| on_line.distance(point) <= capsule.radius + NEAR * 2.0)
+        })?;
         // Nearly every point is close to its floor, and a short column holds far less.
         for depth in [depth.min(capsule.height), depth] {
-            let around = column(point.xz(), footprint(capsule, NEAR), [point.y - depth, point.y + NEAR]);
+            let around = column(point.xz(), footprint(who, NEAR), [point.y - depth, point.y + NEAR]);
             let mut sandbox = live.sandbox(layout, who.clone(), around.grown(NEAR));
             let miss = |floor: &Floor| {
                 let above = point.y - floor.point.y;
                 floor.point.xz().distance(point.xz()) * 4.0 + above.max(above * -3.0)
             };
-            let mut floors = sandbox.floors(&around);
+            let mut floors = sandbox.floors(&around, line);
             sort_by_number(&mut floors, miss);
             // Only the nearest floor counts, or a point on a shelf too low to stand on would mean the ground under it.
             let Some(nearest) = floors.first().map(|floor| floor.point.y) else { continue };

@@ -4,13 +4,14 @@ use std::ops::ControlFlow;
 
 use glam::{DAffine3, DVec3};
 
-use super::abilities;
+use super::course::lane_of;
 use super::layout::{Layout, Place, PlaceMotion, displacement};
 use super::link_driver::{LinkDriver, Status};
 use super::search::gaits;
+use super::{abilities, upright};
 use foothold_sim::level::{Body, BodyId, Level, Shape, ZoneId, Zones};
 use foothold_sim::path::Path;
-use foothold_sim::{Aabb, Character, CharacterState, Event, MoveSet, Rules, StepInput, Surroundings, World};
+use foothold_sim::{Aabb, Character, CharacterState, Event, Frame, MoveSet, Rules, StepInput, Surroundings, World};
 
 /// How far, in metres, a leap may stray from the box round its ends.
 pub(super) const STRAY: f64 = 3.0;
@@ -32,7 +33,7 @@ pub struct Live<'a> {
 
 impl Live<'_> {
     pub(super) fn sandbox(&mut self, layout: &Layout, character: Character, region: Aabb) -> Sandbox {
-        (self.refresh)(&mut self.world.level, &Sandbox::extent(&character, &region));
+        (self.refresh)(&mut self.world.level, &layout.frame.bounds_to_world(&Sandbox::extent(&character, &region)));
         Sandbox::new(self.world, layout, character, region, self.seconds)
     }
 }
@@ -71,7 +72,7 @@ impl Ride {
 pub(super) struct Moment<'a> {
     pub character: &'a Character,
     pub driver: &'a LinkDriver,
-    pub target: PlaceMotion,
+    pub target: PlaceMotion<'a>,
 }
 
 pub(super) struct Sandbox {
@@ -90,6 +91,7 @@ pub(super) struct Sandbox {
     /// Feet that leave this have failed, since the level beyond it is missing.
     pub region: Aabb,
     rules: Rules,
+    frame: Frame,
 }
 
 impl Sandbox {
@@ -99,14 +101,15 @@ impl Sandbox {
         region.grown(capsule.radius + capsule.step_height * 2.0 + 0.5).swept(DVec3::Y * capsule.height)
     }
 
+    /// `character` and `region` are in the frame of `layout`, as all that it holds will be.
     pub fn new(world: &World, layout: &Layout, mut character: Character, region: Aabb, seconds: f64) -> Self {
-        let extent = Self::extent(&character, &region);
+        let (extent, frame) = (Self::extent(&character, &region), layout.frame);
         let mut rides: Vec<Ride> = Vec::new();
         for (index, platform) in layout.platforms.iter().enumerate().filter(|(_, platform)| platform.crosses(&extent)) {
             rides.extend(platform.platforms(world).map(|(body, path, clock)| {
                 let within =
                     Self::extent(&character, &platform.bounds).swept(DVec3::NEG_Y * character.capsule().height);
-                let (platform, period, pose) = (index as u32, platform.period, path.pose_at(clock));
+                let (platform, period, pose) = (index as u32, platform.period, frame.pose_to_local(&path.pose_at(clock)));
                 Ride {
                     platform,
                     body,
@@ -123,18 +126,26 @@ impl Sandbox {
         }
         let meets =
             |id, body: &Body| body.layers & character.capsule().mask != 0 && !character.exceptions().contains(&id);
-        let mut level =
-            world.level.excerpt(&extent, |id, body| meets(id, body) && rides.iter().all(|ride| ride.body != id));
+        let keeps = |id, body: &Body| meets(id, body) && rides.iter().all(|ride| ride.body != id);
+        let mut level = world.level.excerpt(&frame.bounds_to_world(&extent), keeps);
+        if !frame.is_identity() {
+            level = upright::level(&frame, &level).excerpt(&extent, |_, _| true);
+        }
+        let lane_carrier = character.state().lane().and_then(|lane| level.lanes.get(&lane)?.carrier);
         for ride in &mut rides {
-            world.level.zones.near(&layout.platforms[ride.platform as usize].bounds.grown(STRAY), |id, zone| {
+            if lane_carrier.is_some_and(|(body, _)| body == ride.body) {
+                ride.within = Aabb::EVERYWHERE;
+            }
+            let around = frame.bounds_to_world(&layout.platforms[ride.platform as usize].bounds.grown(STRAY));
+            world.level.zones.near(&around, |id, zone| {
                 if zone.carrier == Some(ride.body) {
-                    level.zones.insert(id, zone.clone());
+                    level.zones.insert(id, upright::zone(&frame, zone));
                     ride.within = Aabb::EVERYWHERE;
-                    ride.zones.push((id, ride.pose.inverse() * zone.pose));
+                    ride.zones.push((id, ride.pose.inverse() * frame.pose_to_local(&zone.pose)));
                 }
             });
             if let Some(body) = world.level.body(ride.body).filter(|body| meets(ride.body, body)) {
-                level.insert(ride.body, Body { pose: ride.pose, ..body.clone() });
+                level.insert(ride.body, Body { pose: ride.pose, ..upright::body(&frame, body) });
             }
         }
         let hazards = (layout.hazards.iter().filter(|hazard| hazard.bounds().intersects(&extent)))
@@ -158,6 +169,7 @@ impl Sandbox {
             hazards,
             region,
             rules,
+            frame,
         }
     }
 
@@ -166,7 +178,7 @@ impl Sandbox {
         let mut has_zone = false;
         self.level.zones.near(region, |_, _| has_zone = true);
         !has_zone
-            && self.rules.kill_below_height.is_none_or(|height| region.min.y >= height)
+            && self.rules.kill_below_height.is_none_or(|height| self.frame.bounds_to_world(region).min.y >= height)
             && !self.hazards.iter().any(|hazard| hazard.0.intersects(region))
     }
 
@@ -187,14 +199,14 @@ impl Sandbox {
 
     /// Where `place` is, `delay` seconds after the sandbox was made.
     pub fn position(&self, place: Place, delay: f64) -> DVec3 {
-        let carried = |ride: &Ride| displacement(&ride.path, ride.clock + delay).transform_point3(place.at);
+        let carried = |ride: &Ride| displacement(&self.frame, &ride.path, ride.clock + delay).transform_point3(place.at);
         self.ride(place.platform).map_or(place.at, carried)
     }
 
     fn seek(&mut self, delay: f64) {
         for ride in &mut self.rides {
             ride.time = ride.clock + delay;
-            (ride.pose, ride.posed) = (ride.path.pose_at(ride.time), ride.time);
+            (ride.pose, ride.posed) = (self.frame.pose_to_local(&ride.path.pose_at(ride.time)), ride.time);
             self.level.place(ride.body, ride.pose);
             ride.move_zones(&mut self.level.zones);
         }
@@ -221,17 +233,19 @@ impl Sandbox {
             bounds.intersects(&character.bounds()) && character.overlaps(shape, pose)
         };
         self.region.contains_point(feet)
-            && self.rules.kill_below_height.is_none_or(|height| feet.y >= height)
+            && self.rules.kill_below_height.is_none_or(|height| self.frame.to_world(feet).y >= height)
             && !character.events().contains(&Event::Crushed)
             && !self.hazards.iter().any(hurts)
     }
 
+    /// Gives `look` the moment that the next step starts from, and returns that step's input.
     #[inline]
-    fn steer(&self, driver: &mut LinkDriver) -> (PlaceMotion, StepInput, Status) {
+    fn steer<T>(&self, driver: &mut LinkDriver, look: impl FnOnce(&Moment) -> T) -> (T, StepInput, Status) {
         let ride = self.ride(driver.target.platform).map(|ride| (&ride.path, ride.time));
-        let target = driver.target.motion(ride, self.seconds);
+        let lane = lane_of(&self.level, &self.character, &Frame::IDENTITY);
+        let target = PlaceMotion { lane: lane.as_ref(), ..driver.target.motion(&self.frame, ride, self.seconds) };
         let (input, status) = driver.steer(&self.character, &target, self.rules.gravity, self.seconds);
-        (target, input, status)
+        (look(&Moment { character: &self.character, driver, target }), input, status)
     }
 
     #[inline]
@@ -241,8 +255,9 @@ impl Sandbox {
             let (before, time) = (ride.time, ride.time + seconds);
             ride.time = time;
             if ride.within.grown(state.velocity().length() * seconds).contains_point(state.position()) {
-                let from = if ride.posed == before { ride.pose } else { ride.path.pose_at(before) };
-                (ride.pose, ride.posed) = (ride.path.pose_at(time), time);
+                let pose_at = |time: f64| self.frame.pose_to_local(&ride.path.pose_at(time));
+                let from = if ride.posed == before { ride.pose } else { pose_at(before) };
+                (ride.pose, ride.posed) = (pose_at(time), time);
                 self.level.drive(ride.body, from, ride.pose);
                 ride.move_zones(&mut self.level.zones);
             }
@@ -291,8 +306,7 @@ impl Sandbox {
         self.character.restore(start);
         self.begin_trial();
         for steps in 0..MAX_STEPS {
-            let (target, input, status) = self.steer(&mut driver);
-            let ended = watch(&Moment { character: &self.character, driver: &driver, target }).break_value();
+            let (ended, input, status) = self.steer(&mut driver, |moment| watch(moment).break_value());
             if let Some(well) = ended.or((status != Status::Going).then_some(status == Status::Arrived)) {
                 return well.then_some(f64::from(steps) * self.seconds);
             }
@@ -316,9 +330,11 @@ impl Sandbox {
         let max_rise = if place.platform.is_some() { HELD_WITHIN.1 } else { HELD_WITHIN.0 };
         self.stand(place, 0.0).is_some()
             && (0..=(self.period() / self.seconds) as u32).all(|_| {
-                let (target, input, _) = self.steer(&mut driver);
-                let off = target.at - self.character.state().position();
-                off.with_y(0.0).length() <= HELD_WITHIN.0 && off.y.abs() <= max_rise && self.step_with_platforms(input)
+                let (is_held, input, _) = self.steer(&mut driver, |Moment { character, driver, target }| {
+                    driver.offset(character.state(), target).length() <= HELD_WITHIN.0
+                        && (target.at.y - character.state().position().y).abs() <= max_rise
+                });
+                is_held && self.step_with_platforms(input)
             })
     }
 }

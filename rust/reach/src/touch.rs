@@ -7,6 +7,7 @@ use super::map::Map;
 use super::range::HIGHEST;
 use super::sandbox::{Live, Moment, leap_region};
 use super::search::{Effort, Trial, styles, varied};
+use super::upright;
 use foothold_sim::level::order::sort_by_number;
 use foothold_sim::level::{BodyId, Shape};
 use foothold_sim::{Aabb, Character, MAX_DISTANCE};
@@ -37,10 +38,15 @@ impl Map {
         from: DVec3,
         targets: &[TouchTarget],
     ) -> Option<Vec<bool>> {
-        let (_, entries) = self.start_at(live, character, from).filter(|start| !start.1.is_empty())?;
+        let (frame, character) = (self.frame(), &*upright::character(self.frame(), character));
+        let (_, entries) = self.start_at(live, character, frame.to_local(from)).filter(|start| !start.1.is_empty())?;
         let reached = self.graph.flood(&entries, false);
         let can_stand = |spot: u32| reached[self.graph.patch(spot).index()];
-        Some(targets.iter().map(|target| self.touches_one(live, character, target, &can_stand)).collect())
+        let turned = targets.iter().map(|target| TouchTarget {
+            shapes: target.shapes.iter().map(|(shape, pose)| (shape.clone(), frame.pose_to_local(pose))).collect(),
+            ..*target
+        });
+        Some(turned.map(|target| self.touches_one(live, character, &target, &can_stand)).collect())
     }
 
     fn touches_one(
@@ -85,11 +91,12 @@ impl Map {
             for delay in layout.moments([own, platform]) {
                 let displacement = layout.displacement(live.world, own, delay);
                 let center = layout.displacement(live.world, platform, delay).transform_point3(middle.at);
+                let line = self.line_near(live, character, center);
                 for &spot in group {
                     let start = displacement.transform_point3(self.place(spot).at);
                     let mut aim = (start - center).clamp(feet.min, feet.max);
                     (aim.x, aim.z) = (aim.x * 0.5, aim.z * 0.5);
-                    aim.z = self.data.plane.map_or(aim.z, |z| z - center.z);
+                    aim = line.map_or(aim, |line| line.project(center + aim) - center);
                     let way = center + aim - start;
                     let open = f64::from(self.spots()[spot as usize].half) * 1.5;
                     let distance = (way.xz().length() - open - half.xz().length() * 0.5).max(0.0);
@@ -108,7 +115,8 @@ impl Map {
             .collect();
         for approach in self.data.approaches.iter().filter(|approach| can_stand(approach.spot)) {
             let Some(last) = approach.maneuver.last_waypoint() else { continue };
-            let aim = (DVec3::NEG_Y * capsule.height * 0.5).with_z(self.data.plane.map_or(0.0, |z| z - middle.at.z));
+            let aside = self.line_near(live, character, middle.at).map(|line| line.project(middle.at) - middle.at);
+            let aim = DVec3::NEG_Y * capsule.height * 0.5 + aside.unwrap_or_default();
             let range = self.data.range.at(bounds.min.y - capsule.height - last.height);
             if last.at.xz().distance(bounds.center().xz()) <= range + LIFT_SPAN {
                 tries.push((approach.spot, 0.0, self.place(approach.spot).at, aim, Some(approach)));

@@ -7,6 +7,7 @@ use glam::DVec3;
 use super::graph::Edge;
 use super::map::Map;
 use super::sandbox::Live;
+use super::upright;
 use foothold_sim::Character;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -35,6 +36,8 @@ impl Map {
         goal: Option<DVec3>,
         tight: f64,
     ) -> Option<Verdict> {
+        let (frame, character) = (self.frame(), &*upright::character(self.frame(), character));
+        let (spawn, goal) = (frame.to_local(spawn), goal.map(|goal| frame.to_local(goal)));
         let (_, entries) = self.start_at(live, character, spawn).filter(|start| !start.1.is_empty())?;
         let goal = goal.and_then(|goal| self.goal_at(live, character, goal));
         let exits = goal.map_or_else(|| entries.clone(), |goal| self.exits(live, character, goal));

@@ -49,7 +49,7 @@ pub(super) fn floating_points(zones: &Zones, character: &Character, column: &Aab
 pub(super) fn leap_depth(survey: &Survey) -> f64 {
     let character = &survey.character;
     let depth = character.capsule().height * FLOATING - character.movement().jump_height * 0.4;
-    if survey.world.level.zones.iter().any(|(_, zone)| is_pool(zone, character)) { depth.max(0.0) } else { 0.0 }
+    if survey.level().zones.iter().any(|(_, zone)| is_pool(zone, character)) { depth.max(0.0) } else { 0.0 }
 }
 
 /// Whether a zone that can lengthen a jump lies near the way between `ends`.

@@ -86,6 +86,11 @@ fn read_area(node: &Gd<Area3D>, mode: GravityMode, mirror: &Mirror) -> Option<Gr
     })
 }
 
+/// The area that `node` makes, if it overrides gravity.
+pub fn read_gravity_area(node: &Gd<Area3D>, mirror: &Mirror) -> Option<GravityArea> {
+    read_area(node, mode_of(node.get_gravity_space_override_mode().ord().into())?, mirror)
+}
+
 fn wants_gravity_areas(world: &World) -> bool {
     world.characters().any(|(_, character)| character.uses_gravity_areas())
 }

@@ -37,6 +37,7 @@ use godot_cell::blocking::{GdCell, MutGuard, RefGuard};
 pub use actors::{Actor, Belongings, SharedMovement};
 pub use driven::{Activity, prepare_driven_body};
 pub use entities::{Leave, stable_name};
+pub use gravity::read_gravity_area;
 pub use hosts::{Settings, project_rules};
 pub use lanes::{UNPLACED, carrier_of, read_lane, read_points};
 pub use notices::{Notice, Voice};

@@ -132,6 +132,7 @@ impl Simulation {
     pub fn mirror_everything(&self) {
         self.read_scene();
         self.read_all_zones();
+        self.read_gravity_areas();
         self.mirror().sync_all(&mut self.world_mut().level);
     }
 

@@ -91,20 +91,25 @@ impl<'a> Memo<'a> {
             contents.insert(platform.bounds.grown(STRAY), own);
             platforms.push(own);
         }
-        for (_, body) in world.level.bodies() {
+        for (_, body) in survey.level().bodies() {
             for collider in &body.colliders {
                 let bounds = collider.shape.bounds_at(&(body.pose * collider.offset));
                 contents.insert(bounds, hash_body(body, std::slice::from_ref(collider)));
             }
         }
-        for (_, zone) in world.level.zones.iter().filter(|(_, zone)| zone.bounds() != Aabb::EMPTY) {
+        for (_, zone) in survey.level().zones.iter().filter(|(_, zone)| zone.bounds() != Aabb::EMPTY) {
             contents.insert(zone.bounds(), hash_zone(zone));
         }
         for hazard in &survey.layout.hazards {
             contents.insert(hazard.bounds(), hash(hazard));
         }
         let settings = (character.capsule(), character.movement(), world.rules(), survey.seconds, survey.options);
-        let settings = hash(&(format!("{settings:?}"), abilities::describe(character), survey.plane()));
+        let lane = world.level.lanes.values().next().map(|lane| {
+            let carrier = lane.carrier.and_then(|(body, _)| world.platforms().position(|it| it.1 == body));
+            (hash(&lane.curve.vertices()), lane.pose, carrier.map(|index| platforms[index]))
+        });
+        let course = (survey.plane(), lane, survey.layout.frame);
+        let settings = hash(&(format!("{settings:?}"), abilities::describe(character), course));
         Self { survey, cache, settings, contents, platforms }
     }
 

@@ -49,8 +49,10 @@ impl<'a> LeapFinder<'a> {
         graph: &Graph,
     ) -> Self {
         let ways = [(1, 0), (-1, 0), (0, 1), (0, -1), (1, 1), (-1, 1), (1, -1), (-1, -1)];
-        let ways = &ways.map(|(x, z)| DVec2::new(x.into(), z.into()))[..if survey.plane().is_some() { 2 } else { 8 }];
+        let all_ways = ways.map(|(x, z)| DVec2::new(x.into(), z.into()));
         for ((number, spot), note) in (0..).zip(spots).zip(&mut notes) {
+            let along = survey.line_near(spot.place.at).map(|line| [line.forward.xz(), -line.forward.xz()]);
+            let ways = along.as_ref().map_or(&all_ways[..], |along| along);
             let next: Vec<_> = graph.neighbours(number).map(|other| &spots[other as usize]).collect();
             let is_shut = |way: &&DVec2| {
                 let beyond = spot.center() + *way * (f64::from(spot.half) + 0.01);
@@ -131,7 +133,7 @@ impl<'a> LeapFinder<'a> {
     fn styles_for(&self, from: u32, pair: &Candidate, effort: Effort) -> Vec<Maneuver> {
         let (source, target) = (self.spots[from as usize].place, self.spots[pair.to as usize].place);
         let way = pair.ends[1] - pair.ends[0];
-        let is_helped = effort == Effort::Thorough && zones::may_help(&self.survey.world.level.zones, pair.ends);
+        let is_helped = effort == Effort::Thorough && zones::may_help(&self.survey.level().zones, pair.ends);
         let swims = self.notes[from as usize].swims;
         let is_low = self.notes[pair.to as usize].crouches;
         let (distance, rides) = (way.xz().length(), source.platform != target.platform);

@@ -23,7 +23,7 @@ pub(super) struct LiftZone {
 
 /// Those that stand still, in an order that does not depend on how the scene was loaded.
 pub(super) fn find(survey: &Survey) -> Vec<LiftZone> {
-    let zones = survey.world.level.zones.iter().filter(|(_, zone)| zone.carrier.is_none());
+    let zones = survey.level().zones.iter().filter(|(_, zone)| zone.carrier.is_none());
     let mut lifts: Vec<_> = zones.filter_map(|(_, zone)| LiftZone::new(survey, zone)).collect();
     lifts.sort_by(|a, b| rank_vectors(a.waypoint.at, b.waypoint.at));
     lifts
@@ -34,9 +34,11 @@ impl LiftZone {
         let (character, bounds, frame) = (&survey.character, zone.bounds(), zone.frame());
         let gravity = character.own_gravity(survey.world.rules().gravity);
         let (foot, mut throw) = (bounds.center().with_y(bounds.min.y), DVec2::ZERO);
+        let line = survey.line_near(bounds.center());
         let (at, lift, height) = match zone.kind {
             ZoneKind::Spring { .. } => {
-                let velocity = character.flatten(zone.launch_velocity(gravity)?);
+                let velocity = zone.launch_velocity(gravity)?;
+                let velocity = line.map_or(velocity, |line| line.flatten(velocity));
                 throw = velocity.xz();
                 (bounds.center(), Lift::Spring, bounds.max.y + velocity.y.max(0.0).powi(2) / (2.0 * gravity))
             }
@@ -44,7 +46,7 @@ impl LiftZone {
                 abilities::find::<Climb>(character)?;
                 let own = zone.own_bounds();
                 let front = frame.transform_point3(own.center().with_z(own.min.z + character.capsule().radius));
-                let (at, up) = match survey.plane() {
+                let (at, up) = match line {
                     Some(_) => (foot, DVec2::NEG_Y),
                     None => (front.with_y(foot.y), -frame.matrix3.z_axis.xz().try_normalize()?),
                 };
@@ -58,7 +60,7 @@ impl LiftZone {
             }
             ZoneKind::Plain | ZoneKind::Water => return None,
         };
-        let at = survey.plane().map_or(at, |z| at.with_z(z));
+        let at = line.map_or(at, |line| line.project(at));
         let waypoint = Waypoint { at, lift, height };
         crate::Maneuver::WALK.then(waypoint)?.is_plausible().then_some(Self { waypoint, throw, gravity })
     }

@@ -2,6 +2,7 @@
 
 mod cache;
 mod candidates;
+mod lane_cells;
 mod leaps;
 mod lift_leaps;
 mod lifts;
@@ -38,8 +39,13 @@ pub enum BakeError {
     Cancelled,
     #[error("the level is too large for {MAX_SPOTS} spots; set bounds, or raise cell_size")]
     TooLarge,
-    #[error("the character has no floor to stand on; check its collision mask, its plane and bounds")]
+    #[error("the character has no floor to stand on; check its collision mask, its plane, its lane and bounds")]
     NoFloor,
+    #[error(
+        "the character follows gravity areas, so its up may change from place to place, and a bake needs one up; \
+         turn use_gravity_areas off and set up_direction"
+    )]
+    GravityAreas,
 }
 
 type Work = Pin<Box<dyn Future<Output = Result<Map, BakeError>>>>;
@@ -81,6 +87,9 @@ impl Survey {
     }
 
     async fn run(&self, workers: &Workers<'_>, cache: &BakeCache) -> Result<Map, BakeError> {
+        if self.has_gravity_areas {
+            return Err(BakeError::GravityAreas);
+        }
         let memo = Memo::new(self, cache);
         let (spots, notes, walks) = spots::find(self, &memo, workers).await?;
         if spots.is_empty() {

@@ -31,7 +31,7 @@ pub(super) struct Ranges {
 
 impl Ranges {
     pub async fn measure(survey: &Survey, memo: &Memo<'_>) -> Self {
-        let (help, out_of_water) = (zones::most_helpful(&survey.world.level.zones), zones::leap_depth(survey));
+        let (help, out_of_water) = (zones::most_helpful(&survey.level().zones), zones::leap_depth(survey));
         let mut by_style: Vec<(Key, Range)> = Vec::new();
         for style in styles(&survey.character, Effort::Thorough) {
             for help in [Some(None), help.clone().map(Some)].into_iter().flatten() {

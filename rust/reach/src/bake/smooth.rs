@@ -102,7 +102,7 @@ mod tests {
             for _ in 0..400 {
                 let (middle, way) = (anywhere().xz(), anywhere().xz().signum() * cell * 0.5);
                 let [from, to] = [middle - way, middle + way].map(|at| {
-                    let floor = sandbox.floors(&column(at, DVec2::splat(0.01), [-1.0, 4.0])).pop()?;
+                    let floor = sandbox.floors(&column(at, DVec2::splat(0.01), [-1.0, 4.0]), None).pop()?;
                     sandbox.stand_on(&floor).filter(|state| is_open_ground(sandbox, state.position(), cell))
                 });
                 match from.zip(to).filter(|(from, to)| are_close(sandbox, from.position(), to.position(), cell)) {

@@ -7,9 +7,11 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use glam::{DVec2, DVec3, Vec3Swizzles};
 
 use super::cache::Memo;
+use super::lane_cells::{self, LaneCell};
 use super::smooth::is_open_ground;
 use super::workers::{Workers, pause};
 use super::{BakeError, MAX_SPOTS, walks};
+use crate::course::Line;
 use crate::floors::{column, footprint, may_be_floor, plumb};
 use crate::layout::{Layout, Place};
 use crate::sandbox::Sandbox;
@@ -59,6 +61,8 @@ pub(super) struct Tile<'a> {
     center: DVec2,
     /// The part's bounds, cut down to what is here so that a change elsewhere leaves them alone.
     bounds: Aabb,
+    /// On a lane, it has these in place of squares.
+    cells: &'a [LaneCell],
 }
 
 type Findings = (Vec<Spot>, Vec<SpotInfo>, Vec<[u32; 2]>);
@@ -66,8 +70,16 @@ type Findings = (Vec<Spot>, Vec<SpotInfo>, Vec<[u32; 2]>);
 pub(super) async fn find(survey: &Survey, memo: &Memo<'_>, workers: &Workers<'_>) -> Result<Findings, BakeError> {
     let platforms = [None].into_iter().chain((0..survey.layout.platforms.len() as u32).map(Some));
     let parts: Vec<_> = platforms.map(|platform| Part::new(survey, platform)).collect();
+    let cells = survey.lane().map(|lane| lane_cells::cut(&lane, survey.options.cell_size)).transpose()?;
     let mut tiles = Vec::new();
     for part in parts.iter().filter(|part| part.bounds.min.cmple(part.bounds.max).all()) {
+        if let Some(cells) = &cells {
+            for cells in cells.chunks(TILE_CELLS as usize / 2) {
+                let tile = Tile::new(survey, memo, part, cells[cells.len() / 2].line.at.xz());
+                tiles.extend(tile.map(|tile| Tile { cells, ..tile }));
+            }
+            continue;
+        }
         let side = survey.options.cell_size * TILE_CELLS;
         let (first, last) = ((part.bounds.min.xz() / side).floor(), (part.bounds.max.xz() / side).floor());
         let (columns, rows) = (last.x - first.x + 1.0, survey.plane().map_or(last.y - first.y + 1.0, |_| 1.0));
@@ -109,7 +121,7 @@ impl Part {
         let world = survey.part(platform);
         let hazards = if platform.is_none() { survey.layout.hazards.clone() } else { Vec::new() };
         let bounds = survey.bounds_of(&world, platform.is_some());
-        Self { platform, world, layout: Layout { platforms: Vec::new(), hazards }, bounds }
+        Self { platform, world, layout: Layout { platforms: Vec::new(), hazards, frame: survey.layout.frame }, bounds }
     }
 }
 
@@ -123,7 +135,7 @@ impl<'a> Tile<'a> {
             (bounds.min.y, bounds.max.y) = (near.min.y, near.max.y);
         }
         let bounds = Aabb::new(bounds.min.max(part.bounds.min), bounds.max.min(part.bounds.max));
-        bounds.min.cmple(bounds.max).all().then_some(Self { survey, part, center, bounds })
+        bounds.min.cmple(bounds.max).all().then_some(Self { survey, part, center, bounds, cells: &[] })
     }
 
     pub fn platform(&self) -> Option<u32> {
@@ -135,7 +147,7 @@ impl<'a> Tile<'a> {
     }
 
     fn column(&self, center: DVec2, half: f64) -> Aabb {
-        column(center, footprint(self.survey.character.capsule(), half), [self.bounds.min.y, self.bounds.max.y])
+        column(center, footprint(&self.survey.character, half), [self.bounds.min.y, self.bounds.max.y])
     }
 
     fn region(&self) -> Aabb {
@@ -147,7 +159,7 @@ impl<'a> Tile<'a> {
         if let Some(platform) = platform {
             region = region.union(&self.survey.layout.platforms[platform as usize].bounds.grown(1.0));
         }
-        let inputs = ("spots", self.center, self.bounds, memo.platform(platform));
+        let inputs = ("spots", self.center, self.cells.first().map(|cell| cell.offset), self.bounds, memo.platform(platform));
         let region = region.grown(self.survey.character.capsule().height);
         let mut found = memo.get(&region, inputs, async || self.spots().await).await;
         found.iter_mut().for_each(|(spot, _)| spot.place.platform = platform);
@@ -156,13 +168,17 @@ impl<'a> Tile<'a> {
 
     async fn spots(&self) -> Vec<(Spot, SpotInfo)> {
         let (cell, mut found) = (self.survey.options.cell_size, Vec::new());
-        let mut squares = vec![(self.center, cell * TILE_CELLS * 0.5)];
+        let mut squares = Vec::from_iter(self.cells.is_empty().then_some((self.center, cell * TILE_CELLS * 0.5)));
         let mut sandbox = self.sandbox(self.region());
+        for on_lane in self.cells {
+            self.add_spots(&mut sandbox, on_lane.line.at.xz(), cell * 0.5, Some(on_lane), &mut found);
+            pause().await;
+        }
         while let Some((center, half)) = squares.pop() {
             let is_cell = half < cell * 0.75;
             match if is_cell { Some(true) } else { self.is_open(&sandbox, center, half) } {
                 None => {}
-                Some(true) => self.add_spots(&mut sandbox, center, half, &mut found),
+                Some(true) => self.add_spots(&mut sandbox, center, half, None, &mut found),
                 Some(false) if self.survey.plane().is_some() => {
                     squares.extend([0.5, -0.5].map(|way| (center + DVec2::X * way * half, half * 0.5)));
                 }
@@ -182,7 +198,8 @@ impl<'a> Tile<'a> {
     fn is_open(&self, sandbox: &Sandbox, center: DVec2, half: f64) -> Option<bool> {
         let (capsule, wide) = (self.survey.character.capsule(), half + self.survey.options.cell_size * OPEN_CELLS);
         let (inner, outer) = (self.column(center, half), self.column(center, wide));
-        let corners = CORNERS.map(|way| center + way * footprint(capsule, wide));
+        let corners = CORNERS.map(|way| center + way * footprint(&self.survey.character, wide));
+        let line = self.survey.plane().map(Line::along_x);
         let (mut covering, mut others, mut has_floor) = (0, 0, false);
         sandbox.level.primitives_in(&outer, capsule.mask, |_, _, primitive| {
             let faces = match primitive {
@@ -195,12 +212,12 @@ impl<'a> Tile<'a> {
                 Primitive::Interior(_) => return,
                 Primitive::Plane { offset, .. } if faces.y == 0.0 && is_clear_wall(offset) => return,
                 Primitive::Round(_) => others += 1,
-                _ if may_be_floor(capsule, faces) && corners.iter().all(|&at| plumb(primitive, at).is_some()) => {
+                _ if may_be_floor(capsule, line, faces) && corners.iter().all(|&at| plumb(primitive, at).is_some()) => {
                     covering += 1
                 }
                 _ => others += 1,
             }
-            has_floor |= may_be_floor(capsule, faces) && primitive.bounds().intersects(&inner);
+            has_floor |= may_be_floor(capsule, line, faces) && primitive.bounds().intersects(&inner);
         });
         let mut is_afloat = false;
         sandbox.level.zones.near(&outer.swept(DVec3::Y * capsule.height), |_, zone| {
@@ -217,22 +234,28 @@ impl<'a> Tile<'a> {
                 && !layout.hazards.iter().any(|hazard| hazard.bounds().intersects(&around))
         };
         let bounds = self.bounds;
-        let is_inside = self.survey.options.bounds.is_none() || bounds.grown(capsule.radius).contains(&inner);
+        let is_inside = self.survey.options.bounds.is_none() || bounds.grown(capsule.radius).contains(&inner) && self.survey.layout.frame.is_identity();
         (has_floor && bounds.intersects(&inner)).then(|| (covering, others) == (1, 0) && is_inside && is_quiet())
     }
 
-    fn add_spots(&self, sandbox: &mut Sandbox, center: DVec2, half: f64, found: &mut Vec<(Spot, SpotInfo)>) {
+    fn add_spots(&self, sandbox: &mut Sandbox, center: DVec2, half: f64, on_lane: Option<&LaneCell>, found: &mut Vec<(Spot, SpotInfo)>) {
         let (capsule, square, first) = (*self.survey.character.capsule(), self.column(center, half), found.len());
         let slope = libm::tan(capsule.max_slope_degrees.min(60.0).to_radians());
         let one_floor = |a: DVec3, b: DVec3| (a.y - b.y).abs() <= 0.15 + a.xz().distance(b.xz()) * slope;
-        for floor in sandbox.floors(&square) {
+        let line = on_lane.map(|cell| cell.line).or(self.survey.plane().map(Line::along_x));
+        let half = half + on_lane.map_or(0.0, |_| lane_cells::SHIFT);
+        // A turned box is smaller than the one round it that the tile has.
+        let limit = self.survey.options.bounds.filter(|_| self.part.platform.is_none()).map(|it| it.grown(0.011));
+        let is_inside = |point| limit.is_none_or(|limit| limit.contains_point(self.survey.layout.frame.to_world(point)));
+        for floor in sandbox.floors(&square, line).into_iter().filter(|floor| is_inside(floor.point)) {
             let is_known = |point: DVec3| found[first..].iter().any(|(spot, _)| one_floor(spot.place.at, point));
             if is_known(floor.point) || !self.bounds.contains_point(floor.point) || sandbox.buries(&floor, half) {
                 continue;
             }
             let Some(state) = sandbox.stand_on(&floor) else { continue };
             let at = state.position();
-            if is_known(at) || (at.xz() - center).abs().max_element() > half + 1e-3 {
+            let is_elsewhere = on_lane.zip(state.curve_offset()).is_some_and(|(cell, offset)| !cell.holds(offset));
+            if is_known(at) || is_elsewhere || (at.xz() - center).abs().max_element() > half + 1e-3 {
                 continue;
             }
             let head = at + DVec3::Y * (capsule.height - capsule.radius).max(capsule.radius);
@@ -249,7 +272,7 @@ impl<'a> Tile<'a> {
             let is_submerged =
                 swims && !zones::floating_points(&sandbox.level.zones, &sandbox.character, &above).is_empty();
             let cell = self.survey.options.cell_size;
-            let is_open = self.survey.plane().is_none() && half < cell && is_open_ground(sandbox, at, cell);
+            let is_open = line.is_none() && half < cell && is_open_ground(sandbox, at, cell);
             let one_way = state.is_on_one_way();
             found.push((spot, SpotInfo { headroom, one_way, swims, crouches, is_submerged, is_open, outward: None }));
         }

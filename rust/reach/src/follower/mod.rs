@@ -10,11 +10,13 @@ mod rehearsal;
 use glam::{DVec3, Vec3Swizzles};
 
 use super::abilities::{is_holding_on, is_supported};
-use super::layout::Place;
+use super::course::lane_of;
+use super::layout::{Place, PlaceMotion};
 use super::link_driver::{LinkDriver, MAX_AIR_SECONDS, Phase, Status, get_off};
 use super::map::{Map, Spot};
 use super::route::Route;
 use super::sandbox::Live;
+use super::upright;
 use foothold_sim::{Character, CharacterId, CharacterState, StepInput};
 use rehearsal::Rehearsal;
 
@@ -63,26 +65,38 @@ pub(crate) struct Follower {
     pub stranded: f64,
 }
 
-/// One step's view of the world.
+/// One step's view of the world, in the map's frame.
 struct Context<'a, 'b> {
     map: &'a Map,
     live: &'a mut Live<'b>,
     id: CharacterId,
     state: CharacterState,
+    /// The character, if that frame is not the world's.
+    turned: Option<Box<Character>>,
 }
 
 impl Context<'_, '_> {
     fn character(&self) -> &Character {
-        self.live.world.character(self.id).expect("followers leave with their characters")
+        self.turned.as_deref().or_else(|| self.live.world.character(self.id)).expect("followers leave with their characters")
     }
 
     fn position(&self, place: Place) -> DVec3 {
         self.map.data.layout.position(self.live.world, place)
     }
 
+    /// `input`, with its steering as the real character reads it.
+    fn order(&self, mut input: StepInput) -> Order {
+        if self.turned.as_ref().is_some_and(|character| !character.is_on_lane()) {
+            input.set_steer_direction(self.map.frame().to_world(input.steer_direction()));
+        }
+        Order::Steer(input)
+    }
+
     fn steer(&self, driver: &mut LinkDriver) -> (StepInput, Status) {
         let (world, seconds) = (&*self.live.world, self.live.seconds);
-        let target = driver.target.motion(self.map.data.layout.ride(world, driver.target.platform), seconds);
+        let (frame, ride) = (self.map.frame(), self.map.data.layout.ride(world, driver.target.platform));
+        let lane = lane_of(&world.level, self.character(), frame);
+        let target = PlaceMotion { lane: lane.as_ref(), ..driver.target.motion(frame, ride, seconds) };
         driver.steer(self.character(), &target, world.rules().gravity, seconds)
     }
 }
@@ -125,8 +139,10 @@ impl Follower {
     }
 
     pub(crate) fn order(&mut self, map: &Map, live: &mut Live, id: CharacterId) -> Order {
-        let Some(state) = live.world.character(id).map(|character| *character.state()) else { return Order::GiveUp };
-        let mut context = Context { map, live, id, state };
+        let Some(character) = live.world.character(id) else { return Order::GiveUp };
+        let turned = (!map.frame().is_identity()).then(|| Box::new(upright::character(map.frame(), character).into_owned()));
+        let state = *turned.as_deref().unwrap_or(character).state();
+        let mut context = Context { map, live, id, state, turned };
         let (is_supported, seconds) = (is_supported(context.character()), context.live.seconds);
         let last = std::mem::replace(&mut self.last, is_supported.then_some(state.position()));
         // It lets go of the controls while the game takes it along a link.
@@ -144,9 +160,9 @@ impl Follower {
             Order::GiveUp
         } else if status == Status::Lost && is_holding_on(context.character()) {
             self.driver = None;
-            Order::Steer(get_off(context.character(), self.stranded > GIVE_UP_SECONDS))
+            context.order(get_off(context.character(), self.stranded > GIVE_UP_SECONDS))
         } else {
-            Order::Steer(input)
+            context.order(input)
         }
     }
 

@@ -30,8 +30,9 @@ impl Other {
 /// Puts those in `region` that the follower would run into in `level`, and returns them, the nearest first.
 pub(super) fn add_others(context: &Context, region: &Aabb, level: &mut Level) -> Vec<Other> {
     let (own, feet, mut others) = (context.character(), context.state.position(), Vec::new());
+    let (frame, region) = (context.map.frame(), &context.map.frame().bounds_to_world(region));
     for (id, other) in context.live.world.characters() {
-        let (capsule, at) = (other.capsule(), other.state().position());
+        let (capsule, at) = (other.capsule(), frame.to_local(other.state().position()));
         let is_solid = capsule.layers & own.capsule().mask != 0 && !own.exceptions().contains(&other.body);
         let is_passing = other.state().velocity().length() > PASSING.0 && at.distance(feet) > PASSING.1;
         if id != context.id
@@ -41,7 +42,7 @@ pub(super) fn add_others(context: &Context, region: &Aabb, level: &mut Level) ->
             && other.bounds().intersects(region)
             && let Ok(shape) = Shape::capsule(other.current_radius(), other.current_height())
         {
-            let body = Body::new(shape, DAffine3::from_translation(other.bounds().center()));
+            let body = Body::new(shape, DAffine3::from_translation(frame.to_local(other.bounds().center())));
             level.insert(
                 BodyId(BodyId::RIM.0 - 1 - others.len() as u64),
                 Body { layers: u32::MAX, kind: BodyKind::Character, ..body },

@@ -93,7 +93,7 @@ impl Rehearsal {
         {
             let away = (feet - other.feet).with_y(0.0).normalize_or(DVec3::X);
             let beside = (other.feet + away * other.clearance).with_y(context.position(*goal).y);
-            let beside = context.map.plane().map_or(beside, |_| beside.with_z(feet.z));
+            let beside = feet + context.character().flatten(beside - feet);
             *goal = context.map.data.layout.place(context.live.world, goal.platform, beside);
         }
         let platforms = spots.iter().skip(first).take(2).filter_map(|&spot| context.map.place(spot).platform);

@@ -21,7 +21,7 @@ sections! {
     MapData { 1 fingerprint, 2 options, 3 plane, 4 layout, 5 range, 6 spots[MAX_SPOTS * 2], 7 walks, 8 leaps[MAX_LEAPS], 9 approaches[MAX_APPROACHES] }
     Approach { 1 spot, 2 maneuver, 3 room }
     Options { 1 cell_size, 2 bounds }
-    Layout { 1 platforms[foothold_sim::MAX_OBJECTS], 2 hazards[1_000_000] }
+    Layout { 1 platforms[foothold_sim::MAX_OBJECTS], 2 hazards[1_000_000], 3 frame }
     Platform { 1 marks, 2 period, 3 sweep, 4 bounds }
     Hazard { 1 pose, 2 half }
     Spot { 1 place, 2 normal, 3 square, 4 half }

@@ -60,6 +60,7 @@ impl From<Chart> for map::MapData {
             layout: Layout {
                 platforms: old.platforms.into_iter().map(platform).collect(),
                 hazards: old.hazards.into_iter().map(|(pose, half)| Hazard { pose, half }).collect(),
+                ..Layout::default()
             },
             range: Range(old.range),
             spots: old.spots.into_iter().map(spot).collect(),

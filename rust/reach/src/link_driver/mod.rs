@@ -11,6 +11,7 @@ pub use maneuver::{Boosts, Gait, Lift, MAX_WAYPOINTS, Maneuver, Start, Walls, Wa
 pub(crate) use moves::get_off;
 
 use super::abilities::{is_holding_on, is_supported};
+use super::course::distance_along;
 use super::layout::{Place, PlaceMotion};
 use foothold_sim::{
     Character, CharacterState, DropInput, JumpStyle, MAX_DISTANCE, Movement, Scale, StepInput, TIME_SLACK,
@@ -72,6 +73,13 @@ pub(crate) struct LinkDriver {
     pub mantle_tries: u32,
 }
 
+/// Steers it along `way`. On a lane the stick's x is forward, whichever way that is.
+#[inline]
+fn steer_along(character: &Character, way: DVec2, input: &mut StepInput) {
+    let forward = character.is_on_lane().then(|| character.side_forward()).flatten();
+    input.set_steering(forward.map_or(way, |forward| DVec2::X * way.dot(forward.xz())));
+}
+
 /// The fastest that can still stop in `distance`, in steps of `seconds`.
 fn stopping_speed(distance: f64, brakes: f64, seconds: f64) -> f64 {
     let half_step = brakes * seconds * 0.5;
@@ -119,13 +127,18 @@ impl LinkDriver {
 
     /// The next waypoint, or else `target`.
     #[inline]
-    fn aim(&self, target: &PlaceMotion) -> PlaceMotion {
-        self.maneuver.waypoints[0].map_or(*target, |it| PlaceMotion { at: it.at, velocity: DVec3::ZERO })
+    fn aim<'a>(&self, target: &PlaceMotion<'a>) -> PlaceMotion<'a> {
+        self.maneuver.waypoints[0].map_or(*target, |it| PlaceMotion { at: it.at, velocity: DVec3::ZERO, ..*target })
     }
 
-    /// From the feet to where it is heading, in world x and z.
+    /// From the feet to where it is heading, in x and z. A lane counts as going straight on from where it is.
+    #[inline]
     pub fn offset(&self, state: &CharacterState, target: &PlaceMotion) -> DVec2 {
-        (self.aim(target).at - state.position()).xz() + self.maneuver.via.unwrap_or_default()
+        let (aim, via) = (self.aim(target).at, self.maneuver.via.unwrap_or_default());
+        match target.lane.zip(state.curve_offset()) {
+            Some((lane, from)) => state.frame().to_world(DVec3::X).xz() * distance_along(lane, from, aim + via.extend(0.0).xzy()),
+            None => (aim - state.position()).xz() + via,
+        }
     }
 
     /// The next step's input. It is the best that can be done whatever the status.
@@ -157,7 +170,8 @@ impl LinkDriver {
         let (distance, rise) = (offset.length(), target.at.y - state.position().y);
         let top_speed = (movement.speed * character.total_scale(Scale::Speed)).max(MIN_SPEED);
         let traction = if state.is_on_floor() { character.total_scale(Scale::Traction) } else { 1.0 };
-        let carried = if state.is_on_floor() { state.floor_velocity().xz() } else { state.kept_velocity() };
+        let kept = state.frame().to_world(state.kept_velocity().extend(0.0).xzy());
+        let carried = if state.is_on_floor() { state.floor_velocity() } else { kept }.xz();
         let carried = carried + character.flow().xz();
         let mut speed = stopping_speed(distance, movement.deceleration * traction * BRAKING, seconds);
         match self.phase {
@@ -180,9 +194,10 @@ impl LinkDriver {
         }
         let toward = if distance > ARRIVED.0 * 0.5 { offset * (speed / distance) } else { DVec2::ZERO };
         let across = self.kicked.filter(|_| self.maneuver.walls == Walls::Across && rise > 0.0);
-        input.set_steering(across.unwrap_or((toward + target.velocity.xz() - carried) / top_speed));
+        let target_velocity = if character.is_on_lane() { character.flatten(target.velocity) } else { target.velocity }.xz();
+        steer_along(character, across.unwrap_or((toward + target_velocity - carried) / top_speed), &mut input);
 
-        let drift = state.own_velocity().xz() + carried - target.velocity.xz();
+        let drift = state.own_velocity().xz() + carried - target_velocity;
         let swims = character.has_moves() && self.use_moves(character, offset.extend(rise).xzy(), drift, &mut input);
         let there = distance <= if swims { SWIM_ARRIVED } else { ARRIVED.0 } && rise.abs() <= ARRIVED.1;
         let is_last_leg = self.maneuver.via.is_none() && self.next_lift().is_none() && self.phase != Phase::Air;

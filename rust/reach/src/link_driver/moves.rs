@@ -2,7 +2,7 @@
 
 use glam::{DVec2, DVec3, Vec3Swizzles};
 
-use super::{Gait, Lift, LinkDriver, Phase, Status, Waypoint};
+use super::{Gait, Lift, LinkDriver, Phase, Status, Waypoint, steer_along};
 use crate::abilities::{active, find};
 use crate::layout::PlaceMotion;
 use foothold_sim::ready::{Crouch, LedgeGrab, Sprint, Swim};
@@ -73,7 +73,7 @@ impl LinkDriver {
         let swim = active::<Swim>(character);
         if let Some(swim) = swim {
             let wanted = way.xz() * SWIM_GAIN.0 - drift * SWIM_GAIN.1 - character.flow().xz();
-            input.set_steering(wanted / (swim.speed * character.total_scale(Scale::Speed)).max(super::MIN_SPEED));
+            steer_along(character, wanted / (swim.speed * character.total_scale(Scale::Speed)).max(super::MIN_SPEED), input);
             let rise = way.y - character.state().velocity().y * SWIM_DEPTH.1;
             // A leap out starts at the surface, wherever it ends.
             let leaps = matches!(self.maneuver.start, super::Start::Jump { .. });
@@ -106,7 +106,7 @@ impl LinkDriver {
         self.stalled = if is_still { self.stalled + seconds } else { 0.0 };
         if (state.position().y < height) == from_top || self.stalled > LADDER_END_SECONDS {
             self.next_leg(character);
-            input.set_steering(self.offset(state, target).normalize_or_zero());
+            steer_along(character, self.offset(state, target).normalize_or_zero(), &mut input);
             (input.jump, input.jump_held) = (true, true);
         } else {
             input.set_steering(if from_top { -up } else { up });

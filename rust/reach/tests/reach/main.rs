@@ -2,6 +2,7 @@
 
 mod edges;
 mod following;
+mod lanes;
 mod links;
 mod maps;
 mod moves;
@@ -9,4 +10,5 @@ mod random;
 mod ready_moves;
 mod rebakes;
 mod site;
+mod tilted;
 mod zones;

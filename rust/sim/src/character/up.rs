@@ -111,6 +111,23 @@ impl Character {
         }
     }
 
+    /// A frame whose up is its own up, and whose z is that of the plain side plane if it has that.
+    pub fn own_frame(&self) -> Frame {
+        self.fixed_frame(self.own_up()).unwrap_or_else(|| Frame::with_up(self.own_up()))
+    }
+
+    /// Becomes what it would be in a world whose axes were those of `frame`, and which had no gravity areas.
+    pub fn turn_world_to(&mut self, frame: &Frame) {
+        let _is_a_direction = self.set_up_direction(frame.to_local(self.own_up()));
+        self.set_uses_gravity_areas(false);
+        self.state.up.frame = Frame::new(frame.rotation().conjugate() * self.frame().rotation());
+        (self.state.up.swing, self.state.respawn) = (None, frame.to_local(self.state.respawn));
+        self.nearby.leave_frame();
+        if is_same(self.state.up(), DVec3::Y) {
+            self.take_fixed_frame();
+        }
+    }
+
     /// How far past its sweep, in metres, the next step may look for room to turn.
     pub(super) fn room_to_turn(&self, seconds: f64) -> f64 {
         let is_placed_in_field = self.uses_gravity_areas() && self.state.mover.placed;

@@ -117,7 +117,7 @@ impl Character {
                 offset = ribbon.follow(offset, mover.feet);
             }
             state.aside = if is_step { ribbon.gap(offset, mover.feet).length() } else { state.aside + error.length() };
-        } else if error.length() <= MAX_SNAP && travel != 0.0 {
+        } else if (ON_RIBBON * 1e-3..=MAX_SNAP).contains(&error.length()) {
             mover.feet += error;
             mover.ground.iter_mut().for_each(|ground| ground.point += error);
         }

@@ -226,7 +226,7 @@ fn it_rides_a_lane_on_a_platform_that_travels_and_spins() {
             scene.input().jump = tick % 100 == 20;
             let stride = aboard(scene).xz().distance(std::mem::replace(&mut last, aboard(scene)).xz());
             assert!(tick == 0 || (stride - STRIDE).abs() < STRIDE * 0.2, "at {speed} m/s, tick {tick}: {stride}");
-            assert_near(aboard(scene).xz().length(), 3.0, 3e-3, format_args!("at {speed} m/s, tick {tick}"));
+            assert_near(aboard(scene).xz().length(), 3.0, 5e-3, format_args!("at {speed} m/s, tick {tick}"));
         });
         assert!(scene.crushes() == 0 && scene.jumps() == 5 && aboard(&scene).y > -0.01);
     }

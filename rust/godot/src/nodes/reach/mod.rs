@@ -54,7 +54,7 @@ node_class! {
         complaint: Option<&'static str>,
     }
     properties {
-        /// Whose size, plane and movement are tried. Empty takes this node's parent if that is a character, else the
+        /// Whose size, up, plane, lane and movement are tried. Empty takes this node's parent if that is a character, else the
         /// one with a [JumpInput], else the first. The editor shades from where it stands.
         #[export]
         character: Option<Gd<PlatformerCharacter>> = chosen;

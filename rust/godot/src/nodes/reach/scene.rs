@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use foothold_reach::{Hazard, Link, Live, Options, Survey, TouchTarget};
 use foothold_sim::glam::{DAffine3, DQuat, DVec3};
-use foothold_sim::level::{BodyId, Shape, ZoneId, is_usable_pose};
+use foothold_sim::level::{BodyId, Lane, LaneId, Shape, ZoneId, is_usable_pose};
 use foothold_sim::path::Path;
 use foothold_sim::{CapsuleSettings, Character, World};
 use godot::classes::{Area3D, CollisionObject3D, Engine, ProjectSettings, Shape3D, WorldBoundaryShape3D};
@@ -19,7 +19,7 @@ use crate::nodes::path_platform::PathPlatform;
 use crate::nodes::world::PlatformerWorld;
 use crate::nodes::zones::PlatformerZone;
 use crate::runtime::Simulation;
-use crate::runtime::project_rules;
+use crate::runtime::{carrier_of, project_rules, read_gravity_area};
 
 /// The radius, in metres, that a node with no shape is touched within.
 const POINT_RADIUS: f64 = 0.25;
@@ -76,10 +76,19 @@ impl Scene {
         };
         character.set_capsule(capsule).and(character.set_movement(movement)).map_err(|error| error.to_string())?;
         character.moves = ready_moves(&node.clone().upcast());
+        let (up, uses_areas) = node.bind().read(|it| (it.own_up(), it.uses_gravity_areas()));
+        character.set_up_direction(up).map_err(|error| error.to_string())?;
+        character.set_uses_gravity_areas(uses_areas);
+        let (mut world, mirror) = edited_world(&node)?;
+        if let Some((path, Ok(lane))) = node.bind().lane_node().zip(node.bind().edited_lane()) {
+            let (id, carrier) = (LaneId(path.instance_id().to_i64() as u64), carrier_of(&path, &world));
+            world.level.lanes.insert(id, Lane { carrier, ..lane });
+            character.set_lane(Some(id));
+        }
         // In the editor, Engine has the editor's own tick rate.
         let rate = ProjectSettings::singleton().get_setting("physics/common/physics_ticks_per_second");
         let seconds = 1.0 / rate.try_to_relaxed().unwrap_or(60.0_f64).max(1.0);
-        Ok(Self { source: Source::Editor(Box::new(edited_world(&node)?)), node, character, seconds })
+        Ok(Self { source: Source::Editor(Box::new((world, mirror))), node, character, seconds })
     }
 
     pub fn spawn(&self) -> DVec3 {
@@ -208,6 +217,10 @@ fn edited_world(node: &Gd<PlatformerCharacter>) -> Result<(World, Mirror), Strin
     mirror.sync_all(&mut world.level);
     for zone in all_under::<PlatformerZone>(&root) {
         world.level.zones.insert(edited_zone_id(&zone), PlatformerZone::read(&zone, |shape| mirror.shape_of(shape)));
+    }
+    for area in all_under::<Area3D>(&root) {
+        let id = area.instance_id().to_i64() as u64;
+        read_gravity_area(&area, &mirror).into_iter().for_each(|area| world.level.gravity.insert(id, area));
     }
 
     let mut rules = project_rules();

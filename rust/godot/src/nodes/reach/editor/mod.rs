@@ -5,8 +5,9 @@ mod toolbar;
 
 use std::sync::Arc;
 
-use foothold_reach::{Map, Standing};
-use foothold_sim::glam::DVec3;
+use foothold_reach::{Map, Spot, Standing};
+use foothold_sim::glam::{DVec2, DVec3, Vec3Swizzles};
+use foothold_sim::level::Shape;
 use godot::classes::editor_plugin::CustomControlContainer;
 use godot::classes::{EditorInterface, EditorPlugin, IEditorPlugin, ProjectSettings};
 use godot::prelude::*;
@@ -148,10 +149,16 @@ impl View {
         let verdict = scene.ask(|live, character| map.verdict(live, character, spawn, goal, reach.tight));
         reach.complaint = is_stale.then_some(STALE).or(verdict.is_none().then_some(NO_FLOOR));
 
-        let mut paint = Paint::default();
+        let mut paint = Paint::new(*map.frame());
+        let forwards = scene.ask(|live, character| {
+            let lane = live.world.level.ribbon(character.state().lane().filter(|_| character.is_on_lane())?, map.frame().up())?;
+            let forward = |spot: &Spot| lane.direction(lane.nearest(map.frame().to_world(spot.place.at)), 0.0);
+            Some(map.spots().iter().map(|spot| Some(map.frame().to_local(forward(spot)?).xz())).collect::<Vec<_>>())
+        });
         for (index, spot) in map.spots().iter().enumerate() {
             let standing = verdict.as_ref().map_or(Standing::Unreachable, |verdict| verdict.standings[index]);
-            paint.spot(spot, standing, map.plane().is_some(), is_stale);
+            let forward = forwards.as_ref().map_or(map.plane().map(|_| DVec2::X), |forwards| forwards[index]);
+            paint.spot(spot, standing, forward, is_stale);
         }
         let tight_leaps = verdict.as_ref().map_or(&[][..], |verdict| &verdict.tight_leaps);
         tight_leaps.iter().for_each(|&leap| paint.tight_leap(&map.leaps()[leap]));
@@ -184,10 +191,12 @@ impl View {
         let (map, from, target) = (&self.map, self.scene.spawn(), self.scene.touch_target(node));
         // A platform's origin is inside it, so its top is tried too.
         let origin = node.get_global_position().to_sim();
-        let top = target.shapes.iter().map(|(shape, pose)| shape.bounds_at(pose).max.y).fold(origin.y, f64::max);
-        let ends: [DVec3; 2] = [origin, origin.with_y(top)];
+        let height = |(shape, pose): &(Shape, _)| shape.bounds_at(&map.frame().pose_to_local(pose)).max.y;
+        let local = map.frame().to_local(origin);
+        let top = target.shapes.iter().map(height).fold(local.y, f64::max);
+        let ends: [DVec3; 2] = [origin, map.frame().to_world(local.with_y(top))];
         let route = self.scene.ask(|live, who| ends.into_iter().find_map(|to| map.route(live, who, from, to)));
-        let mut paint = Paint::default();
+        let mut paint = Paint::new(*map.frame());
         let words = match route {
             Some(route) => {
                 paint.route(&route, tight);

@@ -1,6 +1,7 @@
 //! Coloured triangles in the viewport. They belong to no node, so nothing of them is saved or can be selected.
 
 use foothold_reach::{Leap, Route, Spot, Standing};
+use foothold_sim::Frame;
 use foothold_sim::glam::{DVec2, DVec3, Vec3Swizzles};
 use godot::classes::base_material_3d::Flags;
 use godot::classes::mesh::{ArrayType, PrimitiveType};
@@ -26,8 +27,9 @@ const MIN_HALF: f64 = 0.08;
 const LIP: f64 = 0.2;
 const LINE_RADIUS: f64 = 0.06;
 
-#[derive(Default)]
 pub(super) struct Paint {
+    /// That of the map, which all that is painted is in.
+    frame: Frame,
     points: Vec<Vector3>,
     colors: Vec<Color>,
 }
@@ -40,27 +42,33 @@ pub(super) struct Layer {
 }
 
 impl Paint {
+    pub fn new(frame: Frame) -> Self {
+        Self { frame, points: Vec::new(), colors: Vec::new() }
+    }
+
     fn quad(&mut self, [a, b, c, d]: [DVec3; 4], color: Color) {
-        self.points.extend([a, b, c, a, c, d].map(ToEngine::to_engine));
+        self.points.extend([a, b, c, a, c, d].map(|point| self.frame.to_world(point).to_engine()));
         self.colors.extend([color; 6]);
     }
 
-    pub fn spot(&mut self, spot: &Spot, standing: Standing, side_on: bool, faded: bool) {
+    /// `forward` is the way that the side plane or the lane runs there.
+    pub fn spot(&mut self, spot: &Spot, standing: Standing, forward: Option<DVec2>, faded: bool) {
         let color = match standing {
             Standing::Reachable => REACHABLE,
             Standing::Trapped => TRAPPED,
             Standing::Unreachable => UNREACHABLE,
         };
         let color = color.with_alpha(color.a * if faded { 0.4 } else { 1.0 });
+        let (side_on, turn) = (forward.is_some(), forward.unwrap_or(DVec2::X));
         // A spot is off its square's middle when its floor ends there, so the tile does too.
-        let (at, to_middle) = (spot.place.at, spot.square.as_dvec2());
+        let (at, to_middle) = (spot.place.at, DVec2::new(turn.x, -turn.y).rotate(spot.square.as_dvec2()));
         let half = DVec2::new(spot.half.into(), if side_on { 0.4 } else { spot.half.into() }) - TILE_GAP;
         let low = DVec2::select(to_middle.cmplt(DVec2::splat(-0.01)), DVec2::ZERO, to_middle - half);
         let high = DVec2::select(to_middle.cmpgt(DVec2::splat(0.01)), DVec2::ZERO, to_middle + half);
         let (low, high) = (low.min(DVec2::splat(-MIN_HALF)), high.max(DVec2::splat(MIN_HALF)));
         let gradient = spot.normal.as_dvec3().xz() / -f64::from(spot.normal.y.max(0.1));
         let corner = |offset: DVec2| at + offset.extend(gradient.dot(offset) + LIFT).xzy();
-        let corners = [low, low.with_x(high.x), high, high.with_x(low.x)].map(corner);
+        let corners = [low, low.with_x(high.x), high, high.with_x(low.x)].map(|it| corner(turn.rotate(it)));
         self.quad(corners, color);
         if side_on {
             self.quad([corners[0], corners[1], corners[1] + DVec3::Y * LIP, corners[0] + DVec3::Y * LIP], color);
@@ -84,7 +92,8 @@ impl Paint {
     }
 
     pub fn route(&mut self, route: &Route, tight: f64) {
-        self.line(&route.points(), LINE_RADIUS, ROUTE);
+        let points: Vec<_> = route.points().into_iter().map(|point| self.frame.to_local(point)).collect();
+        self.line(&points, LINE_RADIUS, ROUTE);
         route.leaps().filter(|leap| leap.room < tight).for_each(|leap| self.tight_leap(leap));
     }
 
