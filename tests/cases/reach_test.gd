@@ -177,6 +177,21 @@ func test_a_bake_after_an_edit_equals_a_fresh_one():
 	check(reach.data.bytes == fresh.data.bytes and reach.data.bytes != first)
 
 
+func test_it_bakes_under_a_fixed_up_and_refuses_gravity_areas():
+	var turn := Basis(Vector3(1, 0, 2).normalized(), 2.0)
+	basis = turn
+	hero.up_direction = turn.y
+	await ticks(5)
+	check_eq(reach.bake(), OK)
+	check(not reach.can_reach(Vector3.ZERO, turn * TOWER))
+	check(await _follows(reach.get_route(Vector3.ZERO, turn * ISLAND)))
+	check_near(hero.global_position, turn * ISLAND, 0.02)
+	_area(Vector3.ZERO, SphereShape3D.new(), "planets").gravity_space_override = Area3D.SPACE_OVERRIDE_REPLACE
+	hero.use_gravity_areas = true
+	expect_error("follows gravity areas")
+	check_eq(reach.bake(), FAILED)
+
+
 func _bake_ends():
 	while reach.is_baking():
 		OS.delay_msec(10)

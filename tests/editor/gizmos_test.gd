@@ -32,6 +32,19 @@ func test_only_a_player_or_a_selected_character_shows_its_jump():
 	check_near(bounds(hero, "jump").position.z, -4.95 - 0.35, 0.1)
 
 
+func test_a_lane_shows_its_ribbon_bends_the_jump_and_warns_of_a_tight_turn():
+	var lane = put("Path3D", {"curve": preload("../cases/lane_test.gd").ring(3)})
+	var hero = put("PlatformerCharacter", {"position": Vector3(3, 0, 0), "plane": 1, "lane": lane})
+	put("JumpInput", {}, hero)
+	await frames(3)
+	check_near(bounds(hero, "lane").size, Vector3(6, 1.8, 6), 0.1)
+	check_near(bounds(hero, "jump").position.z, -3.35, 0.05, "the jump goes round the ring")
+	check(drawn(hero, "tight_turns").is_empty())
+	edit(lane, "scale", Vector3(1, 1, 0.05))
+	await frames(3)
+	check_near(bounds(hero, "tight_turns").end.x, 3.35, 0.4)
+
+
 func test_the_jump_follows_movement_gravity_and_facing():
 	var hero = put("PlatformerCharacter", {"movement": ClassDB.instantiate("PlatformerMovement")})
 	put("JumpInput", {}, hero)

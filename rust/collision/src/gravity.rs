@@ -111,6 +111,13 @@ impl GravityField {
         excerpt
     }
 
+    /// Whether any area acts on `layers`.
+    pub fn acts_on(&self, layers: u32) -> bool {
+        let mut found = false;
+        self.tree.visit(&Aabb::EVERYWHERE, |_, area| found |= area.mask & layers != 0);
+        found
+    }
+
     /// The gravity, in m/s², on a point that is on `layers`. `default` is what there is outside every area.
     pub fn at(&self, point: DVec3, layers: u32, default: DVec3) -> DVec3 {
         self.on_capsule(&Frame::IDENTITY, &Segment::point(point), POINT_RADIUS, layers, default).unwrap_or(default)

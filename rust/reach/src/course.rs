@@ -62,7 +62,8 @@ pub(super) fn runs_alike(lane: &Ribbon, offsets: [f64; 2]) -> bool {
 pub(super) fn distance_along(lane: &Ribbon, from: f64, point: DVec3) -> f64 {
     let (own, miss) = (lane.follow(from, point), |offset: f64| lane.gap(offset, point).length());
     // The point may be on another stretch, which crosses this one or is round a bend from it.
-    let passes = if miss(own) > ON_LANE { lane.passes(point, miss(own).min(NEAR_LANE), LANE_HEIGHT) } else { Vec::new() };
+    let passes =
+        if miss(own) > ON_LANE { lane.passes(point, miss(own).min(NEAR_LANE), LANE_HEIGHT) } else { Vec::new() };
     let least = passes.iter().map(|&it| miss(it)).fold(miss(own), f64::min);
     let others = passes.into_iter().filter(|&it| miss(it) <= least + ON_LANE);
     let other = others.min_by(|a, b| (a - from).abs().total_cmp(&(b - from).abs()));

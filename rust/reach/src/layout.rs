@@ -76,7 +76,8 @@ impl Platform {
             // A bob or a turn is at another phase on each trip.
             let turning = if turn > 0.0 { own.size().with_y(0.0).length() * 0.5 } else { 0.0 };
             let bob = frame.to_local(DVec3::Y * travel.bob_height * 2.0).abs();
-            let slack = bob + if frame.is_identity() { DVec3::new(turning, 0.0, turning) } else { DVec3::splat(turning) };
+            let slack =
+                bob + if frame.is_identity() { DVec3::new(turning, 0.0, turning) } else { DVec3::splat(turning) };
             Aabb::new(bounds.min - slack, bounds.max + slack)
         };
         let sweep: Vec<_> = (0..SWEEP_BOXES).map(during).collect();
@@ -138,7 +139,8 @@ impl Layout {
 
     /// What carries the places on `platform` to where they are `delay` seconds from now.
     pub fn displacement(&self, world: &World, platform: Option<u32>, delay: f64) -> DAffine3 {
-        self.ride(world, platform).map_or(DAffine3::IDENTITY, |(path, seconds)| displacement(&self.frame, path, seconds + delay))
+        self.ride(world, platform)
+            .map_or(DAffine3::IDENTITY, |(path, seconds)| displacement(&self.frame, path, seconds + delay))
     }
 
     pub fn position(&self, world: &World, place: Place) -> DVec3 {

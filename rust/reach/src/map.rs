@@ -162,9 +162,9 @@ impl Map {
 
     /// Whether the bake joined `link` to a floor at both of its ends.
     pub fn has_link(&self, link: &Link) -> bool {
-        self.leaps()
-            .iter()
-            .any(|leap| leap.link.is_some() && leap.trail == [link.start, link.end].map(|it| self.frame().to_local(it).as_vec3()))
+        self.leaps().iter().any(|leap| {
+            leap.link.is_some() && leap.trail == [link.start, link.end].map(|it| self.frame().to_local(it).as_vec3())
+        })
     }
 
     pub(super) fn place(&self, spot: u32) -> Place {

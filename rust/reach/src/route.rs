@@ -64,7 +64,8 @@ impl Route {
 impl Map {
     /// A route for `character` from the floor under `from` to the floor at or near `to`.
     pub fn route(self: &Arc<Self>, live: &mut Live, character: &Character, from: DVec3, to: DVec3) -> Option<Route> {
-        let (character, [from, to]) = (&*upright::character(self.frame(), character), [from, to].map(|it| self.frame().to_local(it)));
+        let (character, [from, to]) =
+            (&*upright::character(self.frame(), character), [from, to].map(|it| self.frame().to_local(it)));
         let goal = self.goal_at(live, character, to)?;
         let (start, entries) = self.start_at(live, character, from)?;
         let spots = self.path(&entries, &self.exits(live, character, goal), &|_, _| true)?;

@@ -109,7 +109,8 @@ impl Sandbox {
             rides.extend(platform.platforms(world).map(|(body, path, clock)| {
                 let within =
                     Self::extent(&character, &platform.bounds).swept(DVec3::NEG_Y * character.capsule().height);
-                let (platform, period, pose) = (index as u32, platform.period, frame.pose_to_local(&path.pose_at(clock)));
+                let (platform, period, pose) =
+                    (index as u32, platform.period, frame.pose_to_local(&path.pose_at(clock)));
                 Ride {
                     platform,
                     body,
@@ -199,7 +200,8 @@ impl Sandbox {
 
     /// Where `place` is, `delay` seconds after the sandbox was made.
     pub fn position(&self, place: Place, delay: f64) -> DVec3 {
-        let carried = |ride: &Ride| displacement(&self.frame, &ride.path, ride.clock + delay).transform_point3(place.at);
+        let carried =
+            |ride: &Ride| displacement(&self.frame, &ride.path, ride.clock + delay).transform_point3(place.at);
         self.ride(place.platform).map_or(place.at, carried)
     }
 

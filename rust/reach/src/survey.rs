@@ -71,7 +71,9 @@ impl Survey {
         let _checked_before = world.set_rules(*source.rules());
 
         let mut resting = abilities::at_rest(character);
-        resting.set_lane(character.state().lane().filter(|_| lane_of(&source.level, &resting, &Frame::IDENTITY).is_some()));
+        resting.set_lane(
+            character.state().lane().filter(|_| lane_of(&source.level, &resting, &Frame::IDENTITY).is_some()),
+        );
         world.level.lanes.retain(|&id, _| resting.state().lane() == Some(id));
         let frame = resting.own_frame();
         hazards.iter_mut().for_each(|hazard| hazard.pose = frame.pose_to_local(&hazard.pose));
@@ -102,7 +104,7 @@ impl Survey {
             zones::acts_on(zone, character).then(|| Zone { pose, carrier: ride.map(|ride| ride.1), ..zone.clone() })
         });
         let layout = Layout { platforms: platforms.into_iter().map(|platform| platform.0).collect(), hazards, frame };
-        let has_areas = source.level.gravity.touches(&Aabb::EVERYWHERE, character.capsule().layers);
+        let has_areas = source.level.gravity.acts_on(character.capsule().layers);
         Self {
             turned: None,
             has_gravity_areas: has_areas && character.uses_gravity_areas(),
@@ -120,7 +122,9 @@ impl Survey {
     pub fn with_links(mut self, mut links: Vec<Link>) -> Self {
         links.retain(|link| link.start.is_finite() && link.end.is_finite());
         let frame = self.layout.frame;
-        links.iter_mut().for_each(|link| (link.start, link.end) = (frame.to_local(link.start), frame.to_local(link.end)));
+        links
+            .iter_mut()
+            .for_each(|link| (link.start, link.end) = (frame.to_local(link.start), frame.to_local(link.end)));
         links.sort_by(|a, b| rank_vectors(a.start, b.start).then(rank_vectors(a.end, b.end)));
         self.links = links;
         self
@@ -157,7 +161,8 @@ impl Survey {
 
     /// The z of the plain side plane, for a character that is locked to it.
     pub(super) fn plane(&self) -> Option<f64> {
-        (self.character.capsule().plane == Plane::Side && self.lane().is_none()).then(|| self.character.state().position().z)
+        (self.character.capsule().plane == Plane::Side && self.lane().is_none())
+            .then(|| self.character.state().position().z)
     }
 
     /// The bodies that stand still, or one platform alone where it starts.
@@ -167,7 +172,8 @@ impl Survey {
         let _checked_before = part.set_rules(if platform.is_some() { rules } else { *self.world.rules() });
         match platform.and_then(|platform| self.world.platforms().nth(platform as usize)) {
             Some((platform, id, path, _)) => {
-                let rewind = displacement(&Frame::IDENTITY, path, self.world.platform_seconds(platform).unwrap_or(0.0)).inverse();
+                let rewind = displacement(&Frame::IDENTITY, path, self.world.platform_seconds(platform).unwrap_or(0.0))
+                    .inverse();
                 part.level.zones = zones::filter_map(&self.world.level.zones, |zone| {
                     (zone.carrier == Some(id)).then(|| Zone { pose: rewind * zone.pose, ..zone.clone() })
                 });
@@ -207,7 +213,10 @@ impl Survey {
         let rules = part.rules();
         if endless {
             let around = bounds.union(&Aabb::around([DVec3::ZERO, self.character.state().respawn_position()]));
-            let lanes = self.lane().into_iter().flat_map(|lane| lane.curve.vertices().iter().map(move |&it| lane.pose.transform_point3(it)));
+            let lanes = self
+                .lane()
+                .into_iter()
+                .flat_map(|lane| lane.curve.vertices().iter().map(move |&it| lane.pose.transform_point3(it)));
             let around = around.union(&Aabb::around(lanes));
             bounds = limit.unwrap_or(around.grown(ENDLESS_MARGIN.max(rules.map_size)));
         }

@@ -17,7 +17,6 @@ mod event;
 pub mod format;
 mod id_map;
 mod input;
-mod lane;
 pub mod latch;
 mod locomotion;
 mod mover;

@@ -42,7 +42,6 @@ impl Level {
     pub fn ribbon(&self, id: LaneId, up: DVec3) -> Option<Ribbon<'_>> {
         let lane = self.lanes.get(&id)?;
         let carried = lane.carrier.and_then(|(body, offset)| Some(self.body(body)?.pose * offset));
-        Some(Ribbon { pose: carried.unwrap_or(lane.pose), ..lane.ribbon(up) })
-            .filter(|it| is_usable_pose(&it.pose))
+        Some(Ribbon { pose: carried.unwrap_or(lane.pose), ..lane.ribbon(up) }).filter(|it| is_usable_pose(&it.pose))
     }
 }

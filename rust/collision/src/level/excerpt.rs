@@ -4,14 +4,15 @@ use super::Level;
 use crate::{Aabb, Body, BodyId};
 
 impl Level {
-    /// The zones, gravity areas and colliders that touch `region`, at rest where they are now, of the bodies that `keeps` accepts.
+    /// The lanes; and the zones, gravity areas and colliders that touch `region`, at rest where they are now, of the
+    /// bodies that `keeps` accepts.
     pub fn excerpt(&self, region: &Aabb, keeps: impl Fn(BodyId, &Body) -> bool) -> Self {
         let mut found = Vec::new();
         for tree in [&self.still, &self.moving] {
             self.leaves_in(tree, region, |_, leaf| found.push((leaf.entry, leaf.collider)));
         }
         found.sort_unstable();
-        let mut excerpt = Self { gravity: self.gravity.excerpt(region), ..Self::default() };
+        let mut excerpt = Self { gravity: self.gravity.excerpt(region), lanes: self.lanes.clone(), ..Self::default() };
         self.zones.near(region, |id, zone| excerpt.zones.insert(id, zone.clone()));
         for group in found.chunk_by(|a, b| a.0 == b.0) {
             let entry = &self.entries[group[0].0];

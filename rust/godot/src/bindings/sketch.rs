@@ -115,7 +115,8 @@ impl Sketch {
         let (length, up) = (ribbon.metres(offsets[1]) - ribbon.metres(offsets[0]), ribbon.up * height);
         let posts = length.ceil().clamp(1.0, RIBBON_POSTS);
         let at = |share: f64| offsets[0] + (offsets[1] - offsets[0]) * share;
-        let points: Vec<_> = (0..=posts as u32 * 8).map(|index| ribbon.point(at(f64::from(index) / (posts * 8.0)))).collect();
+        let points: Vec<_> =
+            (0..=posts as u32 * 8).map(|index| ribbon.point(at(f64::from(index) / (posts * 8.0)))).collect();
         self.strip(&points);
         self.strip(&points.iter().map(|point| point + up).collect::<Vec<_>>());
         for (index, &foot) in points.iter().step_by(8).enumerate() {

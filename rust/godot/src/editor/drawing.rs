@@ -5,7 +5,9 @@ use std::f64::consts::{FRAC_PI_2, TAU};
 
 use foothold_sim::glam::{DAffine3, DVec3};
 use foothold_sim::inspect::{JumpPreview, Press};
-use foothold_sim::level::{Body, BodyId, Curve, Lane, Level, OneWay, Primitive, Ribbon, Round, Shape, Zone, ZoneKind, is_usable_pose};
+use foothold_sim::level::{
+    Body, BodyId, Curve, Lane, Level, OneWay, Primitive, Ribbon, Round, Shape, Zone, ZoneKind, is_usable_pose,
+};
 use foothold_sim::path::{Route, Travel};
 use foothold_sim::{Aabb as Bounds, Frame, Plane, Rules};
 use godot::prelude::*;
@@ -157,12 +159,14 @@ impl Drawing {
                 let gap = ribbon.gap(start, feet);
                 let bend = |point: DVec3| {
                     // In short chords, so that the distance is along the curve.
-                    let (way, stop) = (point - feet, |at, distance| ribbon.ahead(at, distance).unwrap_or_else(|end| end));
+                    let (way, stop) =
+                        (point - feet, |at, distance| ribbon.ahead(at, distance).unwrap_or_else(|end| end));
                     let offset = (0..16).fold(start, |at, _| stop(at, way.x / 16.0));
                     let across = ribbon.direction(offset, 0.0).unwrap_or(forward).cross(DVec3::Y);
                     ribbon.point(offset).with_y(point.y) + across * way.z - gap
                 };
-                let turn = |point: DVec3| feet + Frame::from_axes(DVec3::Y, forward.cross(DVec3::Y)).to_world(point - feet);
+                let turn =
+                    |point: DVec3| feet + Frame::from_axes(DVec3::Y, forward.cross(DVec3::Y)).to_world(point - feet);
                 for (ink, sketch) in &mut self.lines {
                     sketch.reshape(if [JUMP, SHORT_HOP, AIR_JUMPS].contains(ink) { &bend } else { &turn });
                 }

@@ -1,6 +1,6 @@
 //! Keeps the level's lanes the same as their `Path3D` nodes. Only those that a character has been given are read.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
@@ -70,7 +70,9 @@ impl Entry {
             world.level.lanes.remove(&id);
             match read_lane(&self.node) {
                 Ok(lane) => _ = world.level.lanes.insert(id, lane),
-                Err(error) => godot_warn!("PlatformerCharacter: the lane {} is ignored: {error}.", self.node.get_path()),
+                Err(error) => {
+                    godot_warn!("PlatformerCharacter: the lane {} is ignored: {error}.", self.node.get_path())
+                }
             }
         }
         if !is_same(&std::mem::replace(&mut self.seen, now), &now) || is_edited {
@@ -113,7 +115,8 @@ impl Simulation {
 
     fn add_lane(&self, path: Gd<Path3D>) -> LaneId {
         // One that has been renamed or moved in the tree is still the same lane.
-        let known = self.parts.borrow().lanes.entries.iter().find(|(_, it)| it.node == path).map(|(&id, _)| id);
+        let is_it = |entry: &Entry| entry.node.instance_id_unchecked() == path.instance_id();
+        let known = self.parts.borrow().lanes.entries.iter().find(|(_, it)| is_it(it)).map(|(&id, _)| id);
         known.unwrap_or_else(|| {
             let id = LaneId(self.id_of(&path.clone().upcast()).0);
             self.parts.borrow_mut().lanes.entries.insert(id, Entry::new(path));
@@ -121,25 +124,22 @@ impl Simulation {
         })
     }
 
-    /// The node of a character's lane. A loaded state may name one that nobody has been given in this run.
+    /// The node of a character's lane.
     pub fn lane_of(&self, character: CharacterId) -> Option<Gd<Path3D>> {
-        let id = self.world().character(character)?.state().lane()?;
-        let known = {
-            let lanes = &self.parts.borrow().lanes;
-            if id == UNPLACED { lanes.unplaced.get(&character) } else { lanes.entries.get(&id).map(|it| &it.node) }.cloned()
-        };
-        known.filter(Gd::is_instance_valid).or_else(|| {
-            let path = self.node_with(EntityId(id.0))?.try_cast::<Path3D>().ok()?;
-            self.parts.borrow_mut().lanes.entries.insert(id, Entry::new(path.clone()));
-            Some(path)
-        })
+        let (id, lanes) = (self.world().character(character)?.state().lane()?, &self.parts.borrow().lanes);
+        let node = if id == UNPLACED { lanes.unplaced.get(&character)? } else { &lanes.entries.get(&id)?.node };
+        node.is_instance_valid().then(|| node.clone())
     }
 
-    /// Call after a state has been loaded.
-    pub(super) fn find_lanes(&self) {
-        let has_lane = |(id, it): (CharacterId, &foothold_sim::Character)| it.state().lane().map(|_| id);
-        let characters: Vec<_> = self.world().characters().filter_map(has_lane).collect();
-        characters.into_iter().for_each(|id| _ = self.lane_of(id));
+    /// Call after a state has been loaded: it may name a lane that nobody has been given in this run.
+    pub fn find_lanes(&self) {
+        let mut ids: BTreeSet<_> = self.world().characters().filter_map(|(_, it)| it.state().lane()).collect();
+        ids.retain(|id| !self.parts.borrow().lanes.entries.get(id).is_some_and(|it| it.node.is_instance_valid()));
+        for id in ids {
+            if let Some(path) = self.node_with(EntityId(id.0)).and_then(|node| node.try_cast().ok()) {
+                self.parts.borrow_mut().lanes.entries.insert(id, Entry::new(path));
+            }
+        }
     }
 
     /// Makes the lanes current. Call it before each use of them, so that none depends on who has asked before.

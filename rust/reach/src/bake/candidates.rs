@@ -56,7 +56,9 @@ impl LeapFinder<'_> {
         let ends = platforms.map(|platform| layout.ride(world, platform));
         let displacements = |delay: f64| {
             ends.map(|ride| {
-                ride.map_or(DAffine3::IDENTITY, |(path, seconds)| crate::layout::displacement(&layout.frame, path, seconds + delay))
+                ride.map_or(DAffine3::IDENTITY, |(path, seconds)| {
+                    crate::layout::displacement(&layout.frame, path, seconds + delay)
+                })
             })
         };
         let mut moments = Vec::new();

@@ -29,7 +29,8 @@ pub(super) fn cut(lane: &Ribbon, size: f64) -> Result<Vec<LaneCell>, BakeError> 
     let step = |offset: f64, distance: f64| lane.ahead(offset, distance).unwrap_or_else(|end| end);
     let (mut cells, mut offset) = (Vec::<LaneCell>::new(), 0.0);
     while cells.last().is_none_or(|last| offset > last.offset) {
-        if lane.passes(lane.point(offset), NEAR_CROSSING, LANE_HEIGHT).iter().any(|&it| !runs_alike(lane, [offset, it])) {
+        if lane.passes(lane.point(offset), NEAR_CROSSING, LANE_HEIGHT).iter().any(|&it| !runs_alike(lane, [offset, it]))
+        {
             offset = step(offset, SHIFT).max(offset);
         }
         if cells.len() == MAX_SPOTS {

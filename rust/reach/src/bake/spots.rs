@@ -159,7 +159,8 @@ impl<'a> Tile<'a> {
         if let Some(platform) = platform {
             region = region.union(&self.survey.layout.platforms[platform as usize].bounds.grown(1.0));
         }
-        let inputs = ("spots", self.center, self.cells.first().map(|cell| cell.offset), self.bounds, memo.platform(platform));
+        let inputs =
+            ("spots", self.center, self.cells.first().map(|cell| cell.offset), self.bounds, memo.platform(platform));
         let region = region.grown(self.survey.character.capsule().height);
         let mut found = memo.get(&region, inputs, async || self.spots().await).await;
         found.iter_mut().for_each(|(spot, _)| spot.place.platform = platform);
@@ -234,11 +235,19 @@ impl<'a> Tile<'a> {
                 && !layout.hazards.iter().any(|hazard| hazard.bounds().intersects(&around))
         };
         let bounds = self.bounds;
-        let is_inside = self.survey.options.bounds.is_none() || bounds.grown(capsule.radius).contains(&inner) && self.survey.layout.frame.is_identity();
+        let is_inside = self.survey.options.bounds.is_none()
+            || bounds.grown(capsule.radius).contains(&inner) && self.survey.layout.frame.is_identity();
         (has_floor && bounds.intersects(&inner)).then(|| (covering, others) == (1, 0) && is_inside && is_quiet())
     }
 
-    fn add_spots(&self, sandbox: &mut Sandbox, center: DVec2, half: f64, on_lane: Option<&LaneCell>, found: &mut Vec<(Spot, SpotInfo)>) {
+    fn add_spots(
+        &self,
+        sandbox: &mut Sandbox,
+        center: DVec2,
+        half: f64,
+        on_lane: Option<&LaneCell>,
+        found: &mut Vec<(Spot, SpotInfo)>,
+    ) {
         let (capsule, square, first) = (*self.survey.character.capsule(), self.column(center, half), found.len());
         let slope = libm::tan(capsule.max_slope_degrees.min(60.0).to_radians());
         let one_floor = |a: DVec3, b: DVec3| (a.y - b.y).abs() <= 0.15 + a.xz().distance(b.xz()) * slope;
@@ -246,7 +255,8 @@ impl<'a> Tile<'a> {
         let half = half + on_lane.map_or(0.0, |_| lane_cells::SHIFT);
         // A turned box is smaller than the one round it that the tile has.
         let limit = self.survey.options.bounds.filter(|_| self.part.platform.is_none()).map(|it| it.grown(0.011));
-        let is_inside = |point| limit.is_none_or(|limit| limit.contains_point(self.survey.layout.frame.to_world(point)));
+        let is_inside =
+            |point| limit.is_none_or(|limit| limit.contains_point(self.survey.layout.frame.to_world(point)));
         for floor in sandbox.floors(&square, line).into_iter().filter(|floor| is_inside(floor.point)) {
             let is_known = |point: DVec3| found[first..].iter().any(|(spot, _)| one_floor(spot.place.at, point));
             if is_known(floor.point) || !self.bounds.contains_point(floor.point) || sandbox.buries(&floor, half) {

@@ -77,7 +77,10 @@ struct Context<'a, 'b> {
 
 impl Context<'_, '_> {
     fn character(&self) -> &Character {
-        self.turned.as_deref().or_else(|| self.live.world.character(self.id)).expect("followers leave with their characters")
+        self.turned
+            .as_deref()
+            .or_else(|| self.live.world.character(self.id))
+            .expect("followers leave with their characters")
     }
 
     fn position(&self, place: Place) -> DVec3 {
@@ -140,7 +143,8 @@ impl Follower {
 
     pub(crate) fn order(&mut self, map: &Map, live: &mut Live, id: CharacterId) -> Order {
         let Some(character) = live.world.character(id) else { return Order::GiveUp };
-        let turned = (!map.frame().is_identity()).then(|| Box::new(upright::character(map.frame(), character).into_owned()));
+        let turned =
+            (!map.frame().is_identity()).then(|| Box::new(upright::character(map.frame(), character).into_owned()));
         let state = *turned.as_deref().unwrap_or(character).state();
         let mut context = Context { map, live, id, state, turned };
         let (is_supported, seconds) = (is_supported(context.character()), context.live.seconds);

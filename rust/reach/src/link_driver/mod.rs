@@ -136,7 +136,9 @@ impl LinkDriver {
     pub fn offset(&self, state: &CharacterState, target: &PlaceMotion) -> DVec2 {
         let (aim, via) = (self.aim(target).at, self.maneuver.via.unwrap_or_default());
         match target.lane.zip(state.curve_offset()) {
-            Some((lane, from)) => state.frame().to_world(DVec3::X).xz() * distance_along(lane, from, aim + via.extend(0.0).xzy()),
+            Some((lane, from)) => {
+                state.frame().to_world(DVec3::X).xz() * distance_along(lane, from, aim + via.extend(0.0).xzy())
+            }
             None => (aim - state.position()).xz() + via,
         }
     }
@@ -194,7 +196,8 @@ impl LinkDriver {
         }
         let toward = if distance > ARRIVED.0 * 0.5 { offset * (speed / distance) } else { DVec2::ZERO };
         let across = self.kicked.filter(|_| self.maneuver.walls == Walls::Across && rise > 0.0);
-        let target_velocity = if character.is_on_lane() { character.flatten(target.velocity) } else { target.velocity }.xz();
+        let target_velocity =
+            if character.is_on_lane() { character.flatten(target.velocity) } else { target.velocity }.xz();
         steer_along(character, across.unwrap_or((toward + target_velocity - carried) / top_speed), &mut input);
 
         let drift = state.own_velocity().xz() + carried - target_velocity;

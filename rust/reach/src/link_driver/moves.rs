@@ -73,7 +73,11 @@ impl LinkDriver {
         let swim = active::<Swim>(character);
         if let Some(swim) = swim {
             let wanted = way.xz() * SWIM_GAIN.0 - drift * SWIM_GAIN.1 - character.flow().xz();
-            steer_along(character, wanted / (swim.speed * character.total_scale(Scale::Speed)).max(super::MIN_SPEED), input);
+            steer_along(
+                character,
+                wanted / (swim.speed * character.total_scale(Scale::Speed)).max(super::MIN_SPEED),
+                input,
+            );
             let rise = way.y - character.state().velocity().y * SWIM_DEPTH.1;
             // A leap out starts at the surface, wherever it ends.
             let leaps = matches!(self.maneuver.start, super::Start::Jump { .. });

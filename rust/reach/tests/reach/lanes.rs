@@ -20,7 +20,8 @@ pub fn with_lane(shape: impl Fn(f64) -> DVec3) -> Site {
         let out_handle = (shape(t + 1e-6) - shape(t - 1e-6)) / (6e-6 * 48.0);
         CurvePoint { at: shape(t), in_handle: -out_handle, out_handle }
     };
-    let (curve, mut site) = (Curve::new(&(0..=48).map(point).collect::<Vec<_>>(), false), Site::new(Plane::Side, Movement::default()));
+    let (curve, mut site) =
+        (Curve::new(&(0..=48).map(point).collect::<Vec<_>>(), false), Site::new(Plane::Side, Movement::default()));
     site.world.level.lanes.insert(LaneId(1), Lane::new(curve.unwrap(), DAffine3::IDENTITY));
     site.character.set_lane(Some(LaneId(1)));
     site
@@ -42,7 +43,10 @@ pub fn tower(rng: &mut Rng) -> (Site, Vec<DVec3>) {
     let count = (radius * TAU * 2.0 / 4.0) as u32;
     let mut site = with_lane(|t| round(radius, t * radius * TAU * 2.0, t * radius * TAU * 2.0 / 4.0 * 0.8));
     site.add(Shape::cylinder(radius - 1.0, 80.0).unwrap(), DAffine3::IDENTITY);
-    let tops = (0..count).map(f64::from).map(|it| ledge(&mut site, radius, it * 4.0 + between(rng, 0.5, 1.0), it * 0.8)).collect();
+    let tops = (0..count)
+        .map(f64::from)
+        .map(|it| ledge(&mut site, radius, it * 4.0 + between(rng, 0.5, 1.0), it * 0.8))
+        .collect();
     (site, tops)
 }
 
@@ -93,7 +97,12 @@ fn lifts_springs_ladders_and_coins_work_on_a_lane() {
         site.add_move::<foothold_sim::ready::Climb>();
         match way {
             1 => site.spring(foot, 5.0),
-            2 => site.zone(ZoneKind::Ladder, DAffine3::from_translation(foot + DVec3::Y * 2.5), at(0.8, 5.0, 0.8), |_| {}),
+            2 => site.zone(
+                ZoneKind::Ladder,
+                DAffine3::from_translation(foot + DVec3::Y * 2.5),
+                at(0.8, 5.0, 0.8),
+                |_| {},
+            ),
             3 => {
                 let lift = site.block(round(6.0, 11.0, 0.2), at(2.0, 0.2, 2.0));
                 site.drive(lift, &[DVec3::Y * 4.0], Travel::default());

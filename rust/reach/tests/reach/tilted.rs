@@ -16,7 +16,10 @@ fn turned(site: &Site, turn: DQuat, offsets: &[DVec3]) -> Site {
     new.world = World::default();
     new.world.set_rules(Rules { kill_below_height: None, ..*site.world.rules() }).unwrap();
     for (id, body) in site.world.level.bodies() {
-        new.world.level.insert(id, Body { pose: pose * body.pose, surface_velocity: turn * body.surface_velocity, ..body.clone() });
+        new.world.level.insert(
+            id,
+            Body { pose: pose * body.pose, surface_velocity: turn * body.surface_velocity, ..body.clone() },
+        );
     }
     for (id, zone) in site.world.level.zones.iter() {
         new.world.level.zones.insert(id, Zone { pose: pose * zone.pose, ..zone.clone() });
@@ -76,7 +79,10 @@ fn lanes_zones_links_and_coins_work_under_any_up() {
         yard.links.push(Link { start: at(-4.0, 0.0, 0.0), end: at(40.0, 0.0, 0.0) });
         let mut yard = turned(&yard, turn, &[]);
         let map = yard.bake();
-        assert!(yard.travels(&map, DVec3::ZERO, turn * at(4.0, 4.0, 0.0)) && map.has_link(&yard.links[0]), "seed {seed}");
+        assert!(
+            yard.travels(&map, DVec3::ZERO, turn * at(4.0, 4.0, 0.0)) && map.has_link(&yard.links[0]),
+            "seed {seed}"
+        );
         assert!(yard.touches(turn * at(-3.0, 2.8, 0.0)) && !yard.touches(turn * at(-3.0, 12.0, 0.0)));
     }
 }

@@ -4,6 +4,7 @@ mod bumps;
 mod capsule;
 mod frame;
 pub mod inspect;
+mod lane;
 mod local;
 mod saved;
 mod shown;
@@ -20,6 +21,7 @@ use std::collections::BTreeMap;
 use glam::DVec3;
 
 pub(crate) use bumps::MAX_SIDE_CONTACTS;
+pub(crate) use lane::LaneState;
 pub use local::LocalState;
 pub use saved::{Controller, SavedCharacter, SavedInput};
 pub use state::CharacterState;
@@ -79,7 +81,7 @@ pub struct Character {
     /// How far it came in the last step, in its frame.
     last_shift: DVec3,
     /// Its state just before and just after it was last locked to the plain side plane.
-    pub(crate) before_lock: Option<Box<[CharacterState; 2]>>,
+    before_lock: Option<Box<[CharacterState; 2]>>,
 }
 
 impl Default for Character {

@@ -2,10 +2,10 @@
 
 use glam::{DVec2, DVec3};
 
+use super::LaneState;
 use super::Up;
 use crate::Pose;
 use crate::format::Blank;
-use crate::lane::LaneState;
 use crate::locomotion::{Locomotion, Scales};
 use crate::mover::{Ground, GroundKind, MoverState};
 use crate::moves::ActiveMove;

@@ -3,8 +3,8 @@
 use glam::DVec3;
 
 use super::Character;
+use super::lane::LaneMove;
 use crate::crowd::{Crowd, Member};
-use crate::lane::LaneMove;
 use crate::level::{Filter, Level, Motion, Segment};
 use crate::locomotion::Step;
 use crate::mover::{GroundKind, Mover, Obstacles};
@@ -228,10 +228,6 @@ impl Character {
         let floor_velocity = if self.state.is_on_floor() { self.state.moves.floor_velocity } else { DVec3::ZERO };
         let (velocity, up) = (self.frame().to_world(self.local().velocity() + floor_velocity), self.state.up());
         Member { id, body, layers, feet, up, radius, height, shift, stands_on: self.carrier(), velocity }
-    }
-
-    pub(crate) fn nearby_mut(&mut self) -> &mut crate::mover::Nearby {
-        &mut self.nearby
     }
 
     #[inline]

@@ -199,7 +199,8 @@ impl Character {
     /// That of the side plane, which holds its own up and is otherwise as square to Z as can be. A lane has none.
     fn plane_normal(&self) -> Option<DVec3> {
         let normal = || Some(DVec3::Z.reject_from_normalized(self.own_up())).filter(|it| it.length() > 1e-3);
-        (self.shape.side_locked && !self.is_on_lane()).then(|| normal().map_or(DVec3::NEG_Y * self.own_up().z.signum(), DVec3::normalize))
+        (self.shape.side_locked && !self.is_on_lane())
+            .then(|| normal().map_or(DVec3::NEG_Y * self.own_up().z.signum(), DVec3::normalize))
     }
 
     /// Its frame, carried round to `up`. A flip is a roll, which leaves it facing and running the same way.
@@ -337,7 +338,7 @@ impl Character {
     }
 
     /// Takes the [`fixed_frame`](Self::fixed_frame) of the up that it has. Returns whether that twisted it.
-    pub(crate) fn take_fixed_frame(&mut self) -> bool {
+    pub(super) fn take_fixed_frame(&mut self) -> bool {
         let (old, fixed) = (*self.frame(), self.fixed_frame(self.state.up()));
         let differs = |new: &Frame| match new.is_identity() {
             true => !old.is_identity(),

@@ -4,8 +4,7 @@ use serde::de::Error;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::Capped;
-use crate::character::{MAX_SIDE_CONTACTS, MAX_ZONES, Pull, SavedCharacter, SavedInput, Swing, Up};
-use crate::lane::LaneState;
+use crate::character::{LaneState, MAX_SIDE_CONTACTS, MAX_ZONES, Pull, SavedCharacter, SavedInput, Swing, Up};
 use crate::level::LaneId;
 use crate::locomotion::{
     Dash, Facing, JumpState, Launch, Limits, Locomotion, Scales, TimedJump, Timer, WallJump, ZoneEffect,

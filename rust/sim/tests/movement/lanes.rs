@@ -81,7 +81,8 @@ fn it_runs_round_a_ring_of_any_size_and_scale_at_full_speed() {
     for seed in seeds().take(20) {
         let random = &mut fastrand::Rng::with_seed(seed);
         let (radius, way) = (between(random, 0.6, 12.0), if random.bool() { 1.0 } else { -1.0 });
-        let scale = dvec3(between(random, 0.7, 2.0) * if seed % 3 == 0 { -1.0 } else { 1.0 }, 3.0, between(random, 0.7, 2.0));
+        let scale =
+            dvec3(between(random, 0.7, 2.0) * if seed % 3 == 0 { -1.0 } else { 1.0 }, 3.0, between(random, 0.7, 2.0));
         let mut scene = Scene::on_lane(helix(radius, 1.0, 0.0), DVec3::Z * radius);
         let turn = DQuat::from_rotation_y(random.f64() * TAU);
         scene.lane().pose = DAffine3::from_scale_rotation_translation(scale, turn, vector(random, -50.0, 50.0));
@@ -171,7 +172,8 @@ fn joining_switching_editing_and_leaving_do_not_jolt() {
         let random = &mut fastrand::Rng::with_seed(seed);
         let mut scene = Scene::flat();
         scene.lay_lane(helix(between(random, 2.0, 5.0), 1.0, 0.0));
-        let turn = DAffine3::from_rotation_translation(DQuat::from_rotation_y(random.f64() * TAU), vector(random, -2.0, 2.0));
+        let turn =
+            DAffine3::from_rotation_translation(DQuat::from_rotation_y(random.f64() * TAU), vector(random, -2.0, 2.0));
         scene.world.level.lanes.insert(LaneId(8), Lane::new(polyline(&[[-90.0, 0.0, 0.0], [90.0, 0.0, 0.0]]), turn));
         scene.steer(heading(random.f64() * 360.0));
         let trace = scene.run_with(800, |scene, tick| match tick {
@@ -208,7 +210,10 @@ fn a_wall_holds_it_back_from_a_lane_until_it_is_past() {
 fn it_rides_a_lane_on_a_platform_that_travels_and_spins() {
     for (speed, spin_degrees) in [(12.0, 0.0), (0.0, 60.0), (4.0, -40.0)] {
         let (mut scene, start) = (Scene::empty(), dvec3(3.0, 0.0, 0.0));
-        let floor = Collider { offset: DAffine3::from_translation(DVec3::NEG_Y * 0.5), ..Shape::cylinder(5.0, 1.0).unwrap().into() };
+        let floor = Collider {
+            offset: DAffine3::from_translation(DVec3::NEG_Y * 0.5),
+            ..Shape::cylinder(5.0, 1.0).unwrap().into()
+        };
         let colliders = vec![floor, Shape::cylinder(2.6, 8.0).unwrap().into()];
         scene.world.level.insert(BodyId(1), Body { colliders, ..Body::default() });
         scene.lay_lane(helix(3.0, 1.0, 0.0));
@@ -216,7 +221,9 @@ fn it_rides_a_lane_on_a_platform_that_travels_and_spins() {
         scene.join_lane();
         scene.settle(start);
         let travel = Travel { speed, spin_degrees, ..Travel::default() };
-        scene.world.add_platform(BodyId(1), Path::new(DAffine3::IDENTITY, &[dvec3(200.0, 20.0, 300.0)], travel).unwrap());
+        scene
+            .world
+            .add_platform(BodyId(1), Path::new(DAffine3::IDENTITY, &[dvec3(200.0, 20.0, 300.0)], travel).unwrap());
         let aboard = |scene: &Scene| scene.pose(BodyId(1)).inverse().transform_point3(scene.feet());
         scene.run(100);
         assert!(aboard(&scene).distance(start) < 1e-3, "it stood still, and is at {}", aboard(&scene));
@@ -238,7 +245,10 @@ fn a_lane_works_under_any_up() {
         let random = &mut fastrand::Rng::with_seed(seed);
         let turn = DQuat::from_scaled_axis(vector(random, -2.0, 2.0));
         let mut scene = Scene::empty();
-        scene.add(Shape::cuboid(dvec3(9.0, 0.5, 9.0)).unwrap(), DAffine3::from_rotation_translation(turn, turn * DVec3::Y * -0.5));
+        scene.add(
+            Shape::cuboid(dvec3(9.0, 0.5, 9.0)).unwrap(),
+            DAffine3::from_rotation_translation(turn, turn * DVec3::Y * -0.5),
+        );
         scene.lay_lane(helix(4.0, 1.0, 0.0));
         scene.lane().pose = DAffine3::from_quat(turn);
         scene.join_lane();
@@ -278,7 +288,8 @@ fn a_lane_that_goes_leaves_the_side_plane_and_a_state_brings_all_back() {
     scene.join_lane();
     scene.steer(DVec2::X);
     scene.run(100);
-    let (on_lane, offset, lane) = (scene.world.save_state(), scene.lane_offset(), scene.world.level.lanes.remove(&LANE));
+    let (on_lane, offset, lane) =
+        (scene.world.save_state(), scene.lane_offset(), scene.world.level.lanes.remove(&LANE));
     let trace = scene.run(60);
     assert!(trace.moved().z.abs() < 1e-9 && trace.moved().x > 3.0 && scene.state().frame().is_identity());
     scene.world.level.lanes.extend(lane.map(|lane| (LANE, lane)));

@@ -50,7 +50,6 @@ impl PlatformerCharacter {
             Some((simulation, id)) => {
                 if is_main_thread() {
                     simulation.read_actor(*id);
-                    simulation.lane_of(*id);
                     simulation.read_lanes();
                 }
                 let world = simulation.world();

@@ -151,7 +151,10 @@ impl View {
 
         let mut paint = Paint::new(*map.frame());
         let forwards = scene.ask(|live, character| {
-            let lane = live.world.level.ribbon(character.state().lane().filter(|_| character.is_on_lane())?, map.frame().up())?;
+            let lane = live
+                .world
+                .level
+                .ribbon(character.state().lane().filter(|_| character.is_on_lane())?, map.frame().up())?;
             let forward = |spot: &Spot| lane.direction(lane.nearest(map.frame().to_world(spot.place.at)), 0.0);
             Some(map.spots().iter().map(|spot| Some(map.frame().to_local(forward(spot)?).xz())).collect::<Vec<_>>())
         });

@@ -70,7 +70,7 @@ impl Character {
             self.state = *before;
         }
         self.state.lane = lane.map(LaneState::new);
-        if lane.is_none() && self.shape().side_locked && self.frame().is_identity() {
+        if lane.is_none() && self.shape.side_locked && self.frame().is_identity() {
             self.lock_to_side();
         }
     }
@@ -78,12 +78,12 @@ impl Character {
     /// Whether it has a lane, and the plane that keeps it to that.
     #[inline]
     pub fn is_on_lane(&self) -> bool {
-        self.state.lane.is_some_and(|lane| !lane.is_missing) && self.shape().side_locked
+        self.state.lane.is_some_and(|lane| !lane.is_missing) && self.shape.side_locked
     }
 
     /// The global direction that a steer along +x runs in, on the side plane or a lane.
     pub fn side_forward(&self) -> Option<DVec3> {
-        self.shape().side_locked.then(|| self.frame().to_world(DVec3::X))
+        self.shape.side_locked.then(|| self.frame().to_world(DVec3::X))
     }
 
     /// The ribbon of its lane, whether or not its plane keeps it there.
@@ -100,7 +100,7 @@ impl Character {
     /// Call when its plane has changed.
     pub(crate) fn change_plane(&mut self) {
         self.lose_place_on_lane();
-        if self.shape().side_locked && !self.is_on_lane() {
+        if self.shape.side_locked && !self.is_on_lane() {
             let before = self.state;
             self.lock_to_side();
             self.before_lock = Some(Box::new([before, self.state]));
@@ -124,7 +124,6 @@ impl Character {
     }
 
     fn lock_to_side(&mut self) {
-        let movement = *self.movement();
-        self.state.moves.lock_to_side(&movement);
+        self.state.moves.lock_to_side(&self.movement);
     }
 }

@@ -24,7 +24,8 @@ impl<'a> Step<'a> {
             self.merge(lane);
             self.mover.switch_shape(locked);
             let carry = &mut self.carry;
-            for vector in [&mut carry.shift, &mut carry.conveyed, &mut carry.even_shift, &mut self.state.floor_velocity] {
+            for vector in [&mut carry.shift, &mut carry.conveyed, &mut carry.even_shift, &mut self.state.floor_velocity]
+            {
                 vector.z = 0.0;
             }
             (self.state.facing, self.state.inherited.y, self.mover.contacts.soft_push.y) = (facing, 0.0, 0.0);
@@ -86,7 +87,8 @@ impl<'a> Step<'a> {
             }
         }
         lane.offset = ribbon.follow(lane.offset, self.mover.state.feet);
-        state.aside = Some(ribbon.gap(lane.offset, self.mover.state.feet).length()).filter(|&it| it > ON_RIBBON).unwrap_or(0.0);
+        state.aside =
+            Some(ribbon.gap(lane.offset, self.mover.state.feet).length()).filter(|&it| it > ON_RIBBON).unwrap_or(0.0);
     }
 
     /// As much of `way` as does not go past either of `ends`, which stop it as walls would.

@@ -33,7 +33,7 @@ impl Character {
     /// Finds its place on its lane as a step begins. Returns false if that has put it somewhere else, where the level
     /// may not be known until the next step.
     pub(crate) fn join_lane(&mut self, level: &Level, seconds: f64) -> bool {
-        let Some(mut lane) = self.state.lane.filter(|_| self.shape().side_locked) else { return true };
+        let Some(mut lane) = self.state.lane.filter(|_| self.shape.side_locked) else { return true };
         let Some(ribbon) = self.ribbon(level) else {
             if !lane.is_missing {
                 self.state.lane = Some(LaneState { is_missing: true, ..LaneState::new(lane.id) });
@@ -44,7 +44,10 @@ impl Character {
         };
         let (feet, is_same_curve) = (self.state.position(), lane.checksum == ribbon.curve.checksum());
         let miss = |offset: f64| ribbon.gap(offset, feet).length();
-        if lane.offset.is_some_and(|it| is_same_curve && is_travel(DVec3::X * (miss(it) - lane.aside).max(0.0), seconds)) {
+        if lane
+            .offset
+            .is_some_and(|it| is_same_curve && is_travel(DVec3::X * (miss(it) - lane.aside).max(0.0), seconds))
+        {
             return true;
         }
         // After an edit it keeps to its own stretch, if that is about as near as any.
@@ -73,8 +76,13 @@ impl Character {
     }
 
     /// Turns its frame for a move of about `distance` along its lane. `seconds` is the length of the step, if this is that.
-    pub(crate) fn aim_along_lane<'a>(&mut self, level: &'a Level, distance: f64, seconds: Option<f64>) -> Option<LaneMove<'a>> {
-        let (state, ribbon) = (self.state.lane.filter(|_| self.shape().side_locked)?, self.ribbon(level)?);
+    pub(crate) fn aim_along_lane<'a>(
+        &mut self,
+        level: &'a Level,
+        distance: f64,
+        seconds: Option<f64>,
+    ) -> Option<LaneMove<'a>> {
+        let (state, ribbon) = (self.state.lane.filter(|_| self.shape.side_locked)?, self.ribbon(level)?);
         let (mut offset, feet, old) = (state.offset?, self.state.position(), *self.frame());
         let (gap, floor_speed) = (ribbon.gap(offset, feet), self.state.moves.floor_velocity.x);
         let is_adrift = seconds.is_some() && (state.merge_speed != 0.0 || gap.length() > ON_RIBBON);
@@ -88,8 +96,10 @@ impl Character {
         if let Some(forward) = forward.filter(|forward| forward.distance(old.to_world(DVec3::X)) > 1e-9) {
             let frame = Frame::from_axes(ribbon.up, forward.cross(ribbon.up));
             self.reframe(frame, frame.to_local(feet));
-            self.nearby_mut().leave_frame();
-            if let Some(seconds) = seconds.filter(|_| is_adrift && !is_borne && floor_speed != 0.0 && state.aside == 0.0) {
+            self.nearby.leave_frame();
+            if let Some(seconds) =
+                seconds.filter(|_| is_adrift && !is_borne && floor_speed != 0.0 && state.aside == 0.0)
+            {
                 // What it kept from a floor that moves with the lane is the lane's speed, in the way that it now faces.
                 let (change, moves) = (gap.dot(forward - old.to_world(DVec3::X)) / seconds, &mut self.state.moves);
                 (moves.inherited.x, moves.floor_velocity.x) = (moves.inherited.x + change, floor_speed + change);
@@ -107,7 +117,11 @@ impl Character {
     }
 
     /// Takes the offset that the move has brought it to.
-    pub(crate) fn finish_on_lane(&mut self, LaneMove { ribbon, mut state, offset: from, start, .. }: LaneMove, is_step: bool) {
+    pub(crate) fn finish_on_lane(
+        &mut self,
+        LaneMove { ribbon, mut state, offset: from, start, .. }: LaneMove,
+        is_step: bool,
+    ) {
         let mover = &mut self.state.mover;
         let travel = mover.feet.x - start;
         let (Ok(mut offset) | Err(mut offset)) = ribbon.ahead(from, travel);
@@ -128,7 +142,8 @@ impl Character {
             if (height(offset) - state.height).abs() > STOREY {
                 let runs_alike = |other: &f64| ribbon.direction(*other, 0.0).is_some_and(|way| way.x > SAME_WAY);
                 let passes = ribbon.passes(feet, state.aside + self.current_radius(), height(offset).abs());
-                let nearer = passes.into_iter().filter(|&it| height(it).abs() < height(offset).abs() - 0.1).filter(runs_alike);
+                let nearer =
+                    passes.into_iter().filter(|&it| height(it).abs() < height(offset).abs() - 0.1).filter(runs_alike);
                 if let Some(other) = nearer.min_by(|&a, &b| height(a).abs().total_cmp(&height(b).abs())) {
                     (offset, state.aside) = (other, ribbon.gap(other, feet).length());
                 }
