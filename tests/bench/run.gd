@@ -6,6 +6,7 @@ const GROUPS := [
 	preload("characters.gd"),
 	preload("games.gd"),
 	preload("moves.gd"),
+	preload("planet.gd"),
 	preload("presentation.gd"),
 ]
 

@@ -201,6 +201,26 @@ func test_a_spring_shows_the_flight_of_the_player():
 	check(await soon(func(): return absf(bounds(spring, "spring").size.x - 6.0) < 0.3), "a faster fall is shorter")
 
 
+func test_what_goes_by_up_is_drawn_for_the_players_up_there():
+	var hero = put("PlatformerCharacter", {"position": Vector3(-5, 0, 0)})
+	put("JumpInput", {}, hero)
+	var shelf = put("OneWayShape3D", {"shape": BoxShape3D.new()}, put("StaticBody3D", {"position": Vector3(0, -6, 0)}))
+	var spring = put("PlatformerSpring", {"position": Vector3(0, 0, 5), "rotation_degrees": Vector3(90, 0, 0)})
+	put("CollisionShape3D", {"shape": BoxShape3D.new()}, spring)
+	await frames(3)
+	check(drawn(hero, "up").is_empty())
+	edit(hero, "up_direction", Vector3.RIGHT)
+	check(await soon(func(): return absf(bounds(hero, "up").end.x + 2.5) < 0.01))
+	check_near(bounds(hero, "capsule").size, Vector3(1.8, 0.7, 0.7))
+
+	var area = put("Area3D", {"gravity_space_override": 3, "gravity_point": true, "gravity_point_center": Vector3.ZERO})
+	put("CollisionShape3D", {"shape": SphereShape3D.new(), "scale": Vector3.ONE * 40}, area)
+	edit(hero, "use_gravity_areas", true)
+	check(await soon(func(): return absf(bounds(hero, "jump").position.x + 6.2) < 0.01))
+	check(await soon(func(): return absf(bounds(shelf, "one_way").end.y + 6.5) < 0.02))
+	check(await soon(func(): return absf(bounds(spring, "spring").end.z - 9.5) < 0.02))
+
+
 func test_a_ladder_shows_its_climbing_side_and_a_zone_its_flow():
 	var ladder = put("PlatformerLadder", {"rotation_degrees": Vector3(0, 90, 0), "scale": Vector3(1, 4, 1)})
 	put("CollisionShape3D", {"shape": BoxShape3D.new()}, ladder)

@@ -22,6 +22,7 @@ impl Aabb {
     /// Far larger than any level, yet finite in single precision.
     pub const EVERYWHERE: Self = Self { min: DVec3::splat(-1e9), max: DVec3::splat(1e9) };
 
+    #[inline]
     pub fn new(min: DVec3, max: DVec3) -> Self {
         Self { min, max }
     }
@@ -63,15 +64,18 @@ impl Aabb {
         self.contains(&Self::new(point, point))
     }
 
+    #[inline]
     pub fn center(&self) -> DVec3 {
         (self.min + self.max) * 0.5
     }
 
+    #[inline]
     pub fn size(&self) -> DVec3 {
         self.max - self.min
     }
 
     /// The smallest box round this one once `pose` has placed it.
+    #[inline]
     pub fn transformed(&self, pose: &DAffine3) -> Self {
         let center = pose.transform_point3(self.center());
         let half = pose.matrix3.abs() * (self.size() * 0.5);

@@ -82,28 +82,40 @@ impl LevelView<'_> {
         filter: Filter,
         meets: impl Fn(&Piece) -> bool,
     ) -> Option<Hit> {
-        let way = to - from;
-        let legs = (way.length() / LEG_LENGTH).ceil().clamp(1.0, MAX_LEGS);
-        let mut first: Option<Hit> = None;
-        for leg in 1..=legs as u32 {
-            let shares = [f64::from(leg - 1) / legs, f64::from(leg) / legs];
-            let region = Aabb::around(shares.map(|share| from + way * share)).grown(radius + HIT_GAP);
-            self.pieces(&region, filter, &mut |piece, _| {
-                if piece.body != BodyId::RIM
-                    && meets(&piece)
-                    && let Some((fraction, point, normal)) =
-                        first_touch(&piece.primitive, Segment::point(from), way, radius)
-                    && first.is_none_or(|first| {
-                        fraction.total_cmp(&first.fraction).then(rank_vectors(first.normal, normal)).is_lt()
-                    })
-                {
-                    first = Some(Hit { fraction, point, normal, body: piece.body, one_way: piece.one_way.is_some() });
-                }
-            });
-            if first.is_some_and(|first| first.fraction <= shares[1]) {
-                break;
-            }
-        }
-        first
+        cast_among(from, to, radius, meets, |region, visit| self.pieces(region, filter, &mut |piece, _| visit(&piece)))
     }
+}
+
+/// The first surface that a moving sphere runs into, of the pieces that `gather` visits as touching a region.
+#[inline]
+pub fn cast_among(
+    from: DVec3,
+    to: DVec3,
+    radius: f64,
+    meets: impl Fn(&Piece) -> bool,
+    gather: impl Fn(&Aabb, &mut dyn FnMut(&Piece)),
+) -> Option<Hit> {
+    let way = to - from;
+    let legs = (way.length() / LEG_LENGTH).ceil().clamp(1.0, MAX_LEGS);
+    let mut first: Option<Hit> = None;
+    for leg in 1..=legs as u32 {
+        let shares = [f64::from(leg - 1) / legs, f64::from(leg) / legs];
+        let region = Aabb::around(shares.map(|share| from + way * share)).grown(radius + HIT_GAP);
+        gather(&region, &mut |piece| {
+            if piece.body != BodyId::RIM
+                && meets(piece)
+                && let Some((fraction, point, normal)) =
+                    first_touch(&piece.primitive, Segment::point(from), way, radius)
+                && first.is_none_or(|first| {
+                    fraction.total_cmp(&first.fraction).then(rank_vectors(first.normal, normal)).is_lt()
+                })
+            {
+                first = Some(Hit { fraction, point, normal, body: piece.body, one_way: piece.one_way.is_some() });
+            }
+        });
+        if first.is_some_and(|first| first.fraction <= shares[1]) {
+            break;
+        }
+    }
+    first
 }

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use glam::{DAffine3, DVec3};
 
 use crate::order::rank_vectors;
-use crate::{Aabb, BoxTree, Collider, Frame, Segment, is_usable_pose};
+use crate::{Aabb, BoxTree, Collider, Frame, Segment, Shape, is_usable_pose};
 
 /// The radius, in metres, of what stands for a point. Shapes tell only whether something reaches into them.
 const POINT_RADIUS: f64 = 1e-100;
@@ -120,7 +120,8 @@ impl GravityField {
 
     /// The gravity, in m/s², on a point that is on `layers`. `default` is what there is outside every area.
     pub fn at(&self, point: DVec3, layers: u32, default: DVec3) -> DVec3 {
-        self.on_capsule(&Frame::IDENTITY, &Segment::point(point), POINT_RADIUS, layers, default).unwrap_or(default)
+        let holds = |shape: &Shape, pose: &DAffine3| shape.overlaps(pose, &Segment::point(point), POINT_RADIUS);
+        self.sum(&Aabb::new(point, point), holds, point, layers, default).unwrap_or(default)
     }
 
     /// The gravity at the foot of a capsule in `frame`, from the areas that any of it reaches into. None if there is no
@@ -133,15 +134,28 @@ impl GravityField {
         layers: u32,
         default: DVec3,
     ) -> Option<DVec3> {
-        let region = Aabb::around([segment.bottom, segment.top()].map(|end| frame.to_world(end))).grown(radius);
-        let foot = frame.to_world(segment.bottom - DVec3::Y * radius);
+        let (bottom, up) = (frame.to_world(segment.bottom), frame.up());
+        let region = Aabb::around([bottom, bottom + up * segment.length]).grown(radius);
+        let holds = |shape: &Shape, pose: &DAffine3| {
+            shape.plainly_holds(pose, bottom) || shape.overlaps(&frame.pose_to_local(pose), segment, radius)
+        };
+        self.sum(&region, holds, bottom - up * radius, layers, default)
+    }
+
+    /// The gravity at `point` from the areas in `region` that have a shape which `holds` what is pulled.
+    fn sum(
+        &self,
+        region: &Aabb,
+        holds: impl Fn(&Shape, &DAffine3) -> bool,
+        point: DVec3,
+        layers: u32,
+        default: DVec3,
+    ) -> Option<DVec3> {
         // Nearly always there is one, which then needs no list.
         let (mut first, mut rest) = (None, Vec::new());
-        self.tree.visit(&region, |_, area| {
-            let holds =
-                |it: &Collider| it.shape.overlaps(&frame.pose_to_local(&(area.pose * it.offset)), segment, radius);
-            if area.mask & layers != 0 && area.colliders.iter().any(holds) {
-                let (pull, distance) = area.pull_at(foot);
+        self.tree.visit(region, |_, area| {
+            if area.mask & layers != 0 && area.colliders.iter().any(|it| holds(&it.shape, &(area.pose * it.offset))) {
+                let (pull, distance) = area.pull_at(point);
                 let share = Share { priority: area.priority, mode: area.mode, pull, distance };
                 rest.extend(pull.is_finite().then(|| first.replace(share)).flatten());
             }

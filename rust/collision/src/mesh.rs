@@ -9,7 +9,7 @@ use super::{ShapeError, hull};
 use crate::{Aabb, Owner};
 
 /// The number of the part that is a convex mesh's inside.
-const INTERIOR: u32 = u32::MAX;
+pub(super) const INTERIOR: u32 = u32::MAX;
 
 impl Owner {
     /// Whether `other` is the same piece, or a face of the convex mesh whose inside this is.
@@ -88,6 +88,11 @@ impl Mesh {
             .sum();
         let solid = volume > 1e-6 * mesh.bounds.size().length_squared();
         Ok(Self { solid, two_sided: !solid, skipped: 0, ..mesh })
+    }
+
+    #[inline]
+    pub fn triangles(&self) -> &[[Vec3; 3]] {
+        &self.triangles
     }
 
     pub fn primitives(&self, pose: &DAffine3, region: &Aabb, mut emit: impl FnMut(u32, Primitive)) {

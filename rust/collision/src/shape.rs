@@ -1,13 +1,13 @@
 //! Collision shapes in their own space, and how each turns into pieces of the world.
 
-use std::sync::{Arc, LazyLock};
+use std::sync::Arc;
 
 use glam::{DAffine3, DMat3, DVec3, Vec3, Vec3Swizzles};
 
 use super::height_map::HeightMap;
 use super::mesh::Mesh;
 use super::primitive::{Block, Primitive, Round};
-use crate::Aabb;
+use crate::{Aabb, cuboid};
 
 /// How far a cylinder's facets may lie inside its true side, in metres.
 const CYLINDER_ERROR: f64 = 0.001;
@@ -54,13 +54,6 @@ impl PartialEq for Shape {
         }
     }
 }
-
-/// Stands in for a box that is not upright.
-static UNIT_CUBE: LazyLock<Mesh> = LazyLock::new(|| {
-    let side = |corner: u8, bit: u8| if corner & bit == 0 { -1.0 } else { 1.0 };
-    let corners: Vec<_> = (0..8).map(|i| Vec3::new(side(i, 1), side(i, 2), side(i, 4))).collect();
-    Mesh::hull(&corners).expect("a cube has a hull")
-});
 
 fn positive(sizes: &[f64]) -> Result<(), ShapeError> {
     sizes.iter().all(|size| size.is_finite() && *size > 0.0).then_some(()).ok_or(ShapeError::BadSize)
@@ -142,7 +135,7 @@ impl Shape {
         match &self.0 {
             Geometry::Cuboid { half } => match upright_block(*half, pose) {
                 Some(block) => emit(0, Primitive::Block(block)),
-                None => UNIT_CUBE.primitives(&cube_pose(*half, pose), region, emit),
+                None => cuboid::primitives(*half, pose, region, emit),
             },
             Geometry::Round { radius, half_axis } => emit(0, Primitive::Round(placed_round(*radius, *half_axis, pose))),
             Geometry::HalfSpace { normal, offset } => {
@@ -155,19 +148,27 @@ impl Shape {
         }
     }
 
+    /// A quick test that is true only if `point` is inside it, and is so for most points inside a box or a ball.
+    pub(crate) fn plainly_holds(&self, pose: &DAffine3, point: DVec3) -> bool {
+        match &self.0 {
+            Geometry::Cuboid { half } => pose.inverse().transform_point3(point).abs().cmplt(*half).all(),
+            Geometry::Round { radius, .. } => {
+                let DMat3 { x_axis, y_axis, z_axis } = pose.matrix3;
+                let least = x_axis.length_squared().min(y_axis.length_squared()).min(z_axis.length_squared());
+                point.distance_squared(pose.translation) < radius * radius * least
+            }
+            _ => false,
+        }
+    }
+
     /// The face of a convex mesh that the segment `ends` would leave it by soonest, if the segment is in it.
     pub fn nearest_exit(&self, pose: &DAffine3, ends: [DVec3; 2]) -> Option<Primitive> {
         match &self.0 {
-            Geometry::Cuboid { half } => UNIT_CUBE.nearest_exit(&cube_pose(*half, pose), ends),
+            Geometry::Cuboid { half } => cuboid::nearest_exit(*half, pose, ends),
             Geometry::Mesh(mesh) => mesh.nearest_exit(pose, ends),
             _ => None,
         }
     }
-}
-
-fn cube_pose(half: DVec3, pose: &DAffine3) -> DAffine3 {
-    // A sheet needs some thickness for its pose to have an inverse.
-    *pose * DAffine3::from_scale(half.max(DVec3::splat(1e-5)))
 }
 
 fn placed_round(radius: f64, half_axis: f64, pose: &DAffine3) -> Round {

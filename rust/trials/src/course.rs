@@ -1,12 +1,12 @@
 //! The level: one station for each thing that a character can meet.
 
 use foothold_sim::glam::{DAffine3, DQuat, DVec3, Vec3, dvec3, vec3};
-use foothold_sim::level::{Body, BodyId, BodyKind, Collider, OneWay, Shape, Zone, ZoneId, ZoneKind};
+use foothold_sim::level::{Body, BodyId, BodyKind, Collider, GravityArea, GravitySource, OneWay, Shape, Zone, ZoneId, ZoneKind};
 use foothold_sim::path::{Path, Route, Travel};
 use foothold_sim::{Rules, World};
 
 /// Where a character starts at each station.
-pub const STATIONS: [DVec3; 15] = [
+pub const STATIONS: [DVec3; 16] = [
     dvec3(0.0, 0.0, 0.0),
     dvec3(-15.0, 0.0, -15.0), // Stairs and ramps.
     dvec3(0.0, 3.0, -15.0),   // A shaft.
@@ -22,7 +22,11 @@ pub const STATIONS: [DVec3; 15] = [
     dvec3(7.0, 2.0, -8.0),    // A pool.
     dvec3(-19.0, 1.0, -7.0),  // A court with ledges and ladders.
     dvec3(7.0, 0.0, 20.0),    // A spring, in wind and on ice.
+    dvec3(0.5, 19.2, 0.0),    // A planet, with a patch that pulls sideways.
 ];
+
+/// The planet's middle.
+const PLANET: DVec3 = dvec3(0.0, 16.0, 0.0);
 
 /// The middle of the top of the ferry when it sets off. It is 4 m square.
 pub const FERRY: DVec3 = dvec3(-7.0, 1.0, 7.0);
@@ -81,6 +85,10 @@ fn scenery() -> Vec<Body> {
     let places = [dvec3(0.0, 0.0, 15.0), dvec3(2.0, 0.0, 16.0), dvec3(-2.0, 0.5, 14.0), dvec3(0.5, 0.0, 12.5)];
     bodies.extend(boulders.into_iter().zip(places).map(|(shape, place)| at(shape.expect("a boulder"), place)));
 
+    bodies.push(at(Shape::sphere(3.0).expect("a planet"), PLANET));
+    bodies.push(slope(PLANET + dvec3(-1.5, 1.5, 0.0), 50.0));
+    bodies.push(block(PLANET + dvec3(0.0, 0.0, 2.8), dvec3(1.0, 3.0, 2.0)));
+
     bodies.push(Body { surface_velocity: DVec3::X * 2.0, ..block(dvec3(7.0, 0.0, 7.0), dvec3(5.0, 0.2, 5.0)) });
     bodies.push(Body { kind: BodyKind::Rigid { mass: 20.0 }, ..block(dvec3(8.5, 0.6, 7.0), dvec3(1.0, 1.0, 3.0)) });
     bodies
@@ -95,6 +103,16 @@ fn zones() -> [Zone; 4] {
         Zone { kind: ZoneKind::Ladder, ..zone(dvec3(-19.0, 1.2, -8.25), dvec3(2.5, 2.4, 0.5)) },
         Zone { flow: DVec3::X, traction: 0.1, ..zone(dvec3(7.0, 2.0, 20.0), DVec3::splat(5.0)) },
         spring,
+    ]
+}
+
+fn gravity_areas() -> [GravityArea; 2] {
+    let (middle, sideways) = (DAffine3::from_translation(PLANET), GravitySource::Direction(DVec3::NEG_X));
+    let inward = GravitySource::Point { center: DVec3::ZERO, unit_distance: 4.0 };
+    let patch = middle * DAffine3::from_translation(dvec3(3.0, 3.0, 0.0));
+    [
+        GravityArea::new(Shape::sphere(8.0).expect("a sphere"), middle, inward),
+        GravityArea { priority: 1, ..GravityArea::new(cuboid(dvec3(2.0, 2.0, 6.0)), patch, sideways) },
     ]
 }
 
@@ -127,5 +145,6 @@ pub fn build(mut shuffle: impl FnMut(&mut [usize])) -> World {
         world.add_platform(id(first_mover + index), Path::new(body.pose, waypoints, *travel).expect("a path"));
     }
     zones().into_iter().zip(0..).for_each(|(zone, id)| world.level.zones.insert(ZoneId(id), zone));
+    gravity_areas().into_iter().zip(0..).for_each(|(area, id)| world.level.gravity.insert(id, area));
     world
 }

@@ -65,6 +65,7 @@ impl Game {
             let mut character = Character::at(DVec3::new(f64::from(index) * 1.5 - 4.0, 0.0, 0.0)).expect("a place");
             character.set_capsule(capsule).and(character.set_movement(movement)).expect("settings");
             character.body = BodyId(1000 + index as u64);
+            character.set_uses_gravity_areas(!matches!(index, 0 | 3));
             character.moves.add("grab", WallGrab { seconds: 0.5 }).expect("room for it");
             for kind in ready::KINDS.iter().filter(|_| index % 2 == 0) {
                 kind.add_to(&mut character.moves).expect("room for it");

@@ -62,19 +62,20 @@ pub struct Drawing {
     pub body: Option<Round>,
     pub handles: Vec<DVec3>,
     pub spare_handles: Vec<DVec3>,
-    /// What all of those are in. A character is drawn where its up is +Y.
+    /// What all of those are in. What goes by a character's up is drawn where that is +Y.
     pub frame: Frame,
 }
 
 impl Drawing {
-    pub fn of(Subject { pose, details }: &Subject) -> Self {
+    pub fn of(Subject { pose, up, details }: &Subject) -> Self {
         let mut drawing = Self::default();
+        let upright = Frame::with_up(*up);
         match details {
-            Details::Character { flight, shows_jump, frame, shows_up, lane } => {
-                drawing.frame = *frame;
-                let (feet, capsule) = (frame.to_local(pose.translation), &flight.capsule);
+            Details::Character { flight, shows_jump, shows_up, lane } => {
+                drawing.frame = upright;
+                let (feet, capsule) = (upright.to_local(pose.translation), &flight.capsule);
                 let lane = lane.as_ref().and_then(|(points, is_closed, pose)| {
-                    Some(Lane::new(Curve::new(points, *is_closed).ok()?, frame.pose_to_local(pose)))
+                    Some(Lane::new(Curve::new(points, *is_closed).ok()?, upright.pose_to_local(pose)))
                 });
                 match lane.filter(|lane| is_usable_pose(&lane.pose)) {
                     Some(lane) => drawing.character_on_lane(feet, flight, &lane.ribbon(DVec3::Y)),
@@ -84,12 +85,17 @@ impl Drawing {
                     drawing.with(UP).arrow(feet + DVec3::Y * capsule.height, DVec3::Y * capsule.radius * 2.0);
                 }
             }
-            Details::OneWay { shape, world, rule } => drawing.one_way(pose, read_shape(shape, world), rule),
-            Details::Platform { stops, travel, solids } => drawing.platform(pose, stops, travel, solids),
+            Details::OneWay { shape, world, rule } => {
+                drawing.frame = upright;
+                drawing.one_way(&upright.pose_to_local(pose), read_shape(shape, world), rule);
+            }
+            Details::Platform { stops, travel, solids } => drawing.platform(pose, *up, stops, travel, solids),
             Details::Camera { eye, aim, rectangles } => drawing.camera(eye.to_sim(), aim.to_sim(), rectangles),
             Details::World(rules) => drawing.world(pose, rules),
             Details::Link(end) => drawing.link(pose.translation, *end),
             Details::Zone { kind, frame, bounds, flow, flight } => {
+                drawing.frame = upright;
+                let frame = &upright.pose_to_local(frame);
                 drawing.with(FLOW).arrow(frame.transform_point3(bounds.center()), frame.transform_vector3(*flow));
                 match kind {
                     ZoneKind::Ladder => drawing.ladder(frame, bounds),
@@ -256,15 +262,15 @@ impl Drawing {
         }
     }
 
-    fn platform(&mut self, pose: &DAffine3, stops: &[DVec3], travel: &Travel, solids: &[(Transform3D, Aabb)]) {
+    fn platform(&mut self, pose: &DAffine3, up: DVec3, stops: &[DVec3], travel: &Travel, solids: &[(Transform3D, Aabb)]) {
         let closing = (travel.route == Route::Loop && stops.len() > 2).then(|| (stops[stops.len() - 1], stops[0]));
         for (from, to) in stops.windows(2).map(|pair| (pair[0], pair[1])).chain(closing) {
             self.with(PATH).line(from, to);
             self.with(PATH).arrow(from, (to - from) * 0.35);
         }
         for &stop in stops {
-            self.with(PATH).arrow(stop, DVec3::Y * travel.bob_height);
-            self.with(PATH).arrow(stop, DVec3::NEG_Y * travel.bob_height);
+            self.with(PATH).arrow(stop, up * travel.bob_height);
+            self.with(PATH).arrow(stop, -up * travel.bob_height);
         }
         for (&stop, (offset, bounds)) in stops[1..].iter().flat_map(|stop| solids.iter().map(move |it| (stop, it))) {
             let placed = DAffine3 { translation: stop, ..*pose } * offset.to_sim();

@@ -45,12 +45,9 @@ impl IEditorNode3DGizmoPlugin for FootholdGizmos {
     }
 
     fn has_gizmo(&self, node: Option<Gd<Node3D>>) -> bool {
-        let Some(node) = node.filter(|node| node.is_class(&self.kind.class())) else { return false };
-        // A hidden world is never drawn, and still sets the gravity.
-        if let Ok(world) = node.try_cast() {
-            self.stage.add(world);
-        }
-        true
+        // A hidden world is never drawn, nor is an area, and each still sets the gravity.
+        node.iter().filter(|_| self.kind == Kind::World).for_each(|node| self.stage.add(node.clone()));
+        node.is_some_and(|node| node.is_class(&self.kind.class()))
     }
 
     fn redraw(&mut self, gizmo: Option<Gd<EditorNode3DGizmo>>) {

@@ -5,6 +5,7 @@
 mod drawing;
 mod gizmos;
 mod help;
+mod stage;
 mod subject;
 mod templates;
 mod waypoints;

@@ -1,8 +1,5 @@
 //! All that one gizmo depends on, read from the scene. It is drawn again whenever this differs.
 
-use std::cell::RefCell;
-use std::rc::Rc;
-
 use foothold_sim::glam::{DAffine3, DVec3};
 use foothold_sim::inspect::JumpPreview;
 use foothold_sim::level::{CurvePoint, OneWay, ZoneKind};
@@ -11,6 +8,7 @@ use foothold_sim::{Frame, Movement, Rules};
 use godot::classes::{CollisionShape3D, EditorInterface, ProjectSettings, Shape3D, World3D};
 use godot::prelude::*;
 
+use super::stage::Stage;
 use super::waypoints;
 use crate::bindings::convert::ToSim;
 use crate::mirror::read_shape;
@@ -24,7 +22,7 @@ use crate::nodes::players;
 use crate::nodes::reach::link::PlatformerLink;
 use crate::nodes::world::PlatformerWorld;
 use crate::nodes::zones::PlatformerZone;
-use crate::runtime::{project_rules, read_points};
+use crate::runtime::{parent_transform, read_points};
 
 /// One entry in the viewport's View > Gizmos menu.
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -57,29 +55,11 @@ impl Kind {
     }
 }
 
-/// The `PlatformerWorld`s that have been shown, in the order that they last entered the tree.
-#[derive(Clone, Default)]
-pub struct Stage(Rc<RefCell<Vec<Gd<PlatformerWorld>>>>);
-
-impl Stage {
-    pub fn add(&self, world: Gd<PlatformerWorld>) {
-        let worlds = &mut *self.0.borrow_mut();
-        worlds.retain(|other| other.is_instance_valid() && *other != world);
-        worlds.push(world);
-    }
-
-    /// The gravity that `node` will have in the game.
-    fn gravity(&self, node: &Node3D) -> f64 {
-        let worlds = self.0.borrow();
-        let mut present = worlds.iter().filter(|world| world.is_instance_valid() && world.is_inside_tree());
-        let host = present.rfind(|world| world.get_world_3d() == node.get_world_3d());
-        host.map_or_else(project_rules, |host| host.bind().rules()).gravity
-    }
-}
-
 #[derive(PartialEq)]
 pub struct Subject {
     pub pose: DAffine3,
+    /// The up that a character would have there.
+    pub up: DVec3,
     pub details: Details,
 }
 
@@ -88,7 +68,6 @@ pub enum Details {
     Character {
         flight: Box<JumpPreview>,
         shows_jump: bool,
-        frame: Frame,
         shows_up: bool,
         /// Its control points, whether it is closed, and its pose.
         lane: Option<(Vec<CurvePoint>, bool, DAffine3)>,
@@ -127,8 +106,17 @@ impl Subject {
     /// None if there is nothing to draw.
     pub fn of(node: &Gd<Node3D>, stage: &Stage) -> Option<Self> {
         let pose = node.get_global_transform().to_sim();
+        let player = || players::nearest(node, None);
+        let (up, gravity) = match_class! { node.clone(),
+            character @ PlatformerCharacter => stage.pull(Some(&character), node),
+            _ @ OneWayShape3D => stage.pull(player().as_ref(), node),
+            _ @ PlatformerZone => stage.pull(player().as_ref(), node),
+            // It bobs along this.
+            _ @ PathPlatform => (parent_transform(node).basis.col_b().to_sim().normalize_or(DVec3::Y), 0.0),
+            _ => (DVec3::Y, 0.0),
+        };
         let details = match_class! { node.clone(),
-            character @ PlatformerCharacter => Some(character_details(&character, &pose, stage)),
+            character @ PlatformerCharacter => Some(character_details(&character, &pose, up, gravity)),
             holder @ OneWayShape3D => {
                 let rule = holder.bind().rule().filter(|_| !holder.is_disabled())?;
                 Some(Details::OneWay { shape: holder.get_shape()?, world: holder.get_world_3d()?, rule })
@@ -141,10 +129,10 @@ impl Subject {
             camera @ SideCamera => camera.bind().guide().map(camera_details),
             world @ PlatformerWorld => Some(Details::World(Box::new(world.bind().rules()))),
             link @ PlatformerLink => link.bind().link().map(|link| Details::Link(link.end)),
-            zone @ PlatformerZone => zone_details(&zone, stage),
+            zone @ PlatformerZone => zone_details(&zone, gravity),
             _ => None,
         };
-        foothold_sim::level::is_usable_pose(&pose).then_some(Self { pose, details: details? })
+        foothold_sim::level::is_usable_pose(&pose).then_some(Self { pose, up, details: details? })
     }
 }
 
@@ -152,38 +140,30 @@ fn camera_details(Guide { eye, aim, frame, dead_zone, limits }: Guide) -> Detail
     Details::Camera { eye, aim, rectangles: [Some(frame), dead_zone, limits] }
 }
 
-/// How `character`, or else a default one, flies in the gravity that `place` has.
-fn flight_of(
-    character: Option<&Gd<PlatformerCharacter>>,
-    place: &Node3D,
-    forward: DVec3,
-    stage: &Stage,
-) -> Box<JumpPreview> {
+/// How `character`, or else a default one, flies.
+fn flight_of(character: Option<&Gd<PlatformerCharacter>>, forward: DVec3, gravity: f64) -> Box<JumpPreview> {
     // In the editor, Engine has the editor's own tick rate.
     let rate = ProjectSettings::singleton().get_setting("physics/common/physics_ticks_per_second").try_to_relaxed();
     let movement = character.and_then(|it| it.bind().get_movement());
     Box::new(JumpPreview {
         capsule: character.map(|it| it.bind().capsule()).unwrap_or_default(),
         movement: movement.map_or_else(Movement::default, |it| it.bind().settings()),
-        gravity: stage.gravity(place),
+        gravity,
         step_seconds: 1.0 / rate.unwrap_or(60.0_f64).max(1.0),
         forward,
     })
 }
 
-fn zone_details(node: &Gd<PlatformerZone>, stage: &Stage) -> Option<Details> {
+fn zone_details(node: &Gd<PlatformerZone>, gravity: f64) -> Option<Details> {
     let world = node.get_world_3d()?;
     let zone = PlatformerZone::read(node, |shape| read_shape(shape, &world));
     let bounds = Some(zone.own_bounds()).filter(|bounds| bounds.size().is_finite() && !zone.colliders.is_empty())?;
-    let flight = flight_of(players::nearest(node, None).as_ref(), node, DVec3::NEG_Z, stage);
+    let flight = flight_of(players::nearest(node, None).as_ref(), DVec3::NEG_Z, gravity);
     Some(Details::Zone { kind: zone.kind, frame: zone.frame(), bounds, flow: zone.flow, flight })
 }
 
-fn character_details(character: &Gd<PlatformerCharacter>, pose: &DAffine3, stage: &Stage) -> Details {
-    // One that follows gravity areas starts the way that its node is turned.
-    let (uses_areas, own) = character.bind().read(|it| (it.uses_gravity_areas(), it.own_up()));
-    let frame = Frame::with_up(if uses_areas { pose.matrix3.y_axis.normalize_or(own) } else { own });
-    let flight = flight_of(Some(character), character, frame.to_local(-pose.matrix3.z_axis), stage);
+fn character_details(character: &Gd<PlatformerCharacter>, pose: &DAffine3, up: DVec3, gravity: f64) -> Details {
+    let flight = flight_of(Some(character), Frame::with_up(up).to_local(-pose.matrix3.z_axis), gravity);
     let is_player = character.get_children().iter_shared().any(|child| child.try_cast::<JumpInput>().is_ok());
     let is_selected = || {
         let selection = EditorInterface::singleton().get_selection();
@@ -195,7 +175,7 @@ fn character_details(character: &Gd<PlatformerCharacter>, pose: &DAffine3, stage
         let (points, is_closed) = read_points(&path);
         (points, is_closed, path.get_global_transform().to_sim())
     });
-    Details::Character { flight, shows_jump, frame, shows_up: uses_areas || !frame.is_identity(), lane }
+    Details::Character { flight, shows_jump, shows_up: up != DVec3::Y || character.bind().get_use_gravity_areas(), lane }
 }
 
 fn solid_of(child: Gd<Node>) -> Option<(Transform3D, Aabb)> {

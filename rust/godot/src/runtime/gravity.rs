@@ -6,9 +6,9 @@
 use std::collections::BTreeMap;
 
 use foothold_sim::World;
-use foothold_sim::level::{Collider, GravityArea, GravityField, GravityMode, GravitySource};
+use foothold_sim::level::{Collider, GravityArea, GravityField, GravityMode, GravitySource, Shape};
 use godot::classes::area_3d::SpaceOverride;
-use godot::classes::{Area3D, PhysicsServer3D};
+use godot::classes::{Area3D, PhysicsServer3D, Shape3D};
 use godot::prelude::*;
 
 use super::Simulation;
@@ -34,7 +34,7 @@ impl GravityAreas {
         for (&id, node) in mirror.areas().iter() {
             // SAFETY: `alive` checks the object, it is an `Area3D`, and the hash pins the result to an enum.
             let mode = unsafe { self.get_mode.call::<i64>(alive(node), &[]) };
-            if let Some(area) = mode_of(mode).and_then(|mode| read_area(node, mode, mirror)) {
+            if let Some(area) = mode_of(mode).and_then(|mode| read_area(node, mode, mirror.space(), |shape| mirror.shape_of(shape))) {
                 if before.remove(&id).as_ref() != Some(&area) {
                     field.insert(id.to_i64() as u64, area.clone());
                 }
@@ -56,8 +56,8 @@ fn mode_of(ordinal: i64) -> Option<GravityMode> {
 }
 
 /// None for one that is in another world, or that its process mode has taken out of this one.
-fn read_area(node: &Gd<Area3D>, mode: GravityMode, mirror: &Mirror) -> Option<GravityArea> {
-    if PhysicsServer3D::singleton().area_get_space(node.get_rid()) != mirror.space() {
+fn read_area(node: &Gd<Area3D>, mode: GravityMode, space: Rid, shape_of: impl Fn(&Gd<Shape3D>) -> Option<Shape>) -> Option<GravityArea> {
+    if PhysicsServer3D::singleton().area_get_space(node.get_rid()) != space {
         return None;
     }
     let mut colliders = Vec::new();
@@ -66,7 +66,7 @@ fn read_area(node: &Gd<Area3D>, mode: GravityMode, mirror: &Mirror) -> Option<Gr
         let offset = node.shape_owner_get_transform(owner).to_sim();
         let shapes =
             (0..node.shape_owner_get_shape_count(owner)).filter_map(|it| node.shape_owner_get_shape(owner, it));
-        colliders.extend(shapes.filter_map(|shape| Some(Collider { offset, ..mirror.shape_of(&shape)?.into() })));
+        colliders.extend(shapes.filter_map(|shape| Some(Collider { offset, ..shape_of(&shape)?.into() })));
     }
     let source = match node.is_gravity_a_point() {
         true => GravitySource::Point {
@@ -88,7 +88,14 @@ fn read_area(node: &Gd<Area3D>, mode: GravityMode, mirror: &Mirror) -> Option<Gr
 
 /// The area that `node` makes, if it overrides gravity.
 pub fn read_gravity_area(node: &Gd<Area3D>, mirror: &Mirror) -> Option<GravityArea> {
-    read_area(node, mode_of(node.get_gravity_space_override_mode().ord().into())?, mirror)
+    read_area(node, mode_of(node.get_gravity_space_override_mode().ord().into())?, mirror.space(), |it| mirror.shape_of(it))
+}
+
+/// The same where there is no mirror.
+#[cfg(feature = "editor")]
+pub fn preview_gravity_area(node: &Gd<Area3D>, world: &Gd<godot::classes::World3D>) -> Option<GravityArea> {
+    let mode = mode_of(node.get_gravity_space_override_mode().ord().into())?;
+    read_area(node, mode, world.get_space(), |shape| crate::mirror::read_shape(shape, world))
 }
 
 fn wants_gravity_areas(world: &World) -> bool {

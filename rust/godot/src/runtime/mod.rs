@@ -37,6 +37,8 @@ use godot_cell::blocking::{GdCell, MutGuard, RefGuard};
 pub use actors::{Actor, Belongings, SharedMovement};
 pub use driven::{Activity, prepare_driven_body};
 pub use entities::{Leave, stable_name};
+#[cfg(feature = "editor")]
+pub use gravity::preview_gravity_area;
 pub use gravity::read_gravity_area;
 pub use hosts::{Settings, project_rules};
 pub use lanes::{UNPLACED, carrier_of, read_lane, read_points};

@@ -75,7 +75,7 @@ impl Platform {
         let (parent, home) = (self.parent.to_sim(), (self.parent * self.home).to_sim());
         let waypoints: Vec<_> = self.waypoints.iter().map(|&offset| parent.transform_vector3(offset)).collect();
         let path = Path::new(home, &waypoints, self.travel).inspect_err(|error| godot_error!("PathPlatform: {error}"));
-        path.unwrap_or_else(|_| Path::still(home))
+        path.unwrap_or_else(|_| Path::still(home)).with_up(parent.matrix3.y_axis)
     }
 
     /// Where the node was last put, in its parent's space.

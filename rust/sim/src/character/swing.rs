@@ -73,7 +73,7 @@ impl Character {
             let (offset, turn) = swing.change(up);
             let frame = Frame::new(turn * self.frame().rotation());
             let place = self.try_frame(level, &frame, frame.to_local(feet + offset), Some(0.0), DVec3::ZERO, |mover| {
-                mover.room_after_turn(frame.to_local(center), mover.shape.height * 0.25)
+                mover.room_after_turn(frame.to_local(center), mover.shape.height * 0.25, true)
             });
             if let Some(place) = place {
                 swing.offset += frame.to_world(place) - (feet + offset);

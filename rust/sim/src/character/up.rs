@@ -19,6 +19,8 @@ const SAME_UP: f64 = 1e-9;
 const TIGHTEST_CURVE: f64 = 0.5;
 /// No turn of more than this many radians in a step is gentle, at any speed.
 const MAX_GENTLE_TURN: f64 = 0.6;
+/// While it swings from one sudden turn, areas start another only if capsules of these many radii both feel that.
+const EDGE_RADII: [f64; 2] = [0.01, 2.0];
 /// Gravity under this, in m/s², is none, and has no direction. Areas that cancel out leave rounding.
 const MIN_PULL: f64 = 1e-4;
 /// The most gravity that areas give, in m/s², as for a world's own.
@@ -162,9 +164,9 @@ impl Character {
 
     fn feel_areas(&mut self, surroundings: Surroundings) {
         let (field, default, current) = (&surroundings.level.gravity, self.default_pull(surroundings), self.state.up());
-        let pull_on = |frame: &Frame, feet: DVec3| {
-            let pull =
-                field.on_capsule(frame, &self.shape.segment(feet), self.shape.radius, self.capsule.layers, default)?;
+        let pull_on = |frame: &Frame, feet: DVec3, radii: f64| {
+            let (segment, radius) = (self.shape.segment(feet), self.shape.radius * radii);
+            let pull = field.on_capsule(frame, &segment, radius, self.capsule.layers, default)?;
             let (down, strength) = pull.normalize_and_length();
             Some(match strength > MIN_PULL {
                 true => Pull { up: -down, strength: strength.min(MAX_PULL) },
@@ -172,13 +174,17 @@ impl Character {
             })
         };
         let up_of = |pull: Option<Pull>| self.usable_up(pull.map_or(self.own_up(), |pull| pull.up));
-        let pull = pull_on(self.frame(), self.state.mover.feet);
+        let pull = pull_on(self.frame(), self.state.mover.feet, 1.0);
         let up = up_of(pull);
         if up.distance(current) > self.gentle_turn(surroundings.seconds) && !self.state.mover.placed {
             // At an area's edge the turn itself may take the capsule out of it. It would turn to and fro for good.
             let frame = self.frame_for(up);
-            let then = up_of(pull_on(&frame, self.feet_in(&frame, self.shape.height * 0.5)));
-            if then.dot(current) > then.dot(up) {
+            let holds = |other: Option<Pull>| up_of(other).dot(current) > up_of(other).dot(up) + SAME_UP;
+            let turns_back = holds(pull_on(&frame, self.feet_in(&frame, self.shape.height * 0.5), 1.0));
+            // So would one between two areas that pull it into each other, if it did not have to go well across.
+            let is_at_edge =
+                || EDGE_RADII.into_iter().any(|radii| holds(pull_on(self.frame(), self.state.mover.feet, radii)));
+            if turns_back || self.state.is_swinging() && is_at_edge() {
                 return;
             }
         }
@@ -251,8 +257,8 @@ impl Character {
             return false;
         }
         let keeps_floor =
-            self.state.ground().is_some_and(|it| self.shape.is_walkable(self.frame_for(up).to_local(it.normal)));
-        if is_gentle || keeps_floor {
+            || self.state.ground().is_some_and(|it| self.shape.is_walkable(self.frame_for(up).to_local(it.normal)));
+        if is_gentle || keeps_floor() {
             let drawn = (!is_gentle).then(|| self.state.drawn());
             if let Some(has_twisted) = self.try_turn(up, 0.0, surroundings) {
                 drawn.into_iter().for_each(|drawn| self.swing_from(drawn, 0.0));
@@ -273,8 +279,9 @@ impl Character {
             (self.feet_in(&frame, pivot), self.feet_in(&frame, height * 0.5) + DVec3::Y * (height * 0.5));
         let (swept, expected) =
             (up.distance(self.state.up()) * (height - pivot), self.expected_move(surroundings.seconds));
-        let place =
-            self.try_frame(surroundings.level, &frame, feet, None, expected, |it| it.room_after_turn(center, swept));
+        let place = self.try_frame(surroundings.level, &frame, feet, None, expected, |it| {
+            it.room_after_turn(center, swept, pivot == 0.0)
+        });
         let Some(place) = place else {
             self.nearby.leave_frame();
             return None;

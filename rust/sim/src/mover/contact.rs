@@ -4,6 +4,7 @@ use glam::{DVec2, DVec3, Vec3Swizzles};
 
 use super::Mover;
 use super::tolerances::{HEAD_ON, MIN_IN_PLANE, ON_FACE, OVERLAP, ROUNDING};
+use crate::Aabb;
 use crate::level::order::rank_vectors;
 use crate::level::{BodyId, BodyKind, Distance, MIN_UPWARD, OneWay, Owner, Piece, Primitive, Segment};
 
@@ -160,9 +161,10 @@ impl Mover<'_> {
         let gap = match (&piece.primitive, piece.owner) {
             _ if piece.one_way.is_some() && !matches!(probe, Probe::Sinking { .. }) => None,
             // Only a capsule that overlaps something can be inside a solid.
-            (Primitive::Interior(_), Owner::Collider { leaf, .. }) => {
+            (Primitive::Interior(bounds), Owner::Collider { leaf, .. }) => {
                 let looks_inside = matches!(probe, Probe::Solids { .. }) || self.nearby.has_overlaps();
-                looks_inside.then(|| self.obstacles.level.buried(leaf, segment, within))?
+                let may_be_inside = looks_inside && bounds.intersects(&Aabb::new(segment.bottom, segment.top()));
+                may_be_inside.then(|| self.obstacles.level.buried(leaf, segment, within))?
             }
             (primitive, _) => primitive.distance_to(segment, within),
         };

@@ -8,7 +8,7 @@ use super::tolerances::{
     TREAD_PROBE_UP,
 };
 use super::{Mover, gradient};
-use crate::level::{Owner, Piece, Segment};
+use crate::level::{Owner, Segment};
 
 impl Mover<'_> {
     /// Whether a walkable floor straight under the feet leads up to this edge.
@@ -52,7 +52,7 @@ impl Mover<'_> {
             for sample in 1..=RISER_SAMPLES {
                 let over = contact + way * (step * f64::from(sample) / f64::from(RISER_SAMPLES));
                 let (from, to) = (over.with_y(contact.y + step * 2.0), over.with_y(span.1 - step));
-                let hit = self.obstacles.level.cast(from, to, 0.0, self.obstacles.filter, |it| it.one_way.is_none())?;
+                let hit = self.ray(from, to)?;
                 span = (span.0.min(hit.point.y), span.1.max(hit.point.y));
                 if span.1 - span.0 > step {
                     return None;
@@ -72,8 +72,7 @@ impl Mover<'_> {
     fn rises_past(&self, candidate: &Candidate, out: DVec3) -> bool {
         let (contact, step) = (candidate.rest.point, self.shape.step);
         let over = contact + DVec3::Y * step * 2.0;
-        let solid = |piece: &Piece| piece.one_way.is_none();
         let near = step / f64::from(RISER_SAMPLES);
-        self.obstacles.level.cast(over + out * near, over - out * near, 0.0, self.obstacles.filter, solid).is_some()
+        self.ray(over + out * near, over - out * near).is_some()
     }
 }

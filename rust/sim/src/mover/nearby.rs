@@ -5,7 +5,7 @@ use glam::DVec3;
 use super::Mover;
 use super::tolerances::{KEPT_AHEAD, KEPT_MARGIN, LOOK_ASIDE, SIDE_DEPTH_RADII, STRAY};
 use crate::Aabb;
-use crate::level::{Owner, Piece};
+use crate::level::{Hit, Owner, Piece, cast_among};
 
 /// Nothing here is state: it only saves work, and a fresh one gives the same results.
 #[derive(Clone, Debug)]
@@ -144,6 +144,21 @@ impl<'a> Mover<'a> {
         if !self.nearby.covered.contains_point(feet) {
             self.pick(feet, DVec3::ZERO);
         }
+    }
+
+    /// The first solid surface between two points. The kept pieces answer where they can.
+    pub(super) fn ray(&self, from: DVec3, to: DVec3) -> Option<Hit> {
+        let (nearby, level, filter) = (&*self.nearby, self.obstacles.level, self.obstacles.filter);
+        let gather = |region: &Aabb, visit: &mut dyn FnMut(&Piece)| {
+            if nearby.kept.contains(region) {
+                let near = nearby.pieces.iter().zip(&nearby.bounds).filter(|(_, bounds)| bounds.intersects(region));
+                near.for_each(|(piece, _)| visit(piece));
+            } else {
+                level.still_pieces(region, filter, |piece, _| visit(&piece));
+            }
+            level.moving_pieces(region, filter, DVec3::ZERO, Some(0.0), |piece, _| visit(&piece));
+        };
+        cast_among(from, to, 0.0, |piece| piece.one_way.is_none(), gather)
     }
 
     fn pick(&mut self, feet: DVec3, ahead: DVec3) {

@@ -10,15 +10,16 @@ use super::tolerances::{HEIGHT_SLACK, MAX_TURN_PUSH};
 use crate::level::Primitive;
 
 impl Mover<'_> {
-    /// The nearest place to the feet that is clear of hard solids, after a turn that moved the capsule's ends by
-    /// `swept` metres. `center` is where its centre was, which no turn takes through a solid.
-    pub fn room_after_turn(&mut self, center: DVec3, swept: f64) -> Option<DVec3> {
+    /// The nearest clear place to the feet after a turn that moved the capsule's ends by `swept` metres. `center` is
+    /// where its centre was, which no turn takes through a solid. One that `may_press` leaves rigid bodies to the step.
+    pub fn room_after_turn(&mut self, center: DVec3, swept: f64, may_press: bool) -> Option<DVec3> {
         let (feet, from) = (self.state.feet, center - DVec3::Y * (self.shape.height * 0.5));
         let is_clear = self.deepest(feet, Probe::now(Meets::All)).is_none();
         let most = (swept * MAX_TURN_PUSH + HEIGHT_SLACK).min(self.shape.height);
+        let probe = Probe::now(if may_press { Meets::Hard } else { Meets::Pushers });
         let place = match is_clear {
             true => feet,
-            false => self.push_out(feet, Probe::now(Meets::Hard), &mut Planes::default(), pushed_gain)?,
+            false => self.push_out(feet, probe, &mut Planes::default(), pushed_gain)?,
         };
         // The capsule that it had held everything within a radius of its centre.
         let is_open = place.distance(from) < self.shape.radius * 0.99 || self.is_open_way(from, place);

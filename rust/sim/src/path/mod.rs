@@ -77,6 +77,8 @@ struct Leg {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Path {
     home: DAffine3,
+    /// The unit vector that it bobs along.
+    up: DVec3,
     travel: Travel,
     /// The offsets that it stops at, from zero round to zero.
     stops: Vec<DVec3>,
@@ -109,7 +111,12 @@ impl Path {
             legs.push(Leg { starts: cycle, lasts });
             cycle += lasts + travel.pause_seconds;
         }
-        Self { home, travel, stops, legs, cycle }
+        Self { home, up: DVec3::Y, travel, stops, legs, cycle }
+    }
+
+    /// The same path, bobbing along `up` and not along +Y.
+    pub fn with_up(self, up: DVec3) -> Self {
+        Self { up: up.normalize_or(DVec3::Y), ..self }
     }
 
     /// A path that goes nowhere.
@@ -140,7 +147,7 @@ impl Path {
         let mut pose = self.home;
         pose.translation += offset;
         if self.travel.bob_height != 0.0 {
-            pose.translation.y += self.travel.bob_height * libm::sin(bob);
+            pose.translation += self.up * (self.travel.bob_height * libm::sin(bob));
         }
         if let Some(spin) = spin {
             pose.matrix3 = DMat3::from_axis_angle(pose.matrix3.y_axis.normalize_or(DVec3::Y), spin) * pose.matrix3;

@@ -49,7 +49,7 @@ impl Path {
     pub(super) fn at_rates(&self, rates: Rates) -> Self {
         let Rates { speed, pause_seconds, bob_seconds, spin_degrees } = rates;
         let travel = Travel { speed, pause_seconds, bob_seconds, spin_degrees, ..self.travel };
-        Self::through(self.home, self.stops.clone(), travel)
+        Self { up: self.up, ..Self::through(self.home, self.stops.clone(), travel) }
     }
 
     /// Where `seconds` of travel lead.

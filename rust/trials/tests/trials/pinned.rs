@@ -27,11 +27,14 @@ fn the_pinned_run_uses_every_move() {
             let active = character.active_move().and_then(|key| character.moves.get(key));
             seen.extend(KINDS.iter().filter(|kind| active.and_then(kind.read).is_some()).map(|it| it.name.to_owned()));
             seen.insert(character.pose_name().to_owned());
+            let state = character.state();
+            seen.extend((state.up().y < -0.5 && state.is_on_floor()).then(|| "upside_down".to_owned()));
+            seen.extend(state.is_swinging().then(|| "swinging".to_owned()));
         }
     }
     let events = "Jumped AirJumped WallJumped JumpCut ReachedApex ReachedMaxFallSpeed WallSlideStarted WallSlideEnded \
         Dashed CornerCorrected DroppedThrough Landed HitCeiling Crushed FellOut Shoved MoveStarted MoveStopped Struck \
-        crawl mantle tread";
+        crawl mantle tread upside_down swinging";
     let missing: Vec<_> = events
         .split(' ')
         .chain(Pose::ALL.map(Pose::name))

@@ -92,7 +92,7 @@ capsule_settings!(node_class! {
         velocity: PhantomVar<Vector3>,
         /// The part of [member velocity] that is along its up, in m/s. A move that uses it works under any up.
         #[var(get, set)]
-        vertical_velocity: PhantomVar<f64>,
+        velocity_along_up: PhantomVar<f64>,
         /// Seconds since it left the floor; 0 on it.
         #[var(get, no_set)]
         air_time: PhantomVar<f64>,
@@ -291,13 +291,13 @@ capsule_settings!(node_class! {
         }
 
         #[func]
-        fn get_vertical_velocity(&self) -> f64 {
+        fn get_velocity_along_up(&self) -> f64 {
             self.read(|character| character.local().velocity().y)
         }
 
         #[func]
-        fn set_vertical_velocity(&self, speed: f64) {
-            self.change_vertical_velocity(speed);
+        fn set_velocity_along_up(&self, speed: f64) {
+            self.change_velocity_along_up(speed);
         }
 
         #[func]

@@ -29,7 +29,7 @@ impl PlatformerCharacter {
     }
 
     /// Turns on the spot to the global `yaw`, in radians. Set `rotation.y` to turn at once. Under another up
-    /// than +Y, use [method face_toward].
+    /// than +Y, use [method face_along].
     #[func]
     pub fn face(&mut self, yaw: f64) {
         if is_main_thread() {

@@ -13,7 +13,7 @@ use crate::runtime::Extent;
 impl PlatformerCharacter {
     /// Turns on the spot toward a global `direction`, as far as that lies along its floor. It works under any up.
     #[func]
-    fn face_toward(&self, direction: Vector3) {
+    fn face_along(&self, direction: Vector3) {
         if is_main_thread() {
             self.read_node();
         }
@@ -71,10 +71,10 @@ impl PlatformerCharacter {
         }
     }
 
-    pub(super) fn change_vertical_velocity(&self, speed: f64) {
+    pub(super) fn change_velocity_along_up(&self, speed: f64) {
         let mut speed = speed;
         let old = self.read(|character| character.local().velocity());
-        checked::report::<Self, _>(foothold_sim::limit("vertical_velocity", &mut speed, old.y, -MAX_SPEED..=MAX_SPEED));
+        checked::report::<Self, _>(foothold_sim::limit("velocity_along_up", &mut speed, old.y, -MAX_SPEED..=MAX_SPEED));
         checked::report::<Self, _>(self.write(|character| character.set_local_velocity(old.with_y(speed))));
     }
 }

@@ -5,6 +5,8 @@ use godot::classes::CollisionShape3D;
 use godot::prelude::*;
 
 use super::PlatformerZone;
+use crate::bindings::convert::ToEngine;
+use crate::nodes::players;
 
 /// A ladder whose +Y is less upright than this cosine has been laid down.
 const UPRIGHT: f32 = 0.5;
@@ -16,6 +18,11 @@ pub(super) fn of(zone: &PlatformerZone) -> PackedStringArray {
         shape.is_some_and(|shape| shape.is_class("ConcavePolygonShape3D"))
     };
     let basis = if node.is_inside_tree() { node.get_global_basis() } else { node.get_basis() };
+    // Among gravity areas, any way may be up.
+    let player = node.is_inside_tree().then(|| players::nearest(&node, None)).flatten();
+    let up = player.map_or(Some(Vector3::UP), |player| {
+        player.bind().read(|it| (!it.uses_gravity_areas()).then(|| it.own_up().to_engine()))
+    });
     let mistakes = [
         (
             node.get_children().iter_shared().any(is_hollow),
@@ -23,7 +30,7 @@ pub(super) fn of(zone: &PlatformerZone) -> PackedStringArray {
         ),
         (node.get_collision_mask() == 0, "Its collision mask is empty, so it acts on no character."),
         (
-            zone.settings.kind == ZoneKind::Ladder && basis.col_b().normalized_or_zero().y < UPRIGHT,
+            zone.settings.kind == ZoneKind::Ladder && up.is_some_and(|up| basis.col_b().normalized_or_zero().dot(up) < UPRIGHT),
             "A ladder is climbed along its +Y, which must point up. Turn the shape under it instead.",
         ),
     ];

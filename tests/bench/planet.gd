@@ -1,0 +1,113 @@
+extends "stopwatch.gd"
+## Characters on a planet with as many boxes to the square metre as the `boxes` level has.
+
+const COUNT := 200
+const RADIUS := 30.0
+
+
+## The peer is given its planet's middle, and reads no area.
+class Orbiters:
+	extends Node3D
+
+	const SPEED := 5.0
+	const TURN_TICKS := 75
+
+	var stock := false
+	var bodies: Array
+	var _tick := 0
+	## Each runs round an axis of its own.
+	var _axes := PackedVector3Array()
+
+	func spawn(places: Array) -> void:
+		var capsule := CapsuleShape3D.new()
+		capsule.radius = 0.35
+		capsule.height = 1.8
+		for place: Transform3D in places:
+			var body: PhysicsBody3D = CharacterBody3D.new() if stock else PlatformerCharacter.new()
+			if stock:
+				var holder := CollisionShape3D.new()
+				holder.shape = capsule
+				holder.position.y = 0.9
+				body.add_child(holder)
+			else:
+				body.use_gravity_areas = true
+			body.transform = place.translated_local(Vector3.UP * 2.5)
+			body.collision_layer = 2
+			add_child(body)
+			bodies.append(body)
+		_axes.resize(places.size())
+
+	func _physics_process(delta: float) -> void:
+		for i in range(_tick % TURN_TICKS, bodies.size(), TURN_TICKS):
+			var up: Vector3 = bodies[i].basis.y
+			_axes[i] = bodies[i].basis.x.rotated(up.normalized(), i * 2.4 + _tick * 0.83)
+		for i in range(_tick % 200, bodies.size(), 200):
+			if not stock:
+				bodies[i].jump()
+			elif bodies[i].is_on_floor():
+				bodies[i].velocity = bodies[i].up_direction * 4.85
+		if stock:
+			_move_stock(delta)
+		else:
+			# A steer is taken along the floor, so one that is aimed now and then stays good.
+			for i in range(_tick % 15, bodies.size(), 15):
+				bodies[i].steer_direction = _axes[i].cross(bodies[i].position).normalized()
+		_tick += 1
+
+	func _move_stock(delta: float) -> void:
+		for i in bodies.size():
+			var body: CharacterBody3D = bodies[i]
+			var up := body.position.normalized()
+			var rise := body.velocity.dot(body.up_direction) - (0.0 if body.is_on_floor() else 9.8 * delta)
+			body.quaternion = (Quaternion(body.up_direction, up) * body.quaternion).normalized() if _tick else body.quaternion
+			body.up_direction = up
+			body.velocity = _axes[i].cross(up) * SPEED + up * rise
+			body.move_and_slide()
+
+
+func rows() -> Dictionary:
+	return {planet = _planet}
+
+
+func _planet() -> Array:
+	var level := _add_planet()
+	var empty := await time_ticks()
+	var costs := []
+	for stock in [false, true]:
+		var field := Orbiters.new()
+		field.stock = stock
+		level.add_child(field)
+		field.spawn(_spread(COUNT))
+		costs.append((await time_ticks() - empty) / COUNT)
+		if field.bodies.any(func(body): return absf(body.position.length() - RADIUS - 1.5) > 2):
+			push_error("a character left the planet")
+		field.free()
+	level.free()
+	return costs + ["CharacterBody3D on Jolt"]
+
+
+func _add_planet() -> Node3D:
+	var level := Node3D.new()
+	add_child(level)
+	var pull := Area3D.new()
+	pull.gravity_space_override = Area3D.SPACE_OVERRIDE_REPLACE
+	pull.gravity_point = true
+	pull.gravity_point_center = Vector3.ZERO
+	pull.collision_mask = 2
+	for part in [[RADIUS, null], [RADIUS * 2, pull]]:
+		var ball := SphereShape3D.new()
+		ball.radius = part[0]
+		Levels.solid(level, ball, Transform3D.IDENTITY, part[1])
+	var places := _spread(roundi(TAU * 2 * RADIUS * RADIUS / 16))
+	for i in places.size():
+		Levels.solid(level, Levels.cuboid(Vector3(2, 0.2 + fmod(i * 0.77, 2), 1.6)), places[i])
+	return level
+
+
+## Upright places, evenly over the surface.
+func _spread(count: int) -> Array:
+	var places := []
+	for i in count:
+		var turn := Basis(Vector3.UP, i * 2.399963) * Basis(Vector3.RIGHT, acos(1 - (i + 0.5) * 2 / count))
+		places.append(Transform3D(turn, turn.y * RADIUS))
+	return places
