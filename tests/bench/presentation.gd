@@ -2,6 +2,7 @@ extends "stopwatch.gd"
 ## Cameras, parallax, the animator and `.vrma` files. Each cost is what many of them add to a frame, for one.
 
 const COPIES := 50
+const CROWD := 200
 const HERO := "res://addons/foothold/hero/"
 
 
@@ -11,6 +12,7 @@ func rows() -> Dictionary:
 		chase_camera = _compare.bind(_camera.bind("ChaseCamera"), _spring_arm, "a camera on a SpringArm3D"),
 		parallax = _compare.bind(_layer, _follower, "a camera that a script moves"),
 		animator = _compare.bind(_animated.bind(true), _animated.bind(false), "an AnimationPlayer"),
+		animated_crowd = _animated_crowd,
 		vrma = _vrma,
 	}
 
@@ -79,6 +81,33 @@ func _animated(hero: Node3D, with_animator: bool) -> Node:
 	return holder
 
 
+## The whole cost of a hero that runs and jumps, with the camera placed to see a tenth of them.
+func _animated_crowd() -> Array:
+	var costs := []
+	for stock in [false, true]:
+		var level := add_level("boxes", [48])
+		var without := await time_ticks()
+		var bodies: Array = runners(level, CROWD, {stock = stock}).bodies
+		var trees := StockTrees.new()
+		level.add_child(trees)
+		for body: Node3D in bodies:
+			var model: Node = load(HERO + "hero.glb").instantiate()
+			body.add_child(model)
+			if stock:
+				trees.add(body, model)
+			else:
+				var animator := PlatformerAnimator.new()
+				animator.cull_off_screen = true
+				body.add_child(animator)
+		var camera := Camera3D.new()
+		camera.position = Vector3(0, 3, -14)
+		level.add_child(camera)
+		camera.make_current()
+		costs.append((await time_ticks() - without) / CROWD)
+		level.free()
+	return costs + ["CharacterBody3D, each with an AnimationTree"]
+
+
 func _vrma() -> Array:
 	var path := HERO + "land.vrma"
 	var read_gltf := func():
@@ -96,3 +125,44 @@ class Follower:
 	func _process(_delta: float) -> void:
 		var aim := hero.get_global_transform_interpolated().origin + Vector3.UP
 		look_at_from_position(aim + Vector3(0, 1.5, 9), aim)
+
+
+## Gives each body an AnimationTree, and tells it when to change between standing, running and falling.
+class StockTrees:
+	extends Node
+
+	const STATES: Array[StringName] = [&"idle", &"run", &"fall"]
+
+	var _machine := AnimationNodeStateMachine.new()
+	var _bodies: Array[CharacterBody3D] = []
+	var _playbacks: Array[AnimationNodeStateMachinePlayback] = []
+	var _shown: Array[int] = []
+
+	func _init() -> void:
+		var fade := AnimationNodeStateMachineTransition.new()
+		fade.xfade_time = 0.12
+		for state in STATES:
+			var clip := AnimationNodeAnimation.new()
+			clip.animation = state
+			clip.use_custom_timeline = true
+			clip.loop_mode = Animation.LOOP_LINEAR
+			_machine.add_node(state, clip)
+		for from in STATES:
+			for to in STATES.filter(func(it): return it != from):
+				_machine.add_transition(from, to, fade)
+
+	func add(body: CharacterBody3D, model: Node) -> void:
+		var tree := AnimationTree.new()
+		tree.tree_root = _machine
+		tree.anim_player = "../AnimationPlayer"
+		model.add_child(tree)
+		_bodies.append(body)
+		_playbacks.append(tree.get("parameters/playback"))
+		_shown.append(-1)
+
+	func _physics_process(_delta: float) -> void:
+		for i in _bodies.size():
+			var state := int(_bodies[i].velocity != Vector3.ZERO) if _bodies[i].is_on_floor() else 2
+			if state != _shown[i]:
+				_shown[i] = state
+				_playbacks[i].travel(STATES[state])

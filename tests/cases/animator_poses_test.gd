@@ -189,6 +189,20 @@ func test_a_sprite_plays_by_pose_and_faces_the_way_of_its_character():
 	check_eq(sprite.animation, &"Fall")
 
 
+func test_a_sprite_stands_along_any_up_and_is_a_billboard_again_under_the_worlds():
+	var sprite := _sprite({"idle": 1, "run": 1})
+	var body = sprite.get_parent()
+	add("Camera3D", {"current": true, "position": Vector3(0, 0, 9)})
+	body.teleport(Vector3(0, 5, 0))
+	body.up_direction = Vector3.RIGHT
+	await seconds(0.7)
+	check_near(sprite.global_basis.y, Vector3.RIGHT)
+	check_near(sprite.global_basis.z, Vector3.BACK)
+	body.up_direction = Vector3.UP
+	await seconds(0.7)
+	check_eq([sprite.billboard, sprite.basis], [BaseMaterial3D.BILLBOARD_FIXED_Y, Basis.IDENTITY])
+
+
 func test_a_sprite_that_faces_left_and_never_turns_is_flipped_by_its_movement():
 	var sprite := _sprite({"idle": 1, "run": 1}, {"flip_h": true})
 	subject.movement.turn_speed_degrees = 0

@@ -9,7 +9,7 @@ use super::{Kind, Target};
 pub(crate) const TURN_OVER: f64 = -0.7;
 /// The cosine past which a side camera takes its target to be on the ceiling.
 const CEILING: f64 = -0.99;
-/// In rad/s. A turn up to this fast is followed exactly, and what is over it is eased.
+/// In rad/s. A turn up to this fast is followed exactly. In a faster one, it keeps the rate that it had and eases the rest.
 const MAX_TURN_RATE: f64 = 4.0;
 /// The time constant of that easing. A half turn takes about five of them.
 const EASE_SECONDS: f64 = 0.16;
@@ -36,11 +36,13 @@ pub(crate) struct Horizon {
     up: DVec3,
     /// The rotation vector from the goal to what is shown, in the goal's axes, and its rate.
     lag: (DVec3, DVec3),
+    /// That of the last turn that was followed exactly, in rad/s.
+    rate: f64,
 }
 
 impl Horizon {
     pub fn at(goal: DQuat) -> Self {
-        Self { goal, up: goal * DVec3::Y, lag: Default::default() }
+        Self { goal, up: goal * DVec3::Y, lag: Default::default(), rate: 0.0 }
     }
 
     pub fn shown(&self) -> DQuat {
@@ -58,7 +60,10 @@ impl Horizon {
     pub fn follow(&mut self, kind: Kind, follows_up: bool, target: &Target, azimuth: f64) {
         let goal = self.next_goal(kind, follows_up, target, azimuth);
         let back = rotation_vector(goal.inverse() * std::mem::replace(&mut self.goal, goal));
-        let excess = back.length() - MAX_TURN_RATE * target.dt;
+        if target.dt > 0.0 && back.length() <= MAX_TURN_RATE * target.dt {
+            self.rate = back.length() / target.dt;
+        }
+        let excess = back.length() - self.rate * target.dt;
         if excess > SETTLED {
             let unfollowed = DQuat::from_scaled_axis(back.normalize() * excess);
             self.lag.0 = rotation_vector(unfollowed * DQuat::from_scaled_axis(self.lag.0));

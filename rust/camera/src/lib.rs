@@ -14,6 +14,7 @@ mod orbit;
 pub mod parallax;
 mod rig;
 mod shake;
+pub mod sight;
 pub mod stick;
 mod target;
 #[cfg(test)]

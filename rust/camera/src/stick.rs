@@ -19,6 +19,8 @@ pub struct Bearings {
     /// The character's.
     pub up: DVec3,
     pub track: Track,
+    /// Tells one lane from another. A lane that doubles back is still the same.
+    pub lane: Option<u64>,
 }
 
 /// A push, as the character takes it.
@@ -88,8 +90,9 @@ impl Push {
     /// This push on the next tick, unless it is to be read afresh.
     fn continued(self, now: &Bearings) -> Option<Self> {
         let before = &self.bearings;
-        let is_same_track = std::mem::discriminant(&before.track) == std::mem::discriminant(&now.track);
-        let has_turned = !before.up.abs_diff_eq(now.up, 1e-9) || before.track != now.track;
+        let is_same_track =
+            std::mem::discriminant(&before.track) == std::mem::discriminant(&now.track) && before.lane == now.lane;
+        let has_turned = !before.up.abs_diff_eq(now.up, 1e-9) || before.track != now.track || !is_same_track;
         let hold = if self.hold == Hold::Live { has_turned.then_some(Hold::Carried)? } else { self.hold };
         let mut axes = self.axes.carried(before, now);
         let turn = now.camera * before.camera.inverse();

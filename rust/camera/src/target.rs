@@ -12,8 +12,8 @@ const JUMP: f64 = 0.85;
 pub enum Track {
     #[default]
     Free,
-    /// The plane across world Z.
-    Plane,
+    /// A plane, with this normal.
+    Plane(DVec3),
     /// A lane, which runs forward in this direction.
     Lane(DVec3),
 }
@@ -23,7 +23,7 @@ impl Track {
     pub fn forward(self, up: DVec3) -> Option<DVec3> {
         match self {
             Self::Free => None,
-            Self::Plane => Some(up.cross(DVec3::Z).normalize_or(DVec3::X)),
+            Self::Plane(normal) => Some(up.cross(normal).normalize_or(DVec3::X)),
             Self::Lane(forward) => Some(forward),
         }
     }

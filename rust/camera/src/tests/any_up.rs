@@ -49,7 +49,7 @@ fn gravity_turning_over_rolls_the_view_about_its_heading_at_any_frame_rate() {
 
 #[test]
 fn a_side_camera_stays_upright_when_its_target_falls_to_the_ceiling() {
-    for track in [Track::Free, Track::Plane, Track::Lane(DVec3::Z)] {
+    for track in [Track::Free, Track::Plane(DVec3::Z), Track::Lane(DVec3::Z)] {
         let (mut rig, target) = (Rig::new(Kind::Side), Target { track, ..standing(DVec3::ZERO) });
         let first = frame(&mut rig, &target).rotation();
         for up in [-1.0, -1.0, 1.0, -1.0] {
@@ -112,5 +112,19 @@ fn a_blend_between_any_two_ups_is_smooth_from_end_to_end() {
             last = view;
         }
         assert!(last.eye().abs_diff_eq(to.eye(), 1e-6));
+    }
+}
+
+#[test]
+fn a_sudden_change_of_up_is_taken_up_with_no_jerk() {
+    for angle in [0.2, 1.0, FRAC_PI_2, PI] {
+        let (mut rig, target) = (Rig::new(Kind::FollowOrbit), Target { dt: 1.0 / 60.0, ..standing(DVec3::ZERO) });
+        let (mut last, mut last_turn) = (frame(&mut rig, &target).rotation(), 0.0);
+        for _ in 0..60 {
+            let now = frame(&mut rig, &Target { up: DQuat::from_rotation_z(angle) * DVec3::Y, ..target }).rotation();
+            let turn = now.angle_between(last);
+            assert!((turn - last_turn).abs() < 0.01 * angle, "{angle}: {last_turn} and then {turn}");
+            (last, last_turn) = (now, turn);
+        }
     }
 }

@@ -8,7 +8,7 @@ fn stick(degrees: f64) -> DVec2 {
 
 fn under(azimuth: f64, latched: bool) -> Bearings {
     let camera = View { azimuth, polar: 1.2, ..View::default() }.rotation();
-    Bearings { camera, latched, up: DVec3::Y, track: Track::Free }
+    Bearings { camera, latched, up: DVec3::Y, track: Track::Free, lane: None }
 }
 
 fn way(latch: &mut HeadingLatch, stick: DVec2, bearings: &Bearings) -> DVec3 {
@@ -79,7 +79,7 @@ fn a_held_push_runs_a_great_circle_under_any_camera() {
         let mut first_axis = None;
         for _ in 0..1000 {
             let camera = rig.as_mut().map_or(fixed, |rig| frame(rig, &target).rotation());
-            let bearings = Bearings { camera, latched: kind == Some(Kind::Chase), up: target.up, track: Track::Free };
+            let bearings = Bearings { camera, latched: kind == Some(Kind::Chase), up: target.up, ..under(0.0, false) };
             let way = way(&mut latch, push, &bearings);
             let axis = target.up.cross(way);
             assert!(axis.abs_diff_eq(*first_axis.get_or_insert(axis), 1e-4) && axis.is_normalized(), "{kind:?}");
@@ -102,7 +102,7 @@ fn on_a_planet_turning_the_camera_turns_a_live_push() {
 #[test]
 fn a_push_goes_straight_on_when_gravity_turns_over() {
     let mut rng = fastrand::Rng::with_seed(2);
-    for track in [Track::Free, Track::Plane, Track::Lane(DVec3::X)].repeat(20) {
+    for track in [Track::Free, Track::Plane(DVec3::Z), Track::Lane(DVec3::X)].repeat(20) {
         let (push, floor) = (stick(rng.f64() * 360.0), Bearings { track, ..under(0.0, rng.bool()) });
         let ceiling = Bearings { up: DVec3::NEG_Y, ..floor };
         let rolled = Bearings { camera: DQuat::from_rotation_z(PI) * floor.camera, ..ceiling };
@@ -113,7 +113,7 @@ fn a_push_goes_straight_on_when_gravity_turns_over() {
         }
         assert!(way(&mut HeadingLatch::default(), push, &ceiling).abs_diff_eq(first, 1e-9), "a new push, seen upright");
     }
-    let ceiling = Bearings { up: DVec3::NEG_Y, track: Track::Plane, ..under(0.0, false) };
+    let ceiling = Bearings { up: DVec3::NEG_Y, track: Track::Plane(DVec3::Z), ..under(0.0, false) };
     assert_eq!(HeadingLatch::default().read(DVec2::NEG_Y, &ceiling), Steer::Side(DVec2::Y), "up is toward its feet");
 }
 
@@ -125,5 +125,15 @@ fn on_a_lane_a_held_push_goes_all_the_way_round_and_a_new_one_follows_the_pictur
         assert_eq!(latch.read(DVec2::X, &bearings), Steer::Side(DVec2::X));
         let sign = if libm::cos(angle) < -0.5 { -1.0 } else { 1.0 };
         assert_eq!(HeadingLatch::default().read(DVec2::X, &bearings), Steer::Side(DVec2::X * sign));
+    }
+}
+
+#[test]
+fn a_held_push_turns_back_with_its_lane_but_runs_on_into_another() {
+    let on = |lane, forward| Bearings { track: Track::Lane(forward), lane: Some(lane), ..under(0.0, false) };
+    for (next, expected) in [(1, DVec3::NEG_X), (2, DVec3::X)] {
+        let mut latch = HeadingLatch::default();
+        way(&mut latch, DVec2::X, &on(1, DVec3::X));
+        assert_eq!(way(&mut latch, DVec2::X, &on(next, DVec3::NEG_X)), expected);
     }
 }

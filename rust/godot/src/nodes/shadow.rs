@@ -16,7 +16,6 @@ use godot::prelude::*;
 use crate::bindings::convert::{ToEngine, ToSim};
 use crate::bindings::node_class::node_class;
 use crate::bindings::relay::{self, Heard, Wants};
-use crate::nodes::camera::up_and_track;
 use crate::nodes::character::PlatformerCharacter;
 use crate::runtime::Simulation;
 
@@ -59,7 +58,7 @@ struct Spot {
 node_class! {
     /// Draws a soft disc on whatever is straight below its parent, so that the player can judge a landing.
     ///
-    /// Below is against a character's up, and -Y for any other parent. In a game this node places itself on that surface.
+    /// Below is against the up of a character or a ghost, and -Y for any other parent. In a game this node places itself on that surface.
     PlatformerShadow: VisualInstance3D {
         #[init(val = 0.5)]
         size: f64,
@@ -104,12 +103,12 @@ impl PlatformerShadow {
         let parent = self.parent.as_mut()?;
         let feet = Some(parent.get_global_transform_interpolated().origin.to_sim()).filter(|it| it.is_finite())?;
         let stepped = self.character.as_ref().map(Gd::bind).filter(|character| character.simulation().is_some());
-        let up = match (stepped.map(|it| it.read(|it| (up_and_track(it).0, floor_spot(it, feet)))), &self.character) {
-            (Some((_, Some(spot))), _) if self.mask == 0 => return Some(spot),
-            (Some((up, _)), _) => up,
-            // A ghost's character is only shown.
-            (None, Some(_)) => parent.get_global_basis().col_b().to_sim().normalize_or(DVec3::Y),
-            (None, None) => DVec3::Y,
+        let up = match stepped.map(|it| it.read(|it| (it.state().up(), floor_spot(it, feet)))) {
+            Some((_, Some(spot))) if self.mask == 0 => return Some(spot),
+            Some((up, _)) => up,
+            // A ghost, or its character, which is only shown.
+            None if parent.has_method("get_pose") => parent.get_global_basis().col_b().to_sim().normalize_or(DVec3::Y),
+            None => DVec3::Y,
         };
         let body = parent.clone().try_cast::<CollisionObject3D>().ok();
         let masks = [self.mask, body.as_ref().map_or(0, |body| body.get_collision_mask())];
@@ -166,7 +165,7 @@ impl PlatformerShadow {
 
 /// On a floor it needs no ray, and so moves exactly as the character is drawn, on a lift too.
 fn floor_spot(character: &Character, feet: DVec3) -> Option<Spot> {
-    let (normal, up) = (character.state().ground()?.normal, up_and_track(character).0);
+    let (normal, up) = (character.state().ground()?.normal, character.state().up());
     // A round foot holds its lowest point clear of a slope.
     let gap = character.current_radius() * (1.0 / normal.dot(up).max(0.5) - 1.0);
     Some(Spot { point: feet - up * gap, normal, height: 0.0 })

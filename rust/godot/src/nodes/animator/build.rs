@@ -69,7 +69,7 @@ impl PlatformerAnimator {
         let own_root = node_at(&given.root).filter(|_| !given.libraries.is_empty());
         let find =
             |scope: Gd<Node>| Model::find(&scope, player.clone(), own_root.clone(), self.settings.bone_map.as_ref());
-        let Some(model) = self.base().get_parent().and_then(find).or_else(|| find(subject.node.clone().upcast()))
+        let Some(mut model) = self.base().get_parent().and_then(find).or_else(|| find(subject.node.clone().upcast()))
         else {
             problems.push(
                 "Put a model with a Skeleton3D or an AnimationPlayer, or an AnimatedSprite3D, beside this node.".into(),
@@ -77,6 +77,7 @@ impl PlatformerAnimator {
             return None;
         };
 
+        model.up = subject.node.get_global_basis().col_b();
         let mut offered = Vec::new();
         for (index, resource) in self.settings.clips.iter_shared().enumerate() {
             let found = resource.as_ref().map(sources::from_resource).unwrap_or_default();
@@ -147,6 +148,8 @@ impl PlatformerAnimator {
     }
 
     fn stop(&mut self) {
+        self.end_skipping();
+        self.culling.outline = None;
         let Some(mut playing) = self.playing.take() else { return };
         for (signal, handler) in std::mem::take(&mut self.life.handlers) {
             if playing.subject.node.is_instance_valid() {
@@ -154,6 +157,7 @@ impl PlatformerAnimator {
             }
         }
         playing.layer.lift();
+        playing.sprite.iter_mut().for_each(Sprite::give_back);
         let mut this = self.base_mut();
         this.set_tree_root(Gd::null_arg());
         if let Some(action) = playing.action {

@@ -47,6 +47,8 @@ pub struct Progress {
     shown: Option<(usize, usize)>,
     /// Seconds in this state. None until it has been drawn.
     elapsed: Option<f64>,
+    /// While the tree is stopped off screen, the seconds of this state that it has yet to play.
+    pub missed: Option<f64>,
     /// Whether any state has been drawn, so that there is something to fade from.
     drawn: bool,
     fading_from: Option<Snapshot>,
@@ -58,9 +60,30 @@ pub struct Progress {
     stride_speed: Option<f64>,
 }
 
+impl Progress {
+    pub fn has_been_drawn(&self) -> bool {
+        self.elapsed.is_some()
+    }
+}
+
 impl Playing {
-    fn is_alive(&self) -> bool {
+    pub fn is_alive(&self) -> bool {
         self.subject.node.is_instance_valid() && self.model.root.is_instance_valid()
+    }
+
+    /// Whether a state, and the fall that a jump goes on to, do nothing but pose the model.
+    fn only_poses(&self, index: usize) -> bool {
+        let state = &self.graph.states[index];
+        state.prepared.facts.only_poses
+            && (state.timing != Timing::Jump || self.graph.states[Pose::Fall as usize].prepared.facts.only_poses)
+    }
+
+    /// Whether the tree has nothing to do but pose the model, even for a clip that it has faded from.
+    pub fn is_steady(&self, fade_seconds: f64) -> bool {
+        self.progress.shown.is_some_and(|(_, shown)| self.only_poses(shown))
+            && self.progress.elapsed.is_some_and(|elapsed| elapsed > 2.0 * fade_seconds)
+            && self.action.is_none()
+            && self.layer.is_empty()
     }
 
     pub fn clip_name(&self, pose: &str) -> GString {
@@ -108,7 +131,8 @@ impl Playing {
         // A mantle starts as a hang ends, and a fade would carry the hands up off the ledge with the capsule.
         let is_state_of =
             |pose, state: Option<usize>| state.is_some() && progress.other_states.get(pose) == Some(&state);
-        let cuts = is_state_of("hang", progress.shown.map(|it| it.1)) && is_state_of("mantle", Some(index));
+        let cuts = progress.missed.is_some()
+            || is_state_of("hang", progress.shown.map(|it| it.1)) && is_state_of("mantle", Some(index));
         if cuts || fading || again || progress.elapsed.is_none() {
             self.layer.lift();
             progress.fading_from = (progress.drawn && !cuts).then(|| Snapshot::take(skeleton, &self.graph.moved_nodes));
@@ -118,6 +142,7 @@ impl Playing {
             self.playback.travel(&state.name);
         }
         (progress.shown, progress.elapsed, progress.rate) = (Some((wanted, index)), None, None);
+        progress.missed = progress.missed.map(|_| 0.0);
         let stride = state.prepared.facts.stride.zip(skeleton.filter(|node| node.is_inside_tree()));
         progress.stride_speed =
             stride.map(|(stride, node)| (node.get_global_basis() * stride.to_engine()).length().into());
@@ -162,9 +187,15 @@ impl PlatformerAnimator {
         let Some(playing) = self.playing() else { return };
         let wanted = playing.progress.other_state.unwrap_or(playing.subject.basic as usize);
         if playing.progress.shown.is_none_or(|(followed, _)| followed != wanted) {
+            if !playing.only_poses(wanted) {
+                self.resume();
+            }
+            let Some(playing) = self.playing().filter(|it| wanted < it.graph.states.len()) else { return };
             playing.show(wanted, if playing.is_past_take_off(wanted) { Pose::Fall as usize } else { wanted });
         }
-        self.scale_to_speed();
+        if !self.is_skipping() {
+            self.scale_to_speed();
+        }
     }
 
     pub(super) fn on_jumped(&mut self, duration: f64) {
@@ -178,7 +209,7 @@ impl PlatformerAnimator {
         }
         let rate = if timed { timing::jump_rate(state.seconds(), duration, &playing.subject.movement()) } else { 1.0 };
         // A second jump may change no pose.
-        if playing.progress.elapsed.is_some() || shown != wanted {
+        if playing.progress.elapsed.is_some() || playing.progress.missed.is_some() || shown != wanted {
             playing.show(wanted, wanted);
         }
         playing.progress.jump_seconds = if timed { duration + LANDING_GRACE } else { 0.0 };
@@ -187,7 +218,12 @@ impl PlatformerAnimator {
 
     /// Runs each time the tree has written a pose.
     pub(super) fn after_mix(&mut self) {
-        let delta = self.mixed_seconds();
+        let catching_up = self.culling.catching_up;
+        if catching_up.is_none() {
+            // The game may have started the tree again itself.
+            self.end_skipping();
+        }
+        let delta = catching_up.unwrap_or_else(|| self.mixed_seconds());
         let fade_seconds = self.settings.fade_seconds;
         let Some(playing) = self.playing() else { return };
         playing.layer.lift();
@@ -199,14 +235,16 @@ impl PlatformerAnimator {
             done => *done = None,
         }
         self.advance_action(delta);
-        if let Some(playing) = self.playing()
+        if let Some(playing) = self.playing().filter(|_| catching_up != Some(0.0))
             && let Some((wanted, shown)) = playing.progress.shown
             && playing.jump_has_outlasted_its_clip(&playing.graph.states[shown])
         {
             playing.show(wanted, Pose::Fall as usize);
         }
         // A loaded state changes the pose with no signal.
-        self.follow_pose();
+        if catching_up.is_none() {
+            self.follow_pose();
+        }
         self.show_on_sprite();
     }
 
@@ -240,7 +278,7 @@ impl PlatformerAnimator {
         }
     }
 
-    fn scale_to_speed(&mut self) {
+    pub(super) fn scale_to_speed(&mut self) {
         let Some(Playing { subject, graph, progress, .. }) = &self.playing else { return };
         let Some((_, shown)) = progress.shown else { return };
         let rate = match graph.states[shown].timing {

@@ -141,6 +141,10 @@ impl Layer {
         }
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
     pub fn leave(&mut self) {
         self.0.iter_mut().for_each(|channel| channel.fade.leave());
     }

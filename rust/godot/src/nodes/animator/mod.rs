@@ -1,8 +1,10 @@
 //! `PlatformerAnimator`: its properties and methods.
 
 mod action;
+mod audience;
 mod build;
 mod catalog;
+mod culling;
 mod events;
 mod facing;
 mod follow;
@@ -11,6 +13,7 @@ mod inspector;
 mod layer;
 mod lifecycle;
 mod model;
+mod outline;
 mod prepare;
 mod route;
 mod snapshot;
@@ -40,6 +43,7 @@ struct Settings {
     run_clip_speed: f64,
     time_jump: bool,
     land_seconds_from_clip: bool,
+    cull_off_screen: bool,
     names: catalog::ClipNames,
 }
 
@@ -53,6 +57,7 @@ node_class! {
         #[init(val = Settings { fade_seconds: 0.12, scale_run: true, land_seconds_from_clip: true, ..Settings::default() })]
         settings: Settings,
         playing: Option<follow::Playing>,
+        culling: culling::Culling,
         given: build::Given,
         life: lifecycle::Life,
         editing: inspector::Editing,
@@ -95,6 +100,11 @@ node_class! {
         /// Sets the character's `land_seconds` to the length of the land clip. Off leaves it as it is.
         #[export]
         land_seconds_from_clip: bool = settings.land_seconds_from_clip, then queue_build;
+        /// Stops posing a skeleton while no camera sees it or its shadow, which makes a crowd cheap. Actions, events in
+        /// clips and [BoneAttachment3D]s keep it going. Leave it off if a script reads the bones or the tree's playback.
+        #[export_group(name = "Culling")]
+        #[export]
+        cull_off_screen: bool = settings.cull_off_screen, then switch_culling;
 
         /// The name of the clip for standing still. Empty finds it by its usual names.
         #[export_group(name = "Clip Names")]
@@ -148,6 +158,7 @@ node_class! {
         #[func]
         fn play_action(&mut self, clip: Variant, #[opt(default = "")] from_bone: StringName) {
             self.build_if_changed();
+            self.resume();
             if let Err(cause) = self.start_action(&clip, &from_bone.to_string()) {
                 godot_error!("PlatformerAnimator: cannot play the action \"{clip}\": {cause}.");
             }
@@ -185,9 +196,14 @@ node_class! {
 impl IAnimationTree for PlatformerAnimator {
     fn on_notification(&mut self, what: NodeNotification) {
         match what {
-            NodeNotification::ENTER_TREE => self.watch_siblings(),
+            NodeNotification::ENTER_TREE => {
+                self.watch_siblings();
+                self.switch_culling();
+            }
+            NodeNotification::PAUSED => self.resume(),
             NodeNotification::EXIT_TREE => {
                 self.unwatch_siblings();
+                self.stop_culling();
                 self.end_preview();
             }
             NodeNotification::READY | NodeNotification::EXTENSION_RELOADED => self.start(),

@@ -19,6 +19,8 @@ pub struct Model {
     pub sprite: Option<Gd<AnimatedSprite3D>>,
     /// Equal for two models that can share their clips.
     pub fingerprint: u64,
+    /// The way that its character stood when it was found, in global space.
+    pub up: Vector3,
 }
 
 /// Tells whether a track moves some part of a model.
@@ -51,7 +53,14 @@ impl Model {
             let is_driven = |player: &Gd<AnimationPlayer>| poses_in(player) >= count.max(1);
             if !player.as_ref().is_some_and(is_driven) {
                 let root = sprite.clone().upcast();
-                return Some(Self { root, player: None, skeleton: None, sprite: Some(sprite), fingerprint: 0 });
+                return Some(Self {
+                    root,
+                    player: None,
+                    skeleton: None,
+                    sprite: Some(sprite),
+                    fingerprint: 0,
+                    up: Vector3::UP,
+                });
             }
         }
         let holder = |skeleton: &Gd<Skeleton3D>| {
@@ -64,7 +73,7 @@ impl Model {
         let walk = || sources::walk_in(&sources::of_player(player.as_ref()?));
         let skeleton = skeleton.map(|it| (it.clone(), Body::read_walking(&it, root.get_path_to(&it), bone_map, walk)));
         let fingerprint = skeleton.as_ref().map_or(0, |(_, body)| body.fingerprint());
-        Some(Self { root, player, skeleton, sprite: None, fingerprint })
+        Some(Self { root, player, skeleton, sprite: None, fingerprint, up: Vector3::UP })
     }
 
     pub fn body(&self) -> Option<&Body> {

@@ -39,6 +39,8 @@ pub struct Facts {
     pub span: Option<Range<f64>>,
     /// Whether every track is a bone's, which spares each spawn a look at them.
     pub only_bones: bool,
+    /// Whether every track is a bone's or a blend shape's, so that no game can miss its steps.
+    pub only_poses: bool,
 }
 
 /// The source clip, its role and the body's fingerprint.
@@ -75,7 +77,10 @@ pub fn prepare(model: &Model, source: &Source, role: Role) -> Result<Prepared, S
         own_mode => own_mode,
     });
     clip.set_name(&source.name);
-    let facts = Facts { stride, span, only_bones: (0..clip.get_track_count()).all(|at| is_bone_track(&clip, at)) };
+    let others: Vec<_> = (0..clip.get_track_count()).filter(|&at| !is_bone_track(&clip, at)).collect();
+    let only_poses =
+        others.iter().all(|&at| !clip.track_is_enabled(at) || clip.track_get_type(at) == TrackType::BLEND_SHAPE);
+    let facts = Facts { stride, span, only_bones: others.is_empty(), only_poses };
     // Which of another clip's nodes a model has is not in its fingerprint.
     if facts.only_bones && model.body().is_some() || matches!(source.origin, Origin::Model) {
         SHARED.with_borrow_mut(|shared| {
@@ -120,7 +125,7 @@ fn fit(model: &Model, sampled: &mut Clip, pose: Option<Pose>) -> Fitted {
     match (body.rig(), body.map[Bone::Hips]) {
         (Ok(rig), _) => in_place::fit(rig, sampled, pose),
         (_, Some(hips)) => {
-            let up = (node.get_global_basis().transposed() * Vector3::UP).to_sim().normalize_or(DVec3::Y);
+            let up = (node.get_global_basis().transposed() * model.up).to_sim().normalize_or(DVec3::Y);
             in_place::fit_hips(&body.skeleton, hips, up, sampled, pose)
         }
         _ => Fitted::default(),

@@ -5,6 +5,7 @@
 
 use godot::classes::animation::LoopMode;
 use godot::classes::base_material_3d::BillboardMode;
+use godot::classes::node::PhysicsInterpolationMode;
 use godot::classes::{AnimatedSprite3D, Animation};
 use godot::prelude::*;
 
@@ -36,6 +37,8 @@ pub struct Sprite {
     faces_left: Option<bool>,
     /// The clip that it was last told to play, and the rate.
     told: Option<(InstanceId, f64)>,
+    /// Its own rotation and interpolation, while it is turned to the camera from here.
+    lent: Option<(Basis, PhysicsInterpolationMode)>,
 }
 
 impl Sprite {
@@ -48,7 +51,7 @@ impl Sprite {
                 node.set_billboard_mode(BillboardMode::FIXED_Y);
             }
         }
-        Self { faces_left: flips.then(|| node.get_meta(FACES_LEFT_META).booleanize()), node, told: None }
+        Self { faces_left: flips.then(|| node.get_meta(FACES_LEFT_META).booleanize()), node, told: None, lent: None }
     }
 
     /// Makes the next `show` start its clip again.
@@ -82,10 +85,43 @@ impl Sprite {
     pub fn face(&mut self, subject: &Subject) {
         let Some(faces_left) = self.faces_left.filter(|_| self.node.is_inside_tree()) else { return };
         let camera = self.node.get_viewport().and_then(|viewport| viewport.get_camera_3d());
-        let right = camera.map_or(Vector3::RIGHT, |camera| camera.get_global_basis().col_a());
+        let view = camera.map_or(Basis::IDENTITY, |camera| camera.get_global_basis());
+        let right = self.stand(subject.node.clone(), view.col_c()).unwrap_or(view.col_a());
         let mut sideways = subject.headings().into_iter().map(|heading| heading.dot(right));
         if let Some(sideways) = sideways.find(|sideways| sideways.abs() > MIN_SIDEWAYS) {
             self.node.set_flip_h((sideways < 0.0) != faces_left);
+        }
+    }
+
+    /// Godot's upright billboard stands along +Y. Under any other up, this does its work, and returns the sprite's right.
+    fn stand(&mut self, mut body: Gd<Node3D>, toward_camera: Vector3) -> Option<Vector3> {
+        if body.get_global_basis().col_b().normalized_or_zero().y > 0.99999 {
+            self.give_back();
+            return None;
+        }
+        if self.lent.is_none() {
+            (self.node.get_billboard_mode() == BillboardMode::FIXED_Y).then_some(())?;
+            self.lent =
+                Some((Basis::from_quaternion(self.node.get_quaternion()), self.node.get_physics_interpolation_mode()));
+            self.node.set_billboard_mode(BillboardMode::DISABLED);
+            self.node.set_physics_interpolation_mode(PhysicsInterpolationMode::OFF);
+        }
+        let up = body.get_global_transform_interpolated().basis.col_b().try_normalized()?;
+        let right = up.cross(toward_camera).try_normalized()?;
+        let parent = self.node.get_parent_node_3d()?.get_global_transform_interpolated().basis;
+        let turn = Some(parent).filter(|it| it.determinant() != 0.0)?.orthonormalized().transposed();
+        let scale = Basis::from_scale(self.node.get_scale());
+        self.node.set_basis(turn * Basis::from_cols(right, up, right.cross(up)) * scale);
+        Some(right)
+    }
+
+    /// Leaves the billboard to Godot again.
+    pub fn give_back(&mut self) {
+        if let Some((basis, interpolation)) = self.lent.take().filter(|_| self.node.is_instance_valid()) {
+            let scale = Basis::from_scale(self.node.get_scale());
+            self.node.set_basis(basis * scale);
+            self.node.set_billboard_mode(BillboardMode::FIXED_Y);
+            self.node.set_physics_interpolation_mode(interpolation);
         }
     }
 }

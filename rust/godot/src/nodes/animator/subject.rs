@@ -20,6 +20,8 @@ pub struct Subject {
     pub basic: Pose,
     /// In a frame where its up is +Y.
     pub velocity: DVec3,
+    /// In m/s, with that of its floor.
+    pub speed: f64,
     frame: Frame,
 }
 
@@ -34,6 +36,7 @@ impl Subject {
             pose: String::new(),
             basic: Pose::Idle,
             velocity: DVec3::ZERO,
+            speed: 0.0,
             frame: Frame::IDENTITY,
         })
     }
@@ -46,16 +49,17 @@ impl Subject {
             changed
         };
         if let Some(character) = &self.character {
-            let changed;
-            (changed, self.basic, self.velocity, self.frame) = character
-                .bind()
-                .read(|it| (rename(it.pose_name()), it.state().pose(), it.local().velocity(), *it.frame()));
-            return changed;
+            return character.bind().read(|it| {
+                (self.basic, self.velocity, self.frame) = (it.state().pose(), it.local().velocity(), *it.frame());
+                self.speed = self.velocity.length() + it.local().floor_velocity().length();
+                rename(it.pose_name())
+            });
         }
         let changed = rename(&self.node.call("get_pose", &[]).to_string());
         let up = self.node.is_inside_tree().then(|| self.node.get_global_basis().col_b().to_sim().try_normalize());
         self.frame = up.flatten().map_or(Frame::IDENTITY, Frame::with_up);
         self.velocity = self.frame.to_local(self.node.get("velocity").try_to::<Vector3>().unwrap_or_default().to_sim());
+        self.speed = self.velocity.length();
         self.basic = pose_names::nearest_basic(&self.pose).unwrap_or(match self.velocity {
             velocity if velocity.y.abs() > MIN_SPEED => Pose::Fall,
             velocity if velocity.length() > MIN_SPEED => Pose::Run,

@@ -11,7 +11,14 @@ use crate::bindings::node_class::Weak;
 use crate::nodes::character::PlatformerCharacter;
 
 pub fn up_and_track(character: &Character) -> (DVec3, Track) {
-    (DVec3::Y, if character.capsule().plane == Plane::Side { Track::Plane } else { Track::Free })
+    (
+        character.state().up(),
+        if character.capsule().plane == Plane::Side {
+            Track::Plane(character.frame().to_world(DVec3::Z))
+        } else {
+            Track::Free
+        },
+    )
 }
 
 /// What the step changes on a character besides its place.
@@ -38,6 +45,8 @@ pub struct Followed {
     is_stand_in: bool,
     teleports: Option<u32>,
     before_tick: Option<MoverState>,
+    /// Its up when it was last cut to, until a step has found the gravity of that place.
+    placed_up: Option<DVec3>,
     clock: TargetClock,
 }
 
@@ -52,12 +61,23 @@ impl Followed {
             is_stand_in: !is_stepped && node.has_method("get_pose"),
             teleports: None,
             before_tick: None,
+            placed_up: None,
             clock: TargetClock::default(),
         }
     }
 
     pub fn start_tick(&mut self) {
         self.before_tick = self.character.get().map(|character| character.bind().read(MoverState::of));
+    }
+
+    /// Whether the first step after a cut has just given it another up, so that the cut must be made again.
+    pub fn has_found_its_up(&mut self, is_cut: bool) -> bool {
+        let Some(node) = self.character.get().filter(|_| is_cut || self.placed_up.is_some()) else { return false };
+        let (up, is_placed) = node.bind().read(|it| (it.state().up(), it.state().is_just_placed()));
+        if is_cut {
+            self.placed_up = is_placed.then_some(up);
+        }
+        self.placed_up.take_if(|_| !is_placed).is_some_and(|placed| placed != up)
     }
 
     /// The target on a frame of `dt` that had ticks worth `ticked`, and whether it has teleported.

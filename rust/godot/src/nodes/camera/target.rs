@@ -116,6 +116,7 @@ impl Tracker {
             Some(target)
         });
         let (leader, others) = (targets.next()?, targets.collect());
+        cut |= self.followed[0].has_found_its_up(cut);
         let look_at = self.lock_on().map(|mut node| node.get_global_transform_interpolated().origin.to_sim());
         Some(Reading { leader, others, regrouped, look_at: look_at.filter(|point| point.is_finite()), cut })
     }

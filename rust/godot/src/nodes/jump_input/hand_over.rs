@@ -9,7 +9,7 @@ use godot::prelude::*;
 
 use super::JumpInput;
 use super::button::Button;
-use crate::bindings::convert::ToSim;
+use crate::bindings::convert::{ToEngine, ToSim};
 use crate::bindings::{checked, focus};
 use crate::nodes::camera::up_and_track;
 
@@ -50,7 +50,8 @@ impl JumpInput {
         let stick = pushed.to_sim() + self.script_stick;
         let (up, track) = character.bind().read(up_and_track);
         let mut latch = self.heading;
-        let push = latch.read(stick, &Bearings { camera: heading.rotation, latched: heading.latched, up, track });
+        let push =
+            latch.read(stick, &Bearings { camera: heading.rotation, latched: heading.latched, up, track, lane: None });
         if latching {
             self.heading = latch;
         }
@@ -63,7 +64,7 @@ impl JumpInput {
             Steer::Free(direction) => direction,
             // A lane takes the steer's x as forward, wherever that is.
             Steer::Side(push) if matches!(track, Track::Lane(_)) => DVec3::new(push.x, 0.0, push.y),
-            Steer::Side(push) => track.forward(up).unwrap_or_default() * push.x + DVec3::Z * push.y,
+            Steer::Side(push) => track.forward(up).map_or(DVec3::ZERO, |way| way * push.x + way.cross(up) * push.y),
         };
         self.write(Held { steer, jump: self.jump_button.latch.is_held(), down });
         self.has_asked |= !presses.is_empty();
@@ -81,7 +82,7 @@ impl JumpInput {
         let is_loaded = std::mem::replace(&mut self.loads, loads) != loads && self.is_on;
         let is_all_loaded = is_loaded && saved == SavedInput::All;
         if held.steer != DVec3::ZERO || before.steer != DVec3::ZERO || is_all_loaded {
-            character.bind_mut().set_steer(Vector2::new(held.steer.x as f32, held.steer.z as f32));
+            character.bind_mut().set_steer_direction(held.steer.to_engine());
         }
         character.bind().write(|character| {
             if held.jump || before.jump || is_loaded {
