@@ -192,7 +192,7 @@ func test_bad_messages_are_dropped_and_counted():
 	var oversized := PackedByteArray()
 	oversized.resize(1201)
 	for message in ["text", 7, PackedByteArray([0]), "FHMS and then nothing".to_utf8_buffer(), oversized]:
-		ann.rpc_id(1, "_room_message", message)
+		ann.get_viewport().get_node("_FootholdRoom").rpc_id(1, "_room_message", message)
 	await _soon(func(): return server.get_dropped_count() == 5)
 	ann.get_local_player().steer = Vector2.DOWN
 	await _soon(func(): return server.get_player(ann.multiplayer.get_unique_id()).position.z > 1.0)
@@ -230,7 +230,7 @@ func test_mistakes_are_named():
 func test_a_state_too_large_to_send_is_reported_once():
 	server.host(0)
 	await _client()
-	server.get_parent().world.game_state = Crypto.new().generate_random_bytes(40_000)
+	server.get_parent().world.game_state = Crypto.new().generate_random_bytes(300_000)
 	expect_error("a room sends at most")
 	await ticks(30)
 

@@ -31,8 +31,8 @@ mod world;
 
 pub use action::{Action, ActionSet, MAX_ACTIONS, TooManyActions};
 pub use character::{
-    BadUp, Character, CharacterState, Controller, Crossing, LocalState, SavedCharacter, SavedInput, Surroundings,
-    inspect,
+    BadUp, Character, CharacterState, Controller, Crossing, LocalState, Outline, SavedCharacter, SavedInput,
+    Surroundings, inspect,
 };
 pub use deduplicator::{EventDeduplicator, Subject};
 pub use event::Event;
@@ -52,9 +52,9 @@ pub use settings::{
 };
 pub use stepper::{Outcome, StepOptions, Stepper};
 pub use world::{
-    AirTime, Change, EntityId, Gone, MAX_GAME_BYTES, MAX_OBJECTS, MAX_SPAWNED, MAX_STATE_BYTES, PlatformId, Prefab,
-    Roster, SavedPlatform, ScriptedJumpId, ScriptedJumpState, Snapshot, Spawn, SpawnError, StateError, VariablesId,
-    World,
+    AirTime, Change, EntityId, EntityKind, Gone, MAX_GAME_BYTES, MAX_OBJECTS, MAX_SPAWNED, MAX_STATE_BYTES, PlatformId,
+    Prefab, Roster, SavedPlatform, ScriptedJumpId, ScriptedJumpState, Snapshot, Spawn, SpawnError, StateError,
+    VariablesId, World,
 };
 
 /// Times that differ by less than this many seconds are the same: sums of steps are not exact.

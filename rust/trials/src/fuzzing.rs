@@ -7,7 +7,7 @@ use foothold_net::room::{Client, PeerId, Server};
 use foothold_reach::{Followers, Link, Live, Map, Progress, TouchTarget};
 use foothold_sim::glam::{DAffine3, DVec3};
 use foothold_sim::level::Shape;
-use foothold_sim::{Character, SavedCharacter, Snapshot, World};
+use foothold_sim::{Character, Prefab, SavedCharacter, SavedInput, Snapshot, World};
 use xxhash_rust::xxh3::xxh3_64;
 
 use crate::{Game, STEP, course, recording, setup, yard};
@@ -18,10 +18,11 @@ pub const TARGETS: [Target; 4] = [("state", state), ("replay", replay), ("messag
 
 const VERSION_1_BAKE: &[u8] = include_bytes!("../fixtures/version_1.fhreach");
 const PLAYER: PeerId = PeerId(2);
-/// The first byte of each item of the message fuzzer's input says what the rest is, by its remainder.
+/// The first byte of each item of the message fuzzer's input says who the rest is for, by its lowest bit.
 const FOR_SERVER: u8 = 0;
 const FOR_CLIENT: u8 = 1;
-const UPDATE: u8 = 2;
+/// How many items it reads.
+const ITEMS: usize = 16;
 
 thread_local! {
     static BAKE: Arc<Map> = Arc::new(Map::from_bytes(VERSION_1_BAKE).expect("a bake"));
@@ -37,6 +38,11 @@ thread_local! {
         for (peer, feet) in [(PLAYER, course::FERRY), (PeerId(3), course::FERRY.with_z(8.0))] {
             world.insert(peer.character(), Character::at(feet).expect("a place"));
         }
+        world.prefabs.push(Prefab::new(1, |world, spawn| {
+            let mut character = Character::at(spawn.position).unwrap_or_default();
+            character.saved_input = SavedInput::All;
+            world.insert(spawn.id.part(0), character);
+        }));
         world
     };
 }
@@ -122,67 +128,51 @@ pub fn replay(bytes: &[u8]) {
 pub fn message(mut bytes: &[u8]) {
     let (mut server, mut client) = (Server::new(setup(), 0), Client::new(PLAYER, setup(), 0));
     let (mut truth, mut guess) = (ROOM.with(World::clone), ROOM.with(World::clone));
-    for frame in 1..=8 {
+    for _ in 0..ITEMS {
         let Some((&[kind, low, high], rest)) = bytes.split_first_chunk() else { return };
         let item;
         (item, bytes) = rest.split_at(rest.len().min(u16::from_le_bytes([low, high]).into()));
-        if kind % 3 == FOR_SERVER {
+        if kind & 1 == FOR_SERVER {
             server.receive(PLAYER, item).or_else(|_| server.receive(PLAYER, &mended(item))).ok();
             server.take_newcomers().into_iter().for_each(|peer| server.seat(peer));
-            server.tick(&mut truth, STEP).expect("a small state");
+            server.tick(&mut truth);
         } else {
-            let message = if kind % 3 == FOR_CLIENT { mended(item) } else { carrying(&mended(item), frame) };
-            client.receive(&message).ok();
+            client.receive(&mended(item)).ok();
             client.tick(&mut guess);
             client.message();
         }
     }
 }
 
-/// The message whose only part is `update`, compressed as one run of literals.
-fn carrying(update: &[u8], frame: u8) -> Vec<u8> {
-    let mut packed = (update.len() as u32).to_le_bytes().to_vec();
-    packed.push((update.len().min(15) as u8) << 4);
-    if let Some(more) = update.len().checked_sub(15) {
-        packed.extend(std::iter::repeat_n(255, more / 255).chain([(more % 255) as u8]));
-    }
-    packed.extend(update);
-    // The kind, the frame, an empty receipt, part 0 of 1, and the length.
-    let head = [1, frame * 2, 0, 0, 0, 0, 1, packed.len() as u8 | 0x80, (packed.len() >> 7) as u8];
-    mended(&[b"FHMS\x02\x00", &head[..], &packed, &[0; 8]].concat())
-}
-
 fn item(kind: u8, bytes: &[u8]) -> Vec<u8> {
     [&[kind], &(bytes.len() as u16).to_le_bytes()[..], bytes].concat()
 }
 
-/// Real traffic: what a client sent, what its server sent, and the updates inside that.
-fn traffic() -> [Vec<Vec<u8>>; 3] {
+/// Real traffic, as a world fills and empties: what a client sent, and what its server sent.
+fn traffic(variety: usize) -> [Vec<Vec<u8>>; 2] {
     let (mut server, mut client) = (Server::new(setup(), 0), Client::new(PLAYER, setup(), 0));
     let (mut truth, mut guess) = (ROOM.with(World::clone), ROOM.with(World::clone));
-    let [mut asked, mut told, mut updates] = [Vec::new(), Vec::new(), Vec::new()];
+    let [mut asked, mut told] = [Vec::new(), Vec::new()];
+    truth.game_bytes = (0..variety as u64 * 500).map(|index| xxh3_64(&index.to_le_bytes()) as u8).collect();
     for tick in 0..30 {
         guess.character_mut(PLAYER.character()).expect("a player").input.jump = tick % 7 == 0;
+        truth.character_mut(PeerId(3).character()).expect("a player").input.jump = tick % 5 == variety;
+        match truth.roster.spawned.first().map(|spawn| spawn.id) {
+            _ if tick % 8 != variety => {}
+            Some(id) => _ = truth.despawn(id),
+            None => _ = truth.spawn(0, DAffine3::from_translation(DVec3::Y), None),
+        }
         client.tick(&mut guess);
         asked.push(item(FOR_SERVER, &client.message()));
         server.receive(PLAYER, &client.message()).expect("a sound message");
         server.seat(PLAYER);
-        server.tick(&mut truth, STEP).expect("a small state");
+        server.tick(&mut truth);
         for (_, message) in server.take_messages() {
             client.receive(&message).expect("a sound message");
             told.push(item(FOR_CLIENT, &message));
-            updates.push(item(UPDATE, &unpacked(&message)));
         }
     }
-    [asked, told, updates]
-}
-
-/// The update in a message of one part: its size stands five or six bytes before its tag, which is among the first literals.
-fn unpacked(message: &[u8]) -> Vec<u8> {
-    let tag = message.windows(4).position(|window| window == b"FHUP").expect("an update");
-    let unpack = |start: usize| lz4_flex::decompress_size_prepended(&message[start..message.len() - 8]).ok();
-    let is_size = |&start: &usize| message[start + 2..start + 4] == [0, 0];
-    [tag - 5, tag - 6].into_iter().filter(is_size).find_map(unpack).expect("an update")
+    [asked, told]
 }
 
 /// A state with a route under way that has a waypoint ahead.
@@ -224,8 +214,9 @@ pub fn seeds() -> Vec<(String, Vec<u8>)> {
         ("bake/route_2", world.save_state()),
     ];
     seeds.extend(stored.map(|(name, bytes)| (name.to_owned(), bytes)));
-    let traffic = traffic();
-    let runs = traffic.iter().flat_map(|items| items.chunks(4)).enumerate();
-    seeds.extend(runs.map(|(index, items)| (format!("message/{index}"), items.concat())));
+    // A message is a change to earlier ones, so each run starts at the start.
+    let runs =
+        (0..4).flat_map(traffic).flat_map(|items| [2, ITEMS].map(|count| items[..count.min(items.len())].concat()));
+    seeds.extend(runs.enumerate().map(|(index, run)| (format!("message/{index}"), run)));
     seeds
 }

@@ -109,10 +109,23 @@ impl Notices {
             character.take_events().for_each(drop);
         }
         for (id, voice, handle) in strikes {
-            let contact = world
-                .with_context(id, seconds, |context| Some(context.floor_contact()?.to_world(context.frame())))
-                .flatten();
+            let contact = floor_contact(world, id, seconds);
             self.waiting.extend(contact.map(|contact| (voice, Notice::Struck(handle, contact))));
+        }
+    }
+
+    /// Takes an event of a character that another machine steps.
+    fn collect_heard(&mut self, actor: &mut Actor, world: &mut World, id: CharacterId, event: Event, seconds: f64) {
+        let Some(character) = world.character(id) else { return };
+        let mut tell = |notice| self.waiting.push((actor.belongings.voice, notice));
+        match event {
+            Event::MoveStarted(key) => actor.told.change_move(character, Some(key), tell),
+            Event::MoveStopped(_) => actor.told.change_move(character, None, tell),
+            Event::Struck(key) => {
+                let handle = character.moves.get(key).map(|slot| slot.handle);
+                handle.zip(floor_contact(world, id, seconds)).inspect(|it| tell(Notice::Struck(it.0, it.1)));
+            }
+            _ => tell(Notice::Event(event)),
         }
     }
 
@@ -129,5 +142,20 @@ impl Notices {
                 tell(Notice::Pose(character.pose_name().into()));
             }
         }
+    }
+}
+
+fn floor_contact(world: &mut World, id: CharacterId, seconds: f64) -> Option<Contact> {
+    world.with_context(id, seconds, |context| Some(context.floor_contact()?.to_world(context.frame())))?
+}
+
+impl Simulation {
+    /// Has the signal of an event from another machine fire at the end of this tick.
+    pub fn hear(&self, id: CharacterId, event: Event) {
+        let seconds = self.step_seconds();
+        self.with(|parts, world| {
+            let actor = parts.actors.get_mut(id);
+            actor.into_iter().for_each(|actor| parts.notices.collect_heard(actor, world, id, event, seconds));
+        });
     }
 }

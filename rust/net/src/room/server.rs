@@ -1,14 +1,19 @@
 //! The machine that owns the truth.
 
-use std::collections::{BTreeMap, VecDeque};
+use std::collections::BTreeMap;
+
+use foothold_sim::format::DecodeError;
+use foothold_sim::{Action, CharacterId, EntityId, StepInput, StepOptions, Stepper};
 
 use super::allowance::Allowance;
-use super::controls::Controls;
-use super::message::{Message, Receipt};
-use super::update::{self, Hint, MAX_EVENTS, TooLarge, Update};
+use super::catalog::{Catalog, Unsent};
+use super::controls::{Controls, Presses};
+use super::cues::{self, Cue, Timed};
+use super::message::{Inputs, MAX_LEVEL_BYTES, Message, Receipt};
+use super::state::State;
+use super::unnamed::Unnamed;
+use super::view::{Source, View};
 use super::{Dropped, Frame, MAX_LEAD, PATIENCE, PeerId, Refusal, Setup, UPDATE_TICKS};
-use foothold_sim::format::DecodeError;
-use foothold_sim::{Action, CharacterId, Event, StepInput, StepOptions, Stepper, World};
 
 /// A client sends one message a tick.
 const MESSAGES_EACH_TICK: u32 = 2;
@@ -16,18 +21,22 @@ const MESSAGES_EACH_TICK: u32 = 2;
 const MAX_PEERS: usize = 4096;
 /// A player who has not been heard for this many seconds lets go of everything, and is sent nothing.
 const HOLD_SECONDS: f64 = 0.5;
-/// For how many ticks an event is repeated in updates.
-const EVENT_TICKS: i64 = 5 * UPDATE_TICKS;
 
 #[derive(Clone, Debug)]
 struct Peer {
     allowance: Allowance,
     /// It has sent inputs, or an empty greeting, since [`Server::take_newcomers`].
     knocking: bool,
+    /// It has had a seat, or has asked to be told the level, so it is waited for when it is in another.
+    follows: bool,
+    is_elsewhere: bool,
     /// Why it was last refused.
     refusal: Option<Refusal>,
     seat: Option<Seat>,
+    /// When it last started with nothing, by its own count.
+    began: Frame,
     receipt: Receipt,
+    taken: Presses,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -37,6 +46,8 @@ struct Seat {
     current: Controls,
     /// Those that its presses count.
     actions: Vec<Action>,
+    /// None until its first update.
+    view: Option<View>,
 }
 
 /// Steps the world on its clients' inputs. The game adds and removes their characters, under [`PeerId::character`].
@@ -45,61 +56,43 @@ pub struct Server {
     setup: Setup,
     frame: Frame,
     peers: BTreeMap<PeerId, Peer>,
-    events: VecDeque<(Frame, CharacterId, Event)>,
+    catalog: Catalog,
+    /// Those since the last update.
+    cues: Vec<Timed<CharacterId>>,
     outbox: Vec<(PeerId, Vec<u8>)>,
     refusals: Vec<(PeerId, Refusal)>,
+    /// None until the first tick in a level.
+    unnamed: Option<Unnamed>,
 }
 
 impl Server {
     /// It counts ticks from `first_tick`. One that follows another on a connection must not start behind it.
     pub fn new(setup: Setup, first_tick: u32) -> Self {
-        let (peers, events, outbox, refusals) = Default::default();
-        Self { setup, frame: first_tick.into(), peers, events, outbox, refusals }
+        let (peers, catalog, cues, outbox, refusals, unnamed) = Default::default();
+        Self { setup, frame: first_tick.into(), peers, catalog, cues, outbox, refusals, unnamed }
     }
 
     pub fn receive(&mut self, from: PeerId, bytes: &[u8]) -> Result<(), Dropped> {
         if self.peers.len() >= MAX_PEERS && !self.peers.contains_key(&from) {
             return Err(Dropped::TooFrequent);
         }
-        let allowance = Allowance::new(MESSAGES_EACH_TICK);
-        let peer = Peer { allowance, knocking: false, refusal: None, seat: None, receipt: Receipt::default() };
-        let peer = self.peers.entry(from).or_insert(peer);
+        let peer = self.peers.entry(from).or_insert_with(Peer::new);
         peer.allowance.spend()?;
-        let (setup, sent, first, actions, controls) = match Message::from_bytes(bytes) {
-            Ok(Message::Inputs { setup, sent, first, actions, controls }) => (setup, sent, first, actions, controls),
-            Ok(_) => return Err(Dropped::Implausible),
+        match Message::from_bytes(bytes) {
+            Ok(Message::Inputs(inputs)) => {
+                if let Some(refusal) = peer.hear(*inputs, &self.setup, self.frame) {
+                    self.refuse(from, refusal);
+                }
+                Ok(())
+            }
+            Ok(_) => Err(Dropped::Implausible),
             Err(fault) => {
                 if let (Dropped::Decode(DecodeError::OtherVersion(version)), None) = (fault, &peer.seat) {
                     self.refuse(from, Refusal::Format(version));
                 }
-                return Err(fault);
+                Err(fault)
             }
-        };
-        if let Some(refusal) = self.setup.refusal_of(&setup) {
-            peer.seat = None;
-            self.refuse(from, refusal);
-            return Ok(());
         }
-        // A newer message has said all that an older one could.
-        if sent <= peer.receipt.sent {
-            return Ok(());
-        }
-        (peer.receipt.sent, peer.receipt.arrived) = (sent, self.frame);
-        // Presses from before this server's time are not for it, and a client that starts again counts from none.
-        if peer.seat.is_none() || first == 0 {
-            peer.receipt.taken = controls.last().map(|last| last.presses.clone()).unwrap_or_default();
-            peer.seat = peer.seat.as_ref().map(|_| Seat::default());
-        }
-        let Some(seat) = &mut peer.seat else {
-            peer.knocking = true;
-            return Ok(());
-        };
-        seat.actions = actions;
-        seat.waiting.split_off(&first);
-        // What comes too late is for the next step.
-        let frames = (first..=self.frame + MAX_LEAD).map(|frame| frame.max(self.frame + 1));
-        seat.waiting.extend(frames.zip(controls));
-        Ok(())
     }
 
     /// The peers that want a seat. Answer each with [`seat`](Self::seat) or [`refuse`](Self::refuse).
@@ -108,12 +101,20 @@ impl Server {
     }
 
     pub fn seat(&mut self, peer: PeerId) {
-        self.peers.entry(peer).and_modify(|peer| _ = peer.seat.get_or_insert_default());
+        if let Some(peer) = self.peers.get_mut(&peer) {
+            peer.seat.get_or_insert_default();
+            peer.follows = true;
+        }
     }
 
     /// A peer loses its seat by falling silent for [`PATIENCE`], and is a newcomer if it is heard again.
     pub fn is_seated(&self, peer: PeerId) -> bool {
         self.peers.get(&peer).is_some_and(|peer| peer.seat.is_some())
+    }
+
+    /// Whether a peer has no seat only because it has yet to come to this level.
+    pub fn is_awaited(&self, peer: PeerId) -> bool {
+        self.peers.get(&peer).is_some_and(|peer| peer.is_elsewhere)
     }
 
     pub fn refuse(&mut self, id: PeerId, refusal: Refusal) {
@@ -128,9 +129,21 @@ impl Server {
         std::mem::take(&mut self.refusals)
     }
 
-    /// For a game whose level or tick rate has changed. Peers that differ from it lose their seats.
+    /// For a game whose settings have changed. With another level or tick rate, it [starts again](Self::start_again).
     pub fn set_setup(&mut self, setup: Setup) {
-        self.setup = setup;
+        if std::mem::replace(&mut self.setup, setup).terms() != self.setup.terms() {
+            self.start_again();
+        }
+    }
+
+    /// For a game that has loaded a level. Everyone loses their seat, and is a newcomer once they are in that level.
+    pub fn start_again(&mut self) {
+        (self.catalog, self.cues, self.unnamed) = Default::default();
+        for peer in self.peers.values_mut() {
+            peer.is_elsewhere |= peer.seat.take().is_some();
+            // Its last message may have been from this level, so it is told nothing until the next.
+            (peer.knocking, peer.receipt.arrived) = (false, -1);
+        }
     }
 
     /// Forgets the peers that the transport no longer has.
@@ -143,38 +156,120 @@ impl Server {
         std::mem::take(&mut self.outbox)
     }
 
-    /// Takes one step. An error means that the step was taken and that the clients cannot be told of it.
-    pub fn tick(&mut self, stepper: &mut impl Stepper, seconds: f64) -> Result<(), TooLarge> {
-        self.frame += 1;
-        let inputs: Vec<_> = (self.peers.iter_mut())
-            .filter_map(|(id, peer)| Some((id.character(), peer.next_input(self.frame, seconds)?)))
-            .collect();
-        let events = stepper.step_as(&StepOptions::new(seconds, &inputs)).events.into_iter();
-        let told = events.filter(|(_, event)| is_for_clients(event));
-        self.events.extend(told.map(|(id, event)| (self.frame, id, event)));
-        let stale = self.events.partition_point(|event| event.0 + EVENT_TICKS <= self.frame);
-        self.events.drain(..stale.max(self.events.len().saturating_sub(MAX_EVENTS)));
-        if self.frame % UPDATE_TICKS != 0 || inputs.is_empty() {
-            return Ok(());
-        }
+    /// What has been found, since the last call, that clients cannot be told of. None is the game's own bytes.
+    pub fn take_unsent(&mut self) -> Vec<(Option<EntityId>, Unsent)> {
+        let untold =
+            self.catalog.unsent.iter_mut().filter_map(|(key, (why, is_told))| {
+                (!std::mem::replace(is_told, true)).then_some((key.entity(), *why))
+            });
+        untold.collect()
+    }
 
-        // Routes only give inputs, and clients do not step those who follow them.
-        let mut snapshot = stepper.snapshot();
-        snapshot.characters.iter_mut().for_each(|character| character.controller.clear());
-        let events = self.events.iter().copied().collect();
-        let packed = Update { step_seconds: seconds, snapshot, hints: stepper.with_world(hints), events }.pack()?;
-        let listens = |peer: &Peer| peer.seat.is_some() && peer.silence(self.frame, seconds) <= HOLD_SECONDS;
-        for (&id, peer) in self.peers.iter().filter(|(_, peer)| listens(peer)) {
-            self.outbox.extend(update::messages(&packed, self.frame, &peer.receipt).map(|message| (id, message)));
+    /// Takes one step.
+    pub fn tick(&mut self, stepper: &mut impl Stepper) {
+        self.unnamed.get_or_insert_with(|| stepper.with_world(|world| Unnamed::of(world)));
+        self.frame += 1;
+        let (frame, seconds) = (self.frame, self.setup.step_seconds);
+        let inputs: Vec<_> = (self.peers.iter_mut())
+            .filter_map(|(id, peer)| Some((id.character(), peer.next_input(frame, seconds)?)))
+            .collect();
+        stepper.with_world(|world| {
+            StepOptions::new(seconds, &inputs).hand_out_inputs(world);
+            for (id, character) in world.characters().filter(|(_, it)| !it.input.actions.is_empty()) {
+                let presses = character.input.actions.iter().filter(|(.., is_pressed)| *is_pressed);
+                self.cues.extend(presses.map(|(action, ..)| (frame, id, Cue::Pressed(action))));
+            }
+        });
+        let events = stepper.step_as(&StepOptions::new(seconds, &inputs)).events.into_iter();
+        self.cues.extend(events.map(|(id, event)| (frame, id, Cue::Event(event))));
+        if frame % UPDATE_TICKS != 0 {
+            return;
         }
-        Ok(())
+        let level = &self.setup.level[..self.setup.level.floor_char_boundary(MAX_LEVEL_BYTES)];
+        for (&id, peer) in self.peers.iter().filter(|(_, peer)| peer.is_elsewhere && peer.listens(frame, seconds)) {
+            self.outbox.push((id, Message::Elsewhere { frame, sent: peer.receipt.sent, level }.to_bytes()));
+        }
+        self.cues.retain(|_| !inputs.is_empty());
+        let cues = cues::worth_sending(std::mem::take(&mut self.cues));
+        if !inputs.is_empty() {
+            self.update(stepper, &cues, inputs.len());
+        }
+    }
+
+    fn update(&mut self, stepper: &mut impl Stepper, cues: &[Timed<CharacterId>], clients: usize) {
+        let (frame, seconds, mut snapshot) = (self.frame, self.setup.step_seconds, stepper.snapshot());
+        // A route would take the controls from a player.
+        snapshot.characters.iter_mut().filter(|it| PeerId::of(it.id).is_some()).for_each(|it| it.controller.clear());
+        let mut state = State::new(snapshot);
+        let seated = self.peers.iter().filter(|(_, peer)| peer.seat.is_some());
+        state.taken.extend(seated.map(|(id, peer)| (id.character(), peer.taken.clone())));
+        let unnamed = self.unnamed.get_or_insert_default();
+        stepper.with_world(|world| self.catalog.refresh(state, world, unnamed, frame, frame as f64 * seconds));
+
+        let source = Source { catalog: &self.catalog, cues, setup: &self.setup, budget: self.setup.budget(clients) };
+        let mut faults = BTreeMap::new();
+        for (&id, peer) in &mut self.peers {
+            let listens = peer.listens(frame, seconds);
+            let Some(seat) = &mut peer.seat else { continue };
+            let view = seat.view.get_or_insert_with(|| View::new(id.character(), source.catalog));
+            view.note_changes(source.catalog);
+            if listens {
+                self.outbox.extend(view.update(&source, peer.receipt, &mut faults).into_iter().map(|it| (id, it)));
+            }
+        }
+        faults.into_iter().for_each(|(key, why)| _ = self.catalog.unsent.entry(key).or_insert((why, false)));
     }
 }
 
 impl Peer {
+    fn new() -> Self {
+        let (knocking, follows, is_elsewhere, refusal, seat, began, receipt, taken) = Default::default();
+        let allowance = Allowance::new(MESSAGES_EACH_TICK);
+        Self { allowance, knocking, follows, is_elsewhere, refusal, seat, began, receipt, taken }
+    }
+
+    /// Takes a message that arrives at `frame`. Returns why it is refused, if it is.
+    fn hear(&mut self, inputs: Inputs, setup: &Setup, frame: Frame) -> Option<Refusal> {
+        let Inputs { terms, follows, began, sent, first, actions, controls, ack, report } = inputs;
+        let view = self.seat.as_mut().and_then(|seat| seat.view.as_mut()).filter(|_| began == self.began);
+        if let Some((view, ack)) = view.zip(ack).filter(|(view, ack)| view.since == ack.since) {
+            view.acknowledge(&ack);
+            report.into_iter().for_each(|report| view.add_report(report, frame));
+        }
+        // A newer message has all the inputs that an older one could.
+        if sent <= self.receipt.sent {
+            return None;
+        }
+        let refusal = setup.terms().refusal_of(&terms);
+        self.receipt = Receipt { sent, arrived: frame };
+        self.is_elsewhere = refusal == Some(Refusal::Level) && (self.follows || follows);
+        if refusal.is_some() {
+            (self.seat, self.knocking) = (None, false);
+            return refusal.filter(|_| !self.is_elsewhere);
+        }
+        // Presses from before this seat's time are not for it.
+        if std::mem::replace(&mut self.began, began) != began || self.seat.is_none() {
+            self.taken = controls.last().map(|last| last.presses.clone()).unwrap_or_default();
+            self.seat = self.seat.as_ref().map(|_| Seat::default());
+        }
+        let Some(seat) = &mut self.seat else {
+            self.knocking = true;
+            return None;
+        };
+        seat.actions = actions;
+        seat.waiting.split_off(&first);
+        // What comes too late is for the next step.
+        seat.waiting.extend((first..=frame + MAX_LEAD).map(|at| at.max(frame + 1)).zip(controls));
+        None
+    }
+
     /// The seconds since it was heard.
     fn silence(&self, frame: Frame, step_seconds: f64) -> f64 {
         (frame - self.receipt.arrived) as f64 * step_seconds
+    }
+
+    fn listens(&self, frame: Frame, step_seconds: f64) -> bool {
+        self.receipt.arrived >= 0 && self.silence(frame, step_seconds) <= HOLD_SECONDS
     }
 
     fn next_input(&mut self, frame: Frame, seconds: f64) -> Option<StepInput> {
@@ -187,19 +282,6 @@ impl Peer {
             None if silence > HOLD_SECONDS => seat.current.held = StepInput::default(),
             None => {}
         }
-        Some(seat.current.take(&seat.actions, &mut self.receipt.taken))
+        Some(seat.current.take(&seat.actions, &mut self.taken))
     }
-}
-
-/// Clients see poses and moves in the state, and a body means nothing on another machine.
-fn is_for_clients(event: &Event) -> bool {
-    use Event::*;
-    !matches!(event, PoseChanged(_) | MoveStarted(_) | MoveStopped(_) | Bumped(_) | Shoved { .. })
-}
-
-fn hints(world: &mut World) -> Vec<Hint> {
-    let platforms: BTreeMap<_, _> = world.platforms().map(|(id, body, ..)| (body, id)).collect();
-    let teleports: Vec<_> = world.characters().map(|(id, character)| (id, character.teleport_count())).collect();
-    let mut rides = |id| platforms.get(&world.floor_body(id)?).copied();
-    teleports.into_iter().map(|(id, teleports)| Hint { teleports, rides: rides(id) }).collect()
 }

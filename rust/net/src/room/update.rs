@@ -1,114 +1,140 @@
-//! The server's word on one tick: compressed, cut into messages, and put together again.
+//! The parts of an update's packet: a header, pieces of the [stream](super::stream), things, and denials.
 
-use std::collections::BTreeMap;
+use std::sync::Arc;
 
-use serde::{Deserialize, Serialize};
+use foothold_sim::format::{decode, encode};
 
-use super::message::{Message, PART_BYTES, Part, Receipt, is_frame};
-use super::{Dropped, Frame, MAX_PLAYERS, PeerId};
-use foothold_sim::format::{Envelope, encode};
-use foothold_sim::{CharacterId, Event, PlatformId, SavedCharacter, Snapshot};
+use super::bits::{Reader, Writer};
+use super::message::{Receipt, is_frame};
+use super::outline::Numbers;
+use super::state::Key;
+use super::{Dropped, Frame, UPDATE_TICKS, patch, require};
 
-/// The largest update before compression, in bytes.
-pub const MAX_UPDATE_BYTES: usize = 256 << 10;
-/// The same after it. With the largest receipt, this still fits the parts.
-const MAX_PACKED_BYTES: usize = 35_200;
-pub(super) const MAX_EVENTS: usize = 256;
-/// How many updates may be waiting for a missing part.
-const MAX_UNFINISHED: usize = 4;
-const UPDATE: Envelope = Envelope { name: "update", tag: *b"FHUP", max_bytes: MAX_UPDATE_BYTES };
+/// The most packets in one client's update.
+pub(super) const MAX_PACKETS: usize = 4;
+/// The most times that a thing is sent as a change to one value, and so the most values that a client keeps of it.
+pub(super) const MAX_VERSIONS: usize = 32;
 
-/// The state is too large to send.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-#[error(
-    "the state takes {size} bytes, {packed} compressed, and a room sends at most {MAX_UPDATE_BYTES}, {MAX_PACKED_BYTES} compressed"
-)]
-pub struct TooLarge {
-    size: usize,
-    packed: usize,
+/// The server's short name for a thing. They count up, and none is used twice.
+pub(super) type Number = u32;
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Header {
+    pub frame: Frame,
+    /// When the server began with this client, and how many packets it has sent since.
+    pub since: Frame,
+    pub packet: u64,
+    pub receipt: Receipt,
+    /// The client has acknowledged all that the world held then.
+    pub is_whole: bool,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub(super) struct Update {
-    pub step_seconds: f64,
-    pub snapshot: Snapshot,
-    /// One for each of the snapshot's characters.
-    pub hints: Vec<Hint>,
-    /// Those of the last few updates, since some will be lost.
-    pub events: Vec<(Frame, CharacterId, Event)>,
-}
-
-/// What drawing a character needs that its state does not say.
-#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
-pub(super) struct Hint {
-    pub teleports: u32,
-    pub rides: Option<PlatformId>,
-}
-
-impl Update {
-    pub fn pack(&self) -> Result<Vec<u8>, TooLarge> {
-        let bytes = UPDATE.seal(self, self.snapshot.size_hint() + 256);
-        let packed = lz4_flex::block::compress_prepend_size(&bytes);
-        let too_large = TooLarge { size: bytes.len(), packed: packed.len() };
-        (bytes.len() <= MAX_UPDATE_BYTES && packed.len() <= MAX_PACKED_BYTES).then_some(packed).ok_or(too_large)
+impl Header {
+    pub fn write(&self, out: &mut Writer) {
+        out.unsigned((self.frame / UPDATE_TICKS) as u64, 16);
+        out.unsigned(((self.frame - self.since) / UPDATE_TICKS) as u64, 14);
+        out.unsigned(self.packet, 14);
+        out.unsigned(self.receipt.sent as u64, 18);
+        out.unsigned((self.frame - self.receipt.arrived) as u64, 1);
+        out.flag(self.is_whole);
     }
 
-    fn unpack(packed: &[u8]) -> Result<Self, Dropped> {
-        let sized = lz4_flex::block::uncompressed_size(packed).ok().filter(|(size, _)| *size <= MAX_UPDATE_BYTES);
-        let bytes = sized.and_then(|(size, rest)| lz4_flex::block::decompress(rest, size).ok());
-        let update: Self = UPDATE.open(&bytes.ok_or(Dropped::Implausible)?)?.decode()?;
-        let is_plausible = update.snapshot.is_plausible()
-            && (1e-4..=1.0).contains(&update.step_seconds)
-            && update.hints.len() == update.snapshot.characters.len()
-            && update.players().count() <= MAX_PLAYERS
-            && update.events.len() <= MAX_EVENTS
-            && update.events.iter().all(|event| is_frame(event.0));
-        is_plausible.then_some(update).ok_or(Dropped::Implausible)
-    }
-
-    pub fn players(&self) -> impl Iterator<Item = PeerId> {
-        self.snapshot.characters.iter().filter_map(|character| PeerId::of(character.id))
-    }
-
-    pub fn character(&self, id: CharacterId) -> Option<(&SavedCharacter, Hint)> {
-        let index = super::prediction::character_index(&self.snapshot, id)?;
-        Some((&self.snapshot.characters[index], self.hints[index]))
+    pub fn read(input: &mut Reader) -> Result<Self, Dropped> {
+        let frame = input.unsigned::<Frame>(16)?.saturating_mul(UPDATE_TICKS);
+        let since = frame - input.unsigned::<Frame>(14)?.saturating_mul(UPDATE_TICKS);
+        let (packet, sent) = (input.unsigned(14)?, input.unsigned(18)?);
+        let receipt = Receipt { sent, arrived: frame - input.unsigned::<Frame>(1)? };
+        require([frame, since, sent, receipt.arrived].into_iter().all(is_frame))?;
+        Ok(Self { frame, since, packet, receipt, is_whole: input.flag()? })
     }
 }
 
-/// The messages that carry a packed update to one client.
-pub(super) fn messages(packed: &[u8], frame: Frame, receipt: &Receipt) -> impl Iterator<Item = Vec<u8>> {
-    let size = PART_BYTES - encode(&receipt.taken).len();
-    let (count, parts) = (packed.len().div_ceil(size) as u8, packed.chunks(size).zip(0..));
-    parts.map(move |(bytes, index)| {
-        Message::Part(Part { frame, receipt: receipt.clone(), index, count, bytes }).to_bytes()
-    })
+/// A thing at one frame. Only a puppet has numbers.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(super) struct Value {
+    pub numbers: Option<Box<Numbers>>,
+    pub bytes: Vec<u8>,
 }
 
-#[derive(Clone, Debug, Default)]
-pub(super) struct Assembly {
-    unfinished: BTreeMap<Frame, BTreeMap<u8, Vec<u8>>>,
-    finished: Option<Frame>,
+/// A value that both ends have, and its frame.
+pub(super) type Baseline = (Frame, Arc<Value>);
+
+/// What a packet says of one thing.
+pub(super) enum Entry {
+    Changed(Key, Arc<Value>, Option<Frame>),
+    Removed,
 }
 
-impl Assembly {
-    /// Returns the update that `part` completes, if that is the newest so far.
-    pub fn add(&mut self, part: &Part) -> Result<Option<Update>, Dropped> {
-        if Some(part.frame) <= self.finished {
-            return Ok(None);
-        }
-        let parts = self.unfinished.entry(part.frame).or_default();
-        parts.insert(part.index, part.bytes.to_vec());
-        if parts.len() < part.count.into() {
-            if self.unfinished.len() > MAX_UNFINISHED {
-                self.unfinished.pop_first();
+/// What both ends know as an entry is written and read.
+#[derive(Clone, Copy)]
+pub(super) struct Moment {
+    pub frame: Frame,
+    /// Ticks a second.
+    pub rate: i64,
+}
+
+pub(super) fn write_key(out: &mut Writer, key: Key) {
+    out.bytes(&encode(&key));
+}
+
+pub(super) fn read_key(input: &mut Reader) -> Result<Key, Dropped> {
+    Ok(decode(&input.bytes()?)?)
+}
+
+impl Entry {
+    pub fn write_removal(out: &mut Writer) {
+        out.flag(false);
+        out.flag(false);
+    }
+
+    pub fn write(out: &mut Writer, now: Moment, key: Key, value: &Value, baseline: Option<&Baseline>) {
+        out.flag(baseline.is_some());
+        match baseline {
+            Some((then, _)) => out.unsigned(((now.frame - then) / UPDATE_TICKS - 1) as u64, 2),
+            None => {
+                out.flag(true);
+                write_key(out, key);
             }
-            return Ok(None);
         }
-        let packed: Vec<u8> = std::mem::take(parts).into_values().flatten().collect();
-        self.unfinished.remove(&part.frame);
-        let update = Update::unpack(&packed)?;
-        self.finished = Some(part.frame);
-        Ok(Some(update))
+        let (ticks, old) = baseline.map_or((0, None), |(then, old)| (now.frame - then, Some(&**old)));
+        if let Some(numbers) = &value.numbers {
+            numbers.write(out, old.and_then(|old| old.numbers.as_deref()), ticks, now.rate);
+        }
+        patch::write(out, old.map_or(&[], |old| &old.bytes), &value.bytes);
     }
+
+    /// `known` finds the thing, and its value at a frame.
+    pub fn read<'a>(
+        input: &mut Reader,
+        now: Moment,
+        known: impl FnOnce(Frame) -> Option<(Key, &'a Value)>,
+    ) -> Result<Self, Dropped> {
+        let (key, then, old) = if input.flag()? {
+            let then = now.frame - (Frame::from(input.unsigned::<u32>(2)?) + 1) * UPDATE_TICKS;
+            known(then).map(|(key, old)| (key, Some(then), Some(old))).ok_or(Dropped::Implausible)?
+        } else if input.flag()? {
+            (read_key(input)?, None, None)
+        } else {
+            return Ok(Self::Removed);
+        };
+        let (ticks, old_numbers) = (then.map_or(0, |then| now.frame - then), old.and_then(|it| it.numbers.as_deref()));
+        let numbers = matches!(key, Key::Puppet(_)).then(|| Numbers::read(input, old_numbers, ticks, now.rate));
+        let numbers = numbers.transpose()?.map(Box::new);
+        let bytes = patch::read(input, old.map_or(&[], |old| &old.bytes))?;
+        Ok(Self::Changed(key, Arc::new(Value { numbers, bytes }), then))
+    }
+}
+
+/// Writes a count, and then each item.
+pub(super) fn write_list<Item>(out: &mut Writer, items: &[Item], mut write: impl FnMut(&mut Writer, &Item)) {
+    out.unsigned(items.len() as u64, 0);
+    items.iter().for_each(|item| write(out, item));
+}
+
+/// Every item takes at least a bit, so a false count soon runs out of input.
+pub(super) fn read_list<Item>(
+    input: &mut Reader,
+    mut read: impl FnMut(&mut Reader) -> Result<Item, Dropped>,
+) -> Result<Vec<Item>, Dropped> {
+    (0..input.unsigned::<u32>(0)?).map(|_| read(input)).collect()
 }

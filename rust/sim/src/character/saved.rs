@@ -86,7 +86,8 @@ impl SavedCharacter {
         crate::format::hash(&(&self.state, self.size, &self.moves, &self.variables))
     }
 
-    pub(crate) fn is_plausible(&self) -> bool {
+    /// Whether steps could have made it.
+    pub fn is_plausible(&self) -> bool {
         let fits = |[radius, height]: [f64; 2]| {
             CapsuleSettings { radius, height, ..Default::default() }.limit(&Default::default()).is_ok()
         };

@@ -1,6 +1,7 @@
 //! A level and the characters in it, stepped together.
 
 mod entity;
+mod kinds;
 mod numbering;
 mod overlap;
 mod platforms;
@@ -14,6 +15,7 @@ mod step;
 use serde::{Deserialize, Serialize};
 
 pub use entity::EntityId;
+pub use kinds::EntityKind;
 pub(crate) use platforms::Platforms;
 pub use platforms::{PlatformId, SavedPlatform};
 pub use prefab::Prefab;

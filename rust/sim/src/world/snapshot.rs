@@ -82,6 +82,7 @@ macro_rules! each_kind {
         $each!(variables, variables);
     };
 }
+pub(super) use each_kind;
 
 impl Snapshot {
     /// Leaves in its lists only the entities that `keep` accepts.

@@ -6,7 +6,7 @@ use foothold_net::room::{Client, MAX_MESSAGE_BYTES, PeerId, Server};
 use foothold_sim::glam::DVec3;
 use foothold_sim::{CapsuleSettings, Character, CharacterId, Event, Outcome, StepInput, StepOptions, Stepper, World};
 use foothold_trials::wall_grab::WallGrab;
-use foothold_trials::{STEP, course, setup};
+use foothold_trials::{course, setup};
 
 #[derive(Clone, Copy, Debug)]
 pub struct Weather {
@@ -123,7 +123,7 @@ impl Network {
             self.server.seat(peer);
             self.host.world.insert(peer.character(), player(self.guests[&peer].start, self.solid));
         }
-        self.server.tick(&mut self.host, STEP).unwrap();
+        self.server.tick(&mut self.host);
         let mut sent: Vec<_> = self.server.take_messages().into_iter().map(|(to, bytes)| (to, false, bytes)).collect();
 
         for (&peer, Guest { client, machine, .. }) in &mut self.guests {
@@ -155,7 +155,7 @@ impl Network {
                 let (seen, truth) = (guest.machine.feet(other), self.host.feet(other));
                 assert!(seen.distance(truth) < 1e-9, "{peer:?} has {other:?} at {seen}, and the server at {truth}");
             }
-            assert_eq!(guest.client.glide(), DVec3::ZERO);
+            assert!(guest.client.glides().is_empty());
         }
     }
 }

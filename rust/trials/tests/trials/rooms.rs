@@ -1,4 +1,6 @@
-use foothold_net::room::{Client, Dropped, MAX_LEAD, MAX_MESSAGE_BYTES, MAX_PLAYERS, PeerId, Server, Setup};
+use foothold_net::room::{
+    Client, Dropped, MAX_LEAD, MAX_MESSAGE_BYTES, MAX_PLAYERS, MAX_THING_BYTES, PeerId, Server, Setup, Unsent,
+};
 use foothold_sim::format::DecodeError;
 use foothold_sim::glam::{DVec2, DVec3, dvec3};
 use foothold_sim::{PlatformId, StepInput};
@@ -42,8 +44,7 @@ fn a_press_jumps_at_once_and_once_on_every_machine() {
         *network.input(ANN) = StepInput::default();
         network.run(200);
         assert_eq!([&network.host, network.machine(ANN)].map(|it| it.jumps(ANN)), [12; 2], "{weather:?}, seed {seed}");
-        // Another's events are repeated five times, and no more.
-        assert!((if weather.loss < 0.1 { 12 } else { 10 }..=12).contains(&network.machine(BOB).jumps(ANN)));
+        assert_eq!(network.machine(BOB).jumps(ANN), 12, "{weather:?}, seed {seed}");
         assert_eq!(network.host.jumps(BOB), 0);
         network.assert_all_agree();
     }
@@ -88,7 +89,7 @@ fn the_server_owns_the_truth_and_a_correction_glides() {
     let mut drawn = DVec3::X;
     for _ in 0..120 {
         network.tick();
-        let now = network.machine(ANN).feet(ANN) + network.guests[&ANN].client.glide();
+        let now = network.machine(ANN).feet(ANN) + network.guests[&ANN].client.glides().values().sum::<DVec3>();
         assert!(std::mem::replace(&mut drawn, now).distance(now) < 0.25);
     }
     assert!(network.host.feet(ANN).x == 0.0 && network.host.feet(BOB).x == 0.0);
@@ -218,7 +219,13 @@ fn a_full_room_fits_its_messages_and_a_larger_state_is_reported() {
     network.run(90);
     network.assert_all_agree();
     network.host.world.game_bytes = (0..40_000).map(|_| network.rng.u8(..)).collect();
-    assert!((0..3).any(|_| network.server.tick(&mut network.host, STEP).is_err()));
+    network.guests.retain(|&peer, _| peer == ANN);
+    (3..MAX_PLAYERS as u32 + 2).for_each(|peer| network.leave(PeerId(peer)));
+    network.run(200);
+    assert_eq!(network.machine(ANN).world.game_bytes, network.host.world.game_bytes);
+    network.host.world.game_bytes = vec![1; MAX_THING_BYTES + 1];
+    network.run(90);
+    assert!(matches!(network.server.take_unsent()[..], [(None, Unsent::TooLarge(_))]));
 }
 
 #[test]
@@ -235,7 +242,7 @@ fn malformed_oversized_and_too_frequent_messages_are_dropped() {
     let heard = (0..1000).filter(|_| network.server.receive(ANN, &message).is_ok()).count();
     assert!((30..=64).contains(&heard), "{heard} were heard");
     network.input(BOB).jump = true;
-    network.server.tick(&mut network.host, STEP).unwrap();
+    network.server.tick(&mut network.host);
     network.run(120);
     assert_eq!(network.host.jumps(BOB), 1, "a flood from one peer silences no other");
 }

@@ -1,73 +1,36 @@
-//! The connection: one unreliable remote call, on whatever peer the MultiplayerAPI has.
+//! The connection, on whatever peer the MultiplayerAPI has.
 
-use foothold_net::room::{MAX_PLAYERS, PeerId};
-use godot::classes::enet_packet_peer::PeerState;
-use godot::classes::multiplayer_api::RpcMode;
-use godot::classes::multiplayer_peer::{ConnectionStatus, TransferMode};
-use godot::classes::{
-    ENetMultiplayerPeer, ENetPacketPeer, MultiplayerApi, MultiplayerPeer, OfflineMultiplayerPeer, SceneMultiplayer,
-};
-use godot::global::Error;
+use foothold_net::room::PeerId;
+use godot::classes::multiplayer_peer::ConnectionStatus;
+use godot::classes::{MultiplayerApi, MultiplayerPeer, OfflineMultiplayerPeer};
 use godot::prelude::*;
 
+use super::transport::{self, Fault, Request};
+
 pub const SERVER: PeerId = PeerId(1);
-const METHOD: &str = "_room_message";
+/// A property of `SceneMultiplayer`. Another MultiplayerAPI reads it as null.
+const RELAY: &str = "server_relay";
 
-type Opened = Result<Gd<MultiplayerPeer>, (Error, String)>;
-
-pub fn accept_messages(room: &mut Gd<Node>) {
-    let config = vdict! { "rpc_mode" => RpcMode::ANY_PEER.ord(), "transfer_mode" => TransferMode::UNRELIABLE.ord() };
-    room.rpc_config(METHOD, &config.to_variant());
-}
-
-pub fn listen(address: &GString, port: i32) -> Opened {
-    // Godot would listen on every address if it could not read this one.
-    if *address != "*" && address.to_string().parse::<std::net::IpAddr>().is_err() {
-        return Err((
-            Error::ERR_INVALID_PARAMETER,
-            format!("bind_address must be an IP address or *, not \"{address}\""),
-        ));
-    }
-    let mut peer = ENetMultiplayerPeer::new_gd();
-    peer.set_bind_ip(address);
-    // There are spare connections, on which to say that the room is full.
-    let error = peer.create_server_ex(port).max_clients(2 * MAX_PLAYERS as i32).done();
-    opened(peer, error, format!("cannot serve on {address}, port {port}; it may be in use"))
-}
-
-pub fn dial(address: &GString, port: i32) -> Opened {
-    let mut peer = ENetMultiplayerPeer::new_gd();
-    let error = peer.create_client(address, port);
-    opened(peer, error, format!("cannot connect to {address}, port {port}"))
-}
-
-fn opened(peer: Gd<ENetMultiplayerPeer>, error: Error, why: String) -> Opened {
-    if error == Error::OK { Ok(peer.upcast()) } else { Err((error, why)) }
-}
-
+#[derive(Clone)]
 pub struct Link {
     pub is_server: bool,
-    /// The room made the peer, so it closes it and minds who stays on it.
-    pub is_own: bool,
-    room: Gd<Node>,
+    /// What a room made the peer for. It then closes it, and minds who stays on it.
+    pub request: Option<Request>,
     api: Gd<MultiplayerApi>,
     peer: Gd<MultiplayerPeer>,
+    port: Option<i32>,
     /// Whether the game had clients' calls to each other relayed.
     relayed: Option<bool>,
 }
 
 impl Link {
-    /// Gives `peer` to the MultiplayerAPI of `room`, which is in the tree.
-    pub fn own(room: &Gd<Node>, peer: Gd<MultiplayerPeer>) -> Self {
-        let mut api = room.get_multiplayer().expect("it is in the tree");
+    /// Makes a peer, and gives it to the MultiplayerAPI of `room`, which is in the tree.
+    pub fn open(room: &Gd<Node>, request: Request) -> Result<Self, Fault> {
+        let ((peer, port), mut api) = (request.open()?, room.get_multiplayer().expect("it is in the tree"));
         // With a relay, one client could flood the others through the server.
-        let relayed = api.clone().try_cast::<SceneMultiplayer>().ok().map(|mut api| {
-            let relayed = api.is_server_relay_enabled();
-            api.set_server_relay_enabled(false);
-            relayed
-        });
+        let relayed = api.get(RELAY).try_to().ok().inspect(|_| api.set(RELAY, &false.to_variant()));
         api.set_multiplayer_peer(&peer);
-        Self { is_server: api.is_server(), is_own: true, room: room.clone(), api, peer, relayed }
+        Ok(Self { is_server: request.serves, request: Some(request), api, peer, port, relayed })
     }
 
     /// The peer that the game has set, if it is connected.
@@ -75,7 +38,7 @@ impl Link {
         let api = room.get_multiplayer()?;
         let peer = api.get_multiplayer_peer()?.try_cast::<OfflineMultiplayerPeer>().err()?;
         let peer = Some(peer).filter(|peer| peer.get_connection_status() == ConnectionStatus::CONNECTED)?;
-        Some(Self { is_server: api.is_server(), is_own: false, room: room.clone(), api, peer, relayed: None })
+        Some(Self { is_server: api.is_server(), request: None, api, peer, port: None, relayed: None })
     }
 
     pub fn id(&self) -> InstanceId {
@@ -107,22 +70,16 @@ impl Link {
     }
 
     pub fn port(&self) -> Option<i32> {
-        Some(self.enet().filter(|_| self.is_server && self.is_alive())?.get_host()?.get_local_port())
+        (self.is_server && self.is_alive()).then(|| transport::enet_port(&self.peer).or(self.port))?
     }
 
     /// `to` is one of [`peers`](Self::peers).
-    pub fn send(&self, to: PeerId, bytes: &[u8]) {
-        // ENet lists a peer until its goodbye has been answered, and logs an error for anything sent to it meanwhile.
-        if self.enet_peer(to).is_none_or(|peer| peer.get_state() == PeerState::CONNECTED) {
-            self.room.clone().rpc_id(to.0.into(), METHOD, &[PackedByteArray::from(bytes).to_variant()]);
-        }
+    pub fn can_reach(&self, to: PeerId) -> bool {
+        !transport::is_leaving(&self.peer, to)
     }
 
-    /// ENet throws unreliable packets away whenever the delay varies. The room's rate is fixed and low already.
     pub fn stop_throttling(&self, peer: PeerId) {
-        if let Some(mut peer) = self.enet_peer(peer) {
-            peer.throttle_configure(5000, ENetPacketPeer::PACKET_THROTTLE_SCALE, 0);
-        }
+        transport::stop_throttling(&self.peer, peer);
     }
 
     pub fn turn_away(&self, peer: PeerId) {
@@ -134,16 +91,11 @@ impl Link {
         if self.is_current() {
             self.api.clone().set_multiplayer_peer(&OfflineMultiplayerPeer::new_gd());
         }
-        if let (Ok(mut api), Some(relayed)) = (self.api.clone().try_cast::<SceneMultiplayer>(), self.relayed) {
-            api.set_server_relay_enabled(relayed);
-        }
+        self.relayed.inspect(|relayed| self.api.clone().set(RELAY, &relayed.to_variant()));
     }
 
-    fn enet(&self) -> Option<Gd<ENetMultiplayerPeer>> {
-        self.peer.clone().try_cast().ok()
-    }
-
-    fn enet_peer(&self, peer: PeerId) -> Option<Gd<ENetPacketPeer>> {
-        self.enet()?.get_peer(peer.0 as i32)
+    /// Hangs up, unless the peer is the game's own. That stays connected for its other uses.
+    pub fn release(&self) {
+        self.request.as_ref().inspect(|_| self.hang_up());
     }
 }

@@ -1,14 +1,18 @@
 //! `PlatformerRoom`: several machines in one world, over Godot's MultiplayerAPI.
 
+mod faults;
+mod hub;
 mod link;
+mod opening;
 mod seats;
 mod session;
+mod transport;
 
 use std::rc::Rc;
 
-use foothold_net::room::{MAX_MESSAGE_BYTES, MAX_PLAYERS, PeerId};
+use foothold_net::room::{MAX_PLAYERS, PeerId, Setup};
+use godot::classes::Engine;
 use godot::classes::notify::Node3DNotification;
-use godot::classes::{Engine, MultiplayerPeer};
 use godot::global::Error;
 use godot::prelude::*;
 
@@ -16,19 +20,19 @@ use crate::bindings::checked;
 use crate::bindings::node_class::node_class;
 use crate::bindings::threads::MainThread;
 use crate::nodes::character::PlatformerCharacter;
-use crate::runtime::Simulation;
-use link::Link;
+use hub::FootholdRoomHub;
 use session::Session;
+use transport::Transport;
 
 const NEEDS_SCENE: &str = "Set player_scene to a scene whose root is a PlatformerCharacter.";
 
 node_class! {
     /// Lets several machines play in one level, each with a character of its own.
     ///
-    /// The server owns the truth. A client predicts its own character, so its controls act at once, and draws the
-    /// others smoothly. Call [method host] or [method join], or give [member Node.multiplayer] any peer yourself. The
-    /// room must have the same node path, in the same level, on every machine. While it is open it takes every step of
-    /// its world, whatever the pause and the time scale.
+    /// The server owns the truth. A client predicts its own character and the game's rules, so its controls act at once,
+    /// and draws the other players smoothly. Call [method host] or [method join], or give [member Node.multiplayer] any
+    /// peer yourself. While it is open it takes every step of its world, whatever the pause and the time scale. When the
+    /// level changes, the next level's room takes over the connection.
     PlatformerRoom: Node3D {
         scene: Option<Gd<PackedScene>>,
         level: GString,
@@ -36,7 +40,12 @@ node_class! {
         seat_count: i64,
         #[init(val = true)]
         seats_host: bool,
+        transport_index: i64,
+        #[init(val = Setup::NEAR_DISTANCE)]
+        near: f64,
+        upload: f64,
         session: MainThread<Rc<Session>>,
+        hub: MainThread<Gd<FootholdRoomHub>>,
         /// The game's peer that it last opened on, or could not.
         tried: Option<InstanceId>,
         on_physics_frame: Option<Callable>,
@@ -51,6 +60,14 @@ node_class! {
         /// round the room; set it where a server and its clients load the same level from different scenes.
         #[export]
         level_name: GString = level;
+        /// What [method host] and [method join] use. Auto is ENet, or WebSocket where there is none, as in a browser.
+        /// A server that browsers are to join needs WebSocket, and so do its other clients.
+        #[export(enum = (Auto, Enet, WebSocket))]
+        transport: i64 = transport_index, then limit_transport;
+        /// Within this many metres of a player, things are kept up to date with every update. Further off it is done less
+        /// often, by the square of the distance. A value larger than the level turns that off.
+        #[export(range = (1.0, 200.0, 1.0, or_greater, suffix = "m"))]
+        near_distance: f64 = near, 1.0, 1e9;
         /// The most players, the host's own included. Any more are told that the room is full.
         #[export_group(name = "Server")]
         #[export(range = (1.0, 64.0, 1.0, suffix = "players"))]
@@ -58,6 +75,10 @@ node_class! {
         /// On, the server has a player of its own. Turn it off, before hosting, for a dedicated server.
         #[export]
         host_plays: bool = seats_host;
+        /// The megabits a second that the server shares among its clients, once they have joined. What is nearest goes
+        /// first. 0 suits it to their number.
+        #[export(range = (0.0, 100.0, 0.1, or_greater, suffix = "Mbit/s"))]
+        max_upload: f64 = upload, 0.0, 1e6;
     }
     api {
         /// A player's character has been added. On the server it has not stepped yet, so it may be put elsewhere.
@@ -69,26 +90,32 @@ node_class! {
         /// On the server: a peer was turned away, because the room is full or its version, level or tick rate differs.
         #[signal]
         fn peer_refused(peer_id: i64, reason: GString);
+        /// On a client: the server is in another level, with this [member level_name] or scene path. Load that level within
+        /// a minute. A client that has this connected may join from any level.
+        #[signal]
+        fn level_changed(level_name: GString);
         /// The room could not connect, was refused, or lost its server. [method leave] does not fire it.
         #[signal]
         fn closed(reason: GString);
 
-        /// Serves over ENet on UDP `port`; 0 picks a free one. Only this machine can join unless `bind_address` is
+        /// Serves on `port`; 0 picks a free one. Only this machine can join unless `bind_address` is
         /// another of its addresses, or `"*"` for all of them.
         #[func(gd_self)]
         fn host(this: Gd<Self>, #[opt(default = 7777)] port: i32, #[opt(default = "127.0.0.1")] bind_address: GString) -> Error {
-            Self::open_on(this, || link::listen(&bind_address, port))
+            Self::open_as_asked(this, true, &bind_address, port)
         }
 
-        /// Connects to a server over ENet. [signal player_joined] or [signal closed] follows within ten seconds.
+        /// Connects to a server, by its address or a `ws://` or `wss://` URL.
+        /// [signal player_joined] or [signal closed] follows within ten seconds.
         #[func(gd_self)]
         fn join(this: Gd<Self>, #[opt(default = "127.0.0.1")] address: GString, #[opt(default = 7777)] port: i32) -> Error {
-            Self::open_on(this, || link::dial(&address, port))
+            Self::open_as_asked(this, false, &address, port)
         }
 
         /// Closes the connection and removes every player. The world then steps as usual again.
         #[func(gd_self)]
         fn leave(mut this: Gd<Self>) {
+            Self::take_over(this.clone());
             let session = this.bind_mut().session.take();
             if let Some(session) = session {
                 session.link.hang_up();
@@ -108,7 +135,7 @@ node_class! {
             self.session.as_ref().is_some_and(|session| session.link.is_server)
         }
 
-        /// The UDP port that it serves on; 0 unless it is an ENet server.
+        /// The port that it serves on; 0 on a client, or on a peer of the game's own that is not ENet.
         #[func]
         fn get_port(&self) -> i32 {
             self.session.as_ref().and_then(|session| session.link.port()).unwrap_or(0)
@@ -156,15 +183,6 @@ node_class! {
         fn get_dropped_count(&self) -> i64 {
             self.session.as_ref().map_or(0, |session| session.tally.get().dropped)
         }
-
-        /// What rooms call on each other. Games have no use for it.
-        #[func]
-        fn _room_message(&self, message: Variant) {
-            if let Some(session) = &*self.session {
-                let bytes = message.try_to::<PackedByteArray>().ok().filter(|bytes| bytes.len() <= MAX_MESSAGE_BYTES);
-                session.receive(bytes.unwrap_or_default().as_slice());
-            }
-        }
     }
 }
 
@@ -175,16 +193,19 @@ impl INode3D for PlatformerRoom {
             _ if Engine::singleton().is_editor_hint() => {}
             Node3DNotification::ENTER_TREE => {
                 let this = self.to_gd();
-                link::accept_messages(&mut this.clone().upcast());
                 let watch = self.to_gd().linked_callable("watch_room", move |_| Self::watch(this.clone()));
                 self.base().get_tree().connect("physics_frame", &watch);
+                // A message may come before the next physics frame.
+                watch.call_deferred(&[]);
                 (self.on_physics_frame, self.tried) = (Some(watch), None);
             }
             Node3DNotification::EXIT_TREE => {
                 if let Some(watch) = self.on_physics_frame.take() {
                     self.base().get_tree().disconnect("physics_frame", &watch);
                 }
-                self.session.take().inspect(|session| session.abandon());
+                let this = self.to_gd();
+                let _reentrant = self.base_mut();
+                Self::hand_over(this);
             }
             _ => {}
         }
@@ -207,47 +228,13 @@ impl PlatformerRoom {
         self.seat_count = count as i64;
     }
 
+    fn limit_transport(&mut self) {
+        if checked::choice::<Self, _>("transport", &Transport::ALL, self.transport_index).is_none() {
+            self.transport_index = 0;
+        }
+    }
+
     fn players(&self) -> impl Iterator<Item = (PeerId, Gd<PlatformerCharacter>)> {
         self.session.iter().flat_map(|session| session.seats.all())
-    }
-
-    fn open_on(this: Gd<Self>, connect: impl FnOnce() -> Result<Gd<MultiplayerPeer>, (Error, String)>) -> Error {
-        let opened = Self::check_ready(&this).and_then(|simulation| {
-            let link = Link::own(&this.clone().upcast(), connect()?);
-            Self::open(this, simulation, link)
-        });
-        let error = opened.as_ref().err().map_or(Error::OK, |fault| fault.0);
-        checked::report::<Self, _>(opened.map_err(|fault| fault.1));
-        error
-    }
-
-    fn check_ready(this: &Gd<Self>) -> Result<Rc<Simulation>, (Error, String)> {
-        let unset = |why: &str| (Error::ERR_UNCONFIGURED, why.to_owned());
-        match this.bind() {
-            room if room.session.is_some() => {
-                Err((Error::ERR_ALREADY_IN_USE, "it is open already; leave() first".into()))
-            }
-            room if room.scene.is_none() => Err(unset(NEEDS_SCENE)),
-            _ => Simulation::of(&this.clone().upcast()).ok_or_else(|| unset("it needs to be in a running game's tree")),
-        }
-    }
-
-    fn open(mut this: Gd<Self>, simulation: Rc<Simulation>, link: Link) -> Result<(), (Error, String)> {
-        let session = Session::begin(this.clone(), simulation, link).map_err(|why| (Error::ERR_BUSY, why.into()))?;
-        this.bind_mut().session.replace(session);
-        Ok(())
-    }
-
-    /// Opens on any peer that the game has set.
-    fn watch(mut this: Gd<Self>) {
-        if this.bind().session.is_some() {
-            return;
-        }
-        let link = Link::found(&this.clone().upcast());
-        let tried = std::mem::replace(&mut this.bind_mut().tried, link.as_ref().map(Link::id));
-        if let Some(link) = link.filter(|link| Some(link.id()) != tried) {
-            let opened = Self::check_ready(&this).and_then(|simulation| Self::open(this, simulation, link));
-            checked::report::<Self, _>(opened.map_err(|fault| fault.1));
-        }
     }
 }

@@ -4,20 +4,28 @@ use std::cell::{Cell, RefCell};
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
-use foothold_net::room::{Client, Dropped, PATIENCE, PeerId, Refusal, Server, Setup};
+use foothold_net::room::{Client, Dropped, LEVEL_PATIENCE, PATIENCE, PeerId, Refusal, Server, Setup};
+use foothold_sim::CharacterId;
+use foothold_sim::glam::DVec3;
 use godot::classes::Engine;
 use godot::prelude::*;
 
 use super::PlatformerRoom;
+use super::faults::{self, Missing};
+use super::hub::{FootholdRoomHub, Handover};
 use super::link::{Link, SERVER};
 use super::seats::Seats;
 use crate::bindings::checked;
 use crate::bindings::files::scene_of;
-use crate::nodes::character::announce;
-use crate::runtime::{Director, Notice, Simulation};
+use crate::runtime::{Director, Simulation};
 
-enum Role {
-    Server(Server),
+/// How many seconds a connection that a room has made waits for the next level's room.
+const HANDOVER_SECONDS: f64 = 1.0;
+/// The bytes in a megabit.
+const MEGABIT: f64 = 125_000.0;
+
+pub enum Role {
+    Server(Box<Server>),
     /// It does not know its own id yet.
     Connecting,
     Client(Box<Client>),
@@ -37,14 +45,19 @@ pub struct Session {
     pub link: Link,
     pub seats: Seats,
     pub tally: Cell<Tally>,
-    room: Gd<PlatformerRoom>,
+    pub room: Gd<PlatformerRoom>,
+    /// Its connection is from the last level's room, and the game has not asked for it since.
+    pub is_inherited: Cell<bool>,
     simulation: Rc<Simulation>,
-    role: RefCell<Role>,
+    role: Rc<RefCell<Role>>,
+    /// Its role has yet to forget the last level.
+    is_stale: Cell<bool>,
     /// How many seconds each peer has been connected without a seat, or this one without a connection.
     waiting: RefCell<BTreeMap<PeerId, f64>>,
     is_over: Cell<bool>,
-    /// The state was too large to send, the last time that it was due.
-    is_overweight: Cell<bool>,
+    /// The game has been told to load the server's level, and may take its time.
+    is_following: Cell<bool>,
+    missing: RefCell<Missing>,
 }
 
 /// Counts from the start of the process, so that a room which follows another on one connection is never behind it.
@@ -54,25 +67,39 @@ fn first_tick() -> u32 {
 
 fn setup_of(room: &Gd<PlatformerRoom>, simulation: &Simulation) -> Setup {
     let name = Some(room.bind().level.to_string()).filter(|name| !name.is_empty());
-    Setup::new(&name.unwrap_or_else(|| scene_of(&room.clone().upcast())), simulation.tick_seconds().0)
+    let level = name.unwrap_or_else(|| scene_of(&room.clone().upcast()));
+    let (near_distance, upload) = (room.bind().near, Some(room.bind().upload * MEGABIT).filter(|&bytes| bytes > 0.0));
+    Setup { level, step_seconds: simulation.tick_seconds().0, near_distance, upload }
 }
 
 impl Session {
-    pub fn begin(room: Gd<PlatformerRoom>, simulation: Rc<Simulation>, link: Link) -> Result<Rc<Self>, &'static str> {
-        let setup = setup_of(&room, &simulation);
-        let role = if link.is_server { Role::Server(Server::new(setup, first_tick())) } else { Role::Connecting };
+    /// `role` is that of the last level's room, if `link` is from there.
+    pub fn begin(
+        room: Gd<PlatformerRoom>,
+        simulation: Rc<Simulation>,
+        link: Link,
+        role: Option<Rc<RefCell<Role>>>,
+    ) -> Result<Rc<Self>, &'static str> {
+        let (setup, is_inherited) = (setup_of(&room, &simulation), role.is_some());
+        let role = role.unwrap_or_else(|| {
+            let server = link.is_server.then(|| Role::Server(Server::new(setup, first_tick()).into()));
+            Rc::new(server.unwrap_or(Role::Connecting).into())
+        });
         let session = Rc::new(Self {
             link,
             seats: Seats::new(room.clone()),
             tally: Cell::default(),
             room,
             simulation,
-            role: RefCell::new(role),
+            role,
+            is_inherited: Cell::new(is_inherited),
+            is_stale: Cell::new(is_inherited),
             waiting: RefCell::default(),
             is_over: Cell::new(false),
-            is_overweight: Cell::new(false),
+            is_following: Cell::new(false),
+            missing: RefCell::default(),
         });
-        session.simulation.appoint(Rc::<Self>::downgrade(&session)).inspect_err(|_| session.release_link())?;
+        session.simulation.appoint(Rc::<Self>::downgrade(&session)).inspect_err(|_| session.link.release())?;
         Ok(session)
     }
 
@@ -80,21 +107,20 @@ impl Session {
     pub fn end(&self) {
         self.is_over.set(true);
         self.simulation.dismiss_director();
+        self.simulation.with(|parts, _| parts.actors.iter_mut().for_each(|(_, actor)| actor.glide = DVec3::ZERO));
         self.seats.peers().into_iter().for_each(|peer| self.seats.remove(peer));
     }
 
-    /// Ends as the room leaves the tree.
-    pub fn abandon(&self) {
-        self.seats.abandon();
-        self.end();
-        self.release_link();
+    pub fn is_over(&self) -> bool {
+        self.is_over.get()
     }
 
-    /// A peer of the game's own stays connected, for its other uses.
-    fn release_link(&self) {
-        if self.link.is_own {
-            self.link.hang_up();
-        }
+    /// Ends as the room leaves the tree.
+    pub fn abandon(&self) -> Handover {
+        self.seats.abandon();
+        self.end();
+        let patience = if self.is_following.get() { LEVEL_PATIENCE } else { HANDOVER_SECONDS };
+        Handover { link: self.link.clone(), role: self.role.clone(), patience }
     }
 
     pub fn receive(&self, bytes: &[u8]) {
@@ -110,11 +136,16 @@ impl Session {
         }
     }
 
-    /// Adds `seconds` to the wait of each of `peers`, forgets the others, and returns those that have waited too long.
-    fn overdue(&self, peers: impl Iterator<Item = PeerId>, seconds: f64) -> Vec<PeerId> {
+    /// Adds `seconds` to the wait of each of `peers`, forgets the others, and returns those past their `patience`.
+    fn overdue(
+        &self,
+        peers: impl Iterator<Item = PeerId>,
+        seconds: f64,
+        patience: impl Fn(PeerId) -> f64,
+    ) -> Vec<PeerId> {
         let waited = self.waiting.take();
         let waits = peers.map(|peer| (peer, waited.get(&peer).unwrap_or(&0.0) + seconds));
-        let (overdue, waiting) = waits.partition::<BTreeMap<_, _>, _>(|(_, wait)| *wait > PATIENCE);
+        let (overdue, waiting) = waits.partition::<BTreeMap<_, _>, _>(|(peer, wait)| *wait > patience(*peer));
         self.waiting.replace(waiting);
         overdue.into_keys().collect()
     }
@@ -123,15 +154,19 @@ impl Session {
         let (peers, seated) = (self.link.peers(), self.seats.peers());
         let (host_plays, seat_count) = (self.room.bind().seats_host, self.room.bind().seat_count as usize);
         server.keep_peers(|peer| peers.contains(&peer));
+        let newcomers = server.take_newcomers();
         let is_here = |peer: PeerId| server.is_seated(peer) || (peer == SERVER && host_plays);
-        if self.link.is_own {
+        if self.link.request.is_some() {
             let standing = peers.iter().copied().filter(|peer| !seated.contains(peer));
-            self.overdue(standing, seconds).into_iter().for_each(|peer| self.link.turn_away(peer));
+            // One that has just come from another level is no longer awaited, and has a seat before the next tick.
+            let patience = |peer| if server.is_awaited(peer) { LEVEL_PATIENCE } else { PATIENCE };
+            let standing = standing.filter(|peer| !newcomers.contains(peer) || seated.len() >= seat_count);
+            self.overdue(standing, seconds, patience).into_iter().for_each(|peer| self.link.turn_away(peer));
         }
         seated.iter().filter(|&&peer| !is_here(peer)).for_each(|&peer| self.seats.remove(peer));
 
         let host = (host_plays && !seated.contains(&SERVER)).then_some(SERVER);
-        for peer in host.into_iter().chain(server.take_newcomers()).filter(|_| !self.is_over.get()) {
+        for peer in host.into_iter().chain(newcomers).filter(|_| !self.is_over.get()) {
             if self.seats.peers().len() >= seat_count {
                 server.refuse(peer, Refusal::Full);
                 continue;
@@ -147,12 +182,9 @@ impl Session {
             return Ok(());
         }
 
-        let told = server.tick(&mut &*self.simulation, seconds);
-        let messages = server.take_messages();
-        if (told.is_err() || !messages.is_empty()) && !self.is_overweight.replace(told.is_err()) {
-            checked::report::<PlatformerRoom, _>(told);
-        }
-        self.send(messages);
+        server.tick(&mut &*self.simulation);
+        faults::report_unsent(server, &self.simulation);
+        self.send(server.take_messages());
         for (peer, refusal) in server.take_refusals().into_iter().filter(|_| self.room.is_instance_valid()) {
             self.room.signals().peer_refused().emit(i64::from(peer.0), &GString::from(&refusal.to_string()));
         }
@@ -167,6 +199,7 @@ impl Session {
             let fault = self.tally.get().last_fault.map(|fault| format!(" A message was dropped because {fault}."));
             return Err(format!("The server did not answer.{}", fault.unwrap_or_default()));
         }
+        client.follows = !self.room.get_signal_connection_list("level_changed").is_empty();
         let (own, players) = (self.link.own_id(), client.players());
         self.seats.peers().into_iter().filter(|peer| !players.contains(peer)).for_each(|peer| self.seats.remove(peer));
         let newcomers: Vec<_> = players.into_iter().filter(|&peer| self.seats.character(peer).is_none()).collect();
@@ -177,36 +210,61 @@ impl Session {
             return Ok(());
         }
 
+        // The game's rules read the nodes, and must find them where the server does.
+        self.show_glides(client.glides().keys().map(|&id| (id, DVec3::ZERO)));
         let events = client.tick(&mut &*self.simulation);
         self.send(vec![(SERVER, client.message())]);
         let (round_trip, corrections) = (client.round_trip_ticks() as f64 * seconds, client.corrections());
         self.tally.update(|tally| Tally { round_trip, corrections, ..tally });
-        if let Some(own) = own.map(PeerId::character) {
-            self.simulation.with_actor(own, |actor, _| actor.glide = client.glide());
+        if self.is_over.get() {
+            return Ok(());
         }
         self.simulation.show_loaded();
+        self.show_glides(client.glides().iter().map(|(&id, &glide)| (id, glide)));
+        self.missing.borrow_mut().tick(client, &self.simulation);
         newcomers.into_iter().for_each(|peer| self.seats.introduce(peer));
-        for (id, event) in events {
-            let node = self.simulation.character_node(id);
-            node.inspect(|node| announce(&self.simulation, node.instance_id(), Notice::Event(event)));
+        events.into_iter().for_each(|(id, event)| self.simulation.hear(id, event));
+        if let Some(level) = client.take_level().filter(|_| !self.is_over.get()) {
+            self.is_following.set(client.follows);
+            self.room.signals().level_changed().emit(&GString::from(&level));
         }
         Ok(())
     }
 
+    fn show_glides(&self, glides: impl ExactSizeIterator<Item = (CharacterId, DVec3)>) {
+        if glides.len() > 0 {
+            self.simulation.read_scene();
+            glides.for_each(|(id, glide)| _ = self.simulation.with_actor(id, |actor, _| actor.glide = glide));
+            self.simulation.show();
+        }
+    }
+
     fn send(&self, messages: Vec<(PeerId, Vec<u8>)>) {
-        if !self.is_over.get() && self.link.is_alive() {
-            let peers = self.link.peers();
-            messages.iter().filter(|(to, _)| peers.contains(to)).for_each(|(to, bytes)| self.link.send(*to, bytes));
+        if !messages.is_empty() && !self.is_over.get() && self.link.is_alive() {
+            let Some(hub) = self.room.bind().hub.clone().filter(Gd::is_instance_valid) else { return };
+            let mut peers = self.link.peers();
+            peers.retain(|&peer| self.link.can_reach(peer));
+            messages
+                .iter()
+                .filter(|(to, _)| peers.contains(to))
+                .for_each(|(to, bytes)| FootholdRoomHub::send(&hub, *to, bytes));
         }
     }
 
     fn tick(&self, seconds: f64) -> Result<(), String> {
         let (role, setup) = (&mut *self.role.borrow_mut(), setup_of(&self.room, &self.simulation));
-        if let (Role::Connecting, Some(own)) = (&role, self.link.own_id()) {
-            *role = Role::Client(Box::new(Client::new(own, setup, first_tick())));
+        match (&mut *role, self.link.own_id(), self.is_stale.take()) {
+            (Role::Connecting, Some(own), _) => {
+                *role = Role::Client(Client::new(own, setup.clone(), first_tick()).into())
+            }
+            (Role::Server(server), _, true) => server.start_again(),
+            (Role::Client(client), _, true) => client.start_again(),
+            _ => {}
         }
         match role {
-            Role::Connecting if self.link.is_alive() && self.overdue([SERVER].into_iter(), seconds).is_empty() => {
+            Role::Connecting
+                if self.link.is_alive() && self.overdue([SERVER].into_iter(), seconds, |_| PATIENCE).is_empty() =>
+            {
                 Ok(())
             }
             Role::Connecting => Err("The server could not be reached.".into()),
@@ -233,7 +291,7 @@ impl Director for Session {
             checked::report::<PlatformerRoom, ()>(Err(&reason));
         }
         self.room.clone().bind_mut().session.take();
-        self.release_link();
+        self.link.release();
         self.end();
         if self.room.is_instance_valid() {
             self.room.signals().closed().emit(&GString::from(&reason));
