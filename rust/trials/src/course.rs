@@ -1,7 +1,9 @@
 //! The level: one station for each thing that a character can meet.
 
 use foothold_sim::glam::{DAffine3, DQuat, DVec3, Vec3, dvec3, vec3};
-use foothold_sim::level::{Body, BodyId, BodyKind, Collider, GravityArea, GravitySource, OneWay, Shape, Zone, ZoneId, ZoneKind};
+use foothold_sim::level::{
+    Body, BodyId, BodyKind, Collider, GravityArea, GravitySource, OneWay, Shape, Zone, ZoneId, ZoneKind,
+};
 use foothold_sim::path::{Path, Route, Travel};
 use foothold_sim::{Rules, World};
 

@@ -262,7 +262,14 @@ impl Drawing {
         }
     }
 
-    fn platform(&mut self, pose: &DAffine3, up: DVec3, stops: &[DVec3], travel: &Travel, solids: &[(Transform3D, Aabb)]) {
+    fn platform(
+        &mut self,
+        pose: &DAffine3,
+        up: DVec3,
+        stops: &[DVec3],
+        travel: &Travel,
+        solids: &[(Transform3D, Aabb)],
+    ) {
         let closing = (travel.route == Route::Loop && stops.len() > 2).then(|| (stops[stops.len() - 1], stops[0]));
         for (from, to) in stops.windows(2).map(|pair| (pair[0], pair[1])).chain(closing) {
             self.with(PATH).line(from, to);

@@ -12,7 +12,8 @@ use godot::classes::{
 use godot::prelude::*;
 
 use super::drawing::{Drawing, Ink, ONE_WAY};
-use super::subject::{Kind, Stage, Subject};
+use super::stage::Stage;
+use super::subject::{Kind, Subject};
 use super::waypoints::Drag;
 use crate::bindings::convert::{ToEngine, ToSim};
 use crate::nodes::path_platform::PathPlatform;

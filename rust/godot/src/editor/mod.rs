@@ -15,7 +15,8 @@ use godot::classes::{ClassDb, EditorInterface, EditorPlugin, IEditorPlugin};
 use godot::prelude::*;
 
 use gizmos::FootholdGizmos;
-use subject::{Kind, Stage};
+use stage::Stage;
+use subject::Kind;
 
 /// How long after an edit the warnings are refreshed, in seconds, so that a drag does not search the scene each frame.
 const SETTLE_SECONDS: f64 = 0.2;

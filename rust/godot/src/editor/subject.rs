@@ -175,7 +175,12 @@ fn character_details(character: &Gd<PlatformerCharacter>, pose: &DAffine3, up: D
         let (points, is_closed) = read_points(&path);
         (points, is_closed, path.get_global_transform().to_sim())
     });
-    Details::Character { flight, shows_jump, shows_up: up != DVec3::Y || character.bind().get_use_gravity_areas(), lane }
+    Details::Character {
+        flight,
+        shows_jump,
+        shows_up: up != DVec3::Y || character.bind().get_use_gravity_areas(),
+        lane,
+    }
 }
 
 fn solid_of(child: Gd<Node>) -> Option<(Transform3D, Aabb)> {

@@ -48,6 +48,6 @@ impl Activity {
     }
 }
 
-pub(super) fn parent_transform(node: &Node3D) -> Transform3D {
+pub fn parent_transform(node: &Node3D) -> Transform3D {
     node.get_parent_node_3d().map_or(Transform3D::IDENTITY, |parent| parent.get_global_transform())
 }

@@ -34,7 +34,9 @@ impl GravityAreas {
         for (&id, node) in mirror.areas().iter() {
             // SAFETY: `alive` checks the object, it is an `Area3D`, and the hash pins the result to an enum.
             let mode = unsafe { self.get_mode.call::<i64>(alive(node), &[]) };
-            if let Some(area) = mode_of(mode).and_then(|mode| read_area(node, mode, mirror.space(), |shape| mirror.shape_of(shape))) {
+            if let Some(area) =
+                mode_of(mode).and_then(|mode| read_area(node, mode, mirror.space(), |shape| mirror.shape_of(shape)))
+            {
                 if before.remove(&id).as_ref() != Some(&area) {
                     field.insert(id.to_i64() as u64, area.clone());
                 }
@@ -56,7 +58,12 @@ fn mode_of(ordinal: i64) -> Option<GravityMode> {
 }
 
 /// None for one that is in another world, or that its process mode has taken out of this one.
-fn read_area(node: &Gd<Area3D>, mode: GravityMode, space: Rid, shape_of: impl Fn(&Gd<Shape3D>) -> Option<Shape>) -> Option<GravityArea> {
+fn read_area(
+    node: &Gd<Area3D>,
+    mode: GravityMode,
+    space: Rid,
+    shape_of: impl Fn(&Gd<Shape3D>) -> Option<Shape>,
+) -> Option<GravityArea> {
     if PhysicsServer3D::singleton().area_get_space(node.get_rid()) != space {
         return None;
     }
@@ -88,7 +95,9 @@ fn read_area(node: &Gd<Area3D>, mode: GravityMode, space: Rid, shape_of: impl Fn
 
 /// The area that `node` makes, if it overrides gravity.
 pub fn read_gravity_area(node: &Gd<Area3D>, mirror: &Mirror) -> Option<GravityArea> {
-    read_area(node, mode_of(node.get_gravity_space_override_mode().ord().into())?, mirror.space(), |it| mirror.shape_of(it))
+    read_area(node, mode_of(node.get_gravity_space_override_mode().ord().into())?, mirror.space(), |it| {
+        mirror.shape_of(it)
+    })
 }
 
 /// The same where there is no mirror.

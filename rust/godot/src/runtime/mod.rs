@@ -35,6 +35,8 @@ use godot::prelude::*;
 use godot_cell::blocking::{GdCell, MutGuard, RefGuard};
 
 pub use actors::{Actor, Belongings, SharedMovement};
+#[cfg(feature = "editor")]
+pub use driven::parent_transform;
 pub use driven::{Activity, prepare_driven_body};
 pub use entities::{Leave, stable_name};
 #[cfg(feature = "editor")]

@@ -93,7 +93,8 @@ fn make<Class: GodotClass>(name: &str) -> Result<Gd<Class>, Fault> {
 /// A WebSocket server does not tell which port it was given.
 fn free_port(address: &GString) -> Result<i32, Fault> {
     let mut probe = make::<RefCounted>("TCPServer")?;
-    let listens = probe.call("listen", vslice![0, address]).try_to().is_ok_and(|error: Error| error == Error::OK);
+    let listens =
+        probe.call("listen", vslice![0, address.clone()]).try_to().is_ok_and(|error: Error| error == Error::OK);
     let port = listens.then(|| probe.call("get_local_port", &[]).try_to().ok()).flatten();
     probe.call("stop", &[]);
     port.ok_or((Error::ERR_CANT_CREATE, format!("cannot serve on {address}")))

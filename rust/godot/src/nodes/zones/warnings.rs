@@ -30,7 +30,8 @@ pub(super) fn of(zone: &PlatformerZone) -> PackedStringArray {
         ),
         (node.get_collision_mask() == 0, "Its collision mask is empty, so it acts on no character."),
         (
-            zone.settings.kind == ZoneKind::Ladder && up.is_some_and(|up| basis.col_b().normalized_or_zero().dot(up) < UPRIGHT),
+            zone.settings.kind == ZoneKind::Ladder
+                && up.is_some_and(|up| basis.col_b().normalized_or_zero().dot(up) < UPRIGHT),
             "A ladder is climbed along its +Y, which must point up. Turn the shape under it instead.",
         ),
     ];
