@@ -28,6 +28,8 @@ pub enum BodyKind {
     Kinematic,
     /// Simulated elsewhere, as a crate is, with this mass in kg. Characters push it and it never crushes them.
     Rigid { mass: f64 },
+    /// The same, but simulated inside the step.
+    Prop { mass: f64 },
     /// A character, of this simulation or of the engine.
     Character,
 }
@@ -35,7 +37,41 @@ pub enum BodyKind {
 impl BodyKind {
     #[inline]
     pub fn is_rigid(self) -> bool {
-        matches!(self, Self::Rigid { .. })
+        self.mass().is_some()
+    }
+
+    /// None unless it is a rigid body or a prop.
+    #[inline]
+    pub fn mass(self) -> Option<f64> {
+        if let Self::Rigid { mass } | Self::Prop { mass } = self { Some(mass) } else { None }
+    }
+
+    /// Whether the engine moves it by physics of its own.
+    #[inline]
+    pub fn is_free(self) -> bool {
+        matches!(self, Self::Rigid { .. } | Self::Character)
+    }
+}
+
+/// How props slide and bounce on a body. Characters take no notice of it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Material {
+    /// Of two, the lower counts. A negative one is rough: the higher counts, by its size.
+    pub friction: f32,
+    /// Two are added. A negative one absorbs.
+    pub bounce: f32,
+}
+
+impl Default for Material {
+    fn default() -> Self {
+        Self { friction: 1.0, bounce: 0.0 }
+    }
+}
+
+impl Material {
+    /// That of a contact with `other`.
+    pub fn against(self, other: Self) -> Self {
+        Self { friction: self.friction.min(other.friction).abs(), bounce: (self.bounce + other.bounce).clamp(0.0, 1.0) }
     }
 }
 
@@ -88,6 +124,7 @@ pub struct Body {
     /// The same for a turntable that does not itself turn, in rad/s about the body's origin.
     pub surface_spin: DVec3,
     pub kind: BodyKind,
+    pub material: Material,
 }
 
 impl Default for Body {
@@ -99,6 +136,7 @@ impl Default for Body {
             surface_velocity: DVec3::ZERO,
             surface_spin: DVec3::ZERO,
             kind: BodyKind::Kinematic,
+            material: Material::default(),
         }
     }
 }

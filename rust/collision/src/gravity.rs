@@ -4,8 +4,9 @@ use std::collections::BTreeMap;
 
 use glam::{DAffine3, DVec3};
 
+use crate::change_log::ChangeLog;
 use crate::order::rank_vectors;
-use crate::{Aabb, BoxTree, Collider, Frame, Segment, Shape, is_usable_pose};
+use crate::{Aabb, BodyId, BoxTree, Collider, Frame, Segment, Shape, is_usable_pose};
 
 /// The radius, in metres, of what stands for a point. Shapes tell only whether something reaches into them.
 const POINT_RADIUS: f64 = 1e-100;
@@ -83,6 +84,7 @@ pub struct GravityField {
     /// The key in the tree of each.
     keys: BTreeMap<u64, usize>,
     tree: BoxTree<GravityArea>,
+    pub(crate) log: ChangeLog,
 }
 
 impl GravityField {
@@ -93,11 +95,13 @@ impl GravityField {
         let bounds = area.colliders.iter().map(|it| it.shape.bounds_at(&(area.pose * it.offset)));
         if let Some(bounds) = bounds.reduce(|all, one| all.union(&one)) {
             self.keys.insert(id, self.tree.insert(bounds, area));
+            self.log.note(BodyId::NONE, || bounds);
         }
     }
 
     pub fn remove(&mut self, id: u64) {
-        self.keys.remove(&id).map(|key| self.tree.remove(key));
+        let bounds = self.keys.remove(&id).map(|key| self.tree.remove(key));
+        bounds.inspect(|&bounds| self.log.note(BodyId::NONE, || bounds));
     }
 
     #[inline]

@@ -27,7 +27,9 @@ pub(super) struct Mesh {
     triangles: Vec<[Vec3; 3]>,
     two_sided: bool,
     /// Convex and closed, so it has an inside.
-    solid: bool,
+    pub solid: bool,
+    /// The radius and height of the cylinder that it stands for.
+    pub cylinder: Option<[f64; 2]>,
     pub bounds: Aabb,
     pub skipped: usize,
     tree: TriangleTree,
@@ -45,7 +47,7 @@ impl Mesh {
             return Err(ShapeError::Empty);
         }
         let tree = TriangleTree::new(triangles.len());
-        Ok(Self { skipped: given - triangles.len(), triangles, two_sided, solid: false, bounds, tree })
+        Ok(Self { skipped: given - triangles.len(), triangles, two_sided, solid: false, cylinder: None, bounds, tree })
     }
 
     pub fn hull(points: &[Vec3]) -> Result<Self, ShapeError> {
@@ -76,7 +78,7 @@ impl Mesh {
                 arcs.extend([(from, middle), (middle, to)]);
             }
         }
-        Self::convex(triangles)
+        Ok(Self { cylinder: Some([radius, height]), ..Self::convex(triangles)? })
     }
 
     fn convex(triangles: Vec<[Vec3; 3]>) -> Result<Self, ShapeError> {

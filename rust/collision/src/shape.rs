@@ -114,6 +114,25 @@ impl Shape {
         }
     }
 
+    /// Half its size, if it is a box.
+    pub fn as_cuboid(&self) -> Option<DVec3> {
+        if let Geometry::Cuboid { half } = self.0 { Some(half) } else { None }
+    }
+
+    /// Its radius and height, if it is a cylinder.
+    pub fn as_cylinder(&self) -> Option<[f64; 2]> {
+        if let Geometry::Mesh(mesh) = &self.0 { mesh.cylinder } else { None }
+    }
+
+    /// Whether it is convex and has a volume that ends.
+    pub fn is_solid(&self) -> bool {
+        match &self.0 {
+            Geometry::Cuboid { .. } | Geometry::Round { .. } => true,
+            Geometry::Mesh(mesh) => mesh.solid,
+            Geometry::HalfSpace { .. } | Geometry::HeightMap(_) => false,
+        }
+    }
+
     /// The shape's bounds in its own space.
     pub fn bounds(&self) -> Aabb {
         self.bounds_at(&DAffine3::IDENTITY)

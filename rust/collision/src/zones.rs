@@ -5,7 +5,8 @@ use std::collections::BTreeMap;
 use glam::DAffine3;
 use serde::{Deserialize, Serialize};
 
-use crate::{Aabb, BoxTree, Zone, is_usable_pose};
+use crate::change_log::ChangeLog;
+use crate::{Aabb, BodyId, BoxTree, Zone, is_usable_pose};
 
 /// Chosen by whoever adds the zone. States hold it, so it must be the same in each run.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -18,6 +19,7 @@ pub struct Zones {
     tree: BoxTree<ZoneId>,
     /// Where those that have moved in this step were before it.
     before: BTreeMap<ZoneId, DAffine3>,
+    pub(crate) log: ChangeLog,
 }
 
 impl Zones {
@@ -31,12 +33,13 @@ impl Zones {
             self.before.insert(id, before);
         }
         let key = (bounds != Aabb::EMPTY).then(|| self.tree.insert(bounds, id));
+        self.log.note(BodyId::NONE, || bounds);
         self.zones.insert(id, (zone, key));
     }
 
     pub fn remove(&mut self, id: ZoneId) -> Option<Zone> {
         let (zone, key) = self.zones.remove(&id)?;
-        key.map(|key| self.tree.remove(key));
+        key.map(|key| self.tree.remove(key)).inspect(|&bounds| self.log.note(BodyId::NONE, || bounds));
         self.before.remove(&id);
         Some(zone)
     }

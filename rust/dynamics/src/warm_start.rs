@@ -9,8 +9,8 @@ const SAME_CONTACT: f32 = 0.95;
 /// Directions, and places within a body's radius, are kept in this many parts.
 const PARTS: f32 = 127.0;
 
-/// The forces on one contact. It holds no handle and no index, so it can be saved.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+/// The forces on one contact. It holds no handle and no index, so it can be saved: its fields are a stored format.
+#[derive(Clone, Copy, Debug, Default, PartialEq, serde::Serialize, serde::Deserialize)]
 pub struct WarmStart {
     /// Tells the other body from its neighbours. A mistake only makes the solver start from a worse guess.
     pub other: u16,

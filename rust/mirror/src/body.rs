@@ -144,8 +144,8 @@ impl Record {
     }
 
     pub fn to_body(&self, pose: DAffine3, shapes: &ShapeCache) -> Body {
-        let Status { layers, kind, surface_velocity, surface_spin } = self.status;
+        let Status { layers, kind, surface_velocity, surface_spin, material } = self.status;
         let colliders = self.parts.iter().filter_map(|part| part.collider(shapes)).collect();
-        Body { pose, colliders, layers, surface_velocity, surface_spin, kind }
+        Body { pose, colliders, layers, surface_velocity, surface_spin, kind, material }
     }
 }

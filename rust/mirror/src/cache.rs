@@ -7,7 +7,7 @@ use crate::cover::{Cover, Neighborhood, SLACK, volume};
 use crate::registry::{BodyRegistry, Context, Leaf};
 use crate::search::{CORNERS, Search};
 use crate::watch::MARGIN;
-use crate::{Event, Handle, Origin, Scene};
+use crate::{Event, Handle, MAX_POLLED_PARTS, Origin, Scene};
 
 /// Steps without a move after which a body counts as still.
 const STEPS_TO_REST: u64 = 30;
@@ -36,6 +36,7 @@ pub struct LevelCache {
     /// What is round the region of a sync between steps.
     queried: Neighborhood,
     next_far: BodyId,
+    next_listed: usize,
     /// The frames of the last step and of the last sync.
     step_frame: Option<u64>,
     sync_frame: Option<u64>,
@@ -132,6 +133,24 @@ impl LevelCache {
                 break;
             }
         }
+    }
+
+    /// Makes `bodies` current wherever they are, straight after the sync for a step. If they have more than
+    /// [`MAX_POLLED_PARTS`] parts between them, they take turns.
+    pub fn sync_bodies(&mut self, scene: &mut dyn Scene, level: &mut Level, bodies: &[BodyId]) {
+        let (cx, mut parts) = (&mut Context { scene, level }, 0);
+        // These reads belong to the step that has just been prepared.
+        self.registry.step -= 1;
+        for _ in 0..bodies.len() {
+            self.next_listed = (self.next_listed + 1) % bodies.len();
+            let Some(body) = self.registry.key_of(bodies[self.next_listed]) else { continue };
+            parts += self.registry.bodies[body].parts.len();
+            self.registry.inspect(cx, Leaf { body, part: None });
+            if parts >= MAX_POLLED_PARTS {
+                break;
+            }
+        }
+        self.registry.step += 1;
     }
 
     /// Makes current all of `level` that a ray on the layers of `mask` can hit.
@@ -271,6 +290,8 @@ impl LevelCache {
             let (is_far, is_rigid) = (body.polled != registry.pass, body.status.kind.is_rigid());
             if is_far && body.handle.origin != Origin::Pinned && !registry.is_locked {
                 registry.unload(cx, key);
+                let bounds = registry.bodies[key].whole_leaf.filter(|_| !is_rigid);
+                bounds.inspect(|bounds| cx.level.note_disturbance(bounds));
             }
             // There can be thousands of rigid bodies, and the engine's space knows just where each is.
             if is_far && is_rigid

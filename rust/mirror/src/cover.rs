@@ -48,6 +48,9 @@ impl Cover {
     /// Hands each body that has new entries in the index to the watches that it is in.
     pub fn tell_watches(&mut self, registry: &mut BodyRegistry, cx: &mut Context) {
         while let Some((bounds, key)) = registry.reindexed.pop() {
+            if key.and_then(|key| registry.bodies.get(key)).is_some_and(|it| !it.loaded && !it.status.kind.is_rigid()) {
+                cx.level.note_disturbance(&bounds);
+            }
             for (_, watch) in self.watches.iter_mut().filter(|(_, watch)| watch.bounds.intersects(&bounds)) {
                 self.changed = Some(bounds.union(&self.changed.unwrap_or(bounds)));
                 key.into_iter().for_each(|key| watch.insert(registry, cx, key));

@@ -4,7 +4,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use foothold_collision::{Aabb, BodyId, BoxTree, Level, is_usable_pose};
+use foothold_collision::{Aabb, BodyId, BodyKind, BoxTree, Level, is_usable_pose};
 use slab::Slab;
 
 use crate::body::{Part, Record};
@@ -121,7 +121,7 @@ impl BodyRegistry {
     pub fn set_status(&mut self, cx: &mut Context, key: usize, status: Status) {
         let body = &mut self.bodies[key];
         let old = std::mem::replace(&mut body.status, status);
-        if body.loaded && old.kind != status.kind {
+        if body.loaded && (old.kind, old.material) != (status.kind, status.material) {
             cx.level.insert(body.handle.id, body.to_body(body.pose, &self.shapes));
         } else if body.loaded {
             cx.level.set_layers(body.handle.id, status.layers);
@@ -225,10 +225,13 @@ impl BodyRegistry {
         if !is_usable_pose(&body.pose) {
             return cx.scene.report(body.handle.slot, None, Fault::Transform);
         }
+        let is_prop = matches!(body.status.kind, BodyKind::Prop { .. });
         for (index, part) in body.parts.iter().enumerate().filter(|(_, part)| part.is_enabled()) {
             let shape = &mut self.shapes.all[part.shape];
             let one_way = (part.flags.one_way.is_some() && !shape.is_convex).then_some(Fault::ConcaveOneWay);
-            let fault = if part.offset.is_none() { Some(Fault::Transform) } else { shape.take_fault().or(one_way) };
+            let is_hollow = is_prop && shape.shape().is_some_and(|shape| !shape.is_solid());
+            let misuse = is_hollow.then_some(Fault::HollowProp).or(one_way);
+            let fault = if part.offset.is_none() { Some(Fault::Transform) } else { shape.take_fault().or(misuse) };
             fault.into_iter().for_each(|fault| cx.scene.report(body.handle.slot, Some(index), fault));
         }
     }

@@ -1,6 +1,6 @@
 //! What the cache asks of an engine.
 
-use foothold_collision::{Aabb, BodyId, BodyKind, OneWay, Shape, ShapeError};
+use foothold_collision::{Aabb, BodyId, BodyKind, Material, OneWay, Shape, ShapeError};
 use glam::{DAffine3, DMat3, DVec3, Vec3};
 
 use crate::Symmetry;
@@ -85,6 +85,7 @@ pub struct Status {
     pub kind: BodyKind,
     pub surface_velocity: DVec3,
     pub surface_spin: DVec3,
+    pub material: Material,
 }
 
 /// One shape of a body, and where it is in the body.
@@ -109,6 +110,7 @@ pub enum Fault {
     Shape(ShapeError),
     NonFiniteTriangles,
     ConcaveOneWay,
+    HollowProp,
 }
 
 /// A shape as the engine last described it.

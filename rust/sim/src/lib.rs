@@ -25,7 +25,10 @@ pub mod path;
 mod pose;
 pub mod ready;
 pub mod rigid;
+#[macro_use]
 mod settings;
+// After the macro that makes settings.
+mod props;
 mod stepper;
 mod world;
 
@@ -46,6 +49,7 @@ pub use moves::{
     Verdict, run_moves, start_move, stop_move,
 };
 pub use pose::Pose;
+pub use props::{Prop, PropEvent, PropId, PropSettings, Props, SavedProp};
 pub use settings::{
     BadValue, BadVector, CapsuleSettings, DropInput, JumpStyle, Limited, MAX_DISTANCE, MAX_SPEED, Movement, Plane,
     Rules, check_vector, limit,

@@ -19,7 +19,7 @@ pub struct Bulk {
 
 impl Bulk {
     pub(super) fn of(body: &Body) -> Option<Self> {
-        let BodyKind::Rigid { mass } = body.kind else { return None };
+        let mass = body.kind.mass()?;
         let bounds = body.colliders.iter().map(|collider| collider.shape.bounds_at(&collider.offset));
         Some(Self { mass, size: bounds.fold(Aabb::EMPTY, |all, one| all.union(&one)).size().max_element() })
     }
@@ -35,9 +35,10 @@ impl Entry {
 }
 
 impl Level {
-    /// None unless the body is rigid.
+    /// None unless the body is rigid or a prop.
+    #[inline]
     pub fn bulk(&self, id: BodyId) -> Option<Bulk> {
-        self.entries[*self.by_id.get(&id)?].bulk
+        (self.rigid_bodies > 0).then(|| self.entries[*self.by_id.get(&id)?].bulk)?
     }
 
     /// Whether any body is rigid or a character.
@@ -70,7 +71,7 @@ impl Level {
         for (tree, travel) in [(&self.still, 0.0), (&self.moving, self.longest_travel)] {
             self.leaves_in(tree, &region.grown(travel), |key, leaf| {
                 let entry = &self.entries[leaf.entry];
-                if entry.body.kind != BodyKind::Kinematic && leaf.bounds.grown(entry.travel).intersects(region) {
+                if entry.body.kind.is_free() && leaf.bounds.grown(entry.travel).intersects(region) {
                     visit(key, entry);
                 }
             });

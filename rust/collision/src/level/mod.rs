@@ -6,6 +6,7 @@
 mod excerpt;
 mod free_bodies;
 mod piece;
+mod props;
 mod surface;
 
 use std::collections::{BTreeMap, VecDeque};
@@ -16,8 +17,10 @@ use slab::Slab;
 
 pub use free_bodies::Bulk;
 pub use piece::{Filter, LevelView, Motion, Owner, Piece, is_travel};
+pub use props::MovingCollider;
 
 use crate::box_tree::leaves_touching;
+use crate::change_log::ChangeLog;
 use crate::{Aabb, Body, BodyId, BodyKind, Collider, GravityField, Zones, is_usable_pose};
 
 /// Steps without moving after which a body goes back to the still tree.
@@ -66,11 +69,13 @@ pub struct Level {
     moving: Bvh,
     /// The entries in the moving tree.
     awake: Vec<usize>,
-    /// How many are rigid or characters.
+    /// How many the engine moves by physics, and how many have a mass.
     free_bodies: usize,
+    rigid_bodies: usize,
     longest_travel: f64,
     revision: u64,
     changes: VecDeque<Aabb>,
+    log: ChangeLog,
 }
 
 impl Level {
@@ -84,7 +89,8 @@ impl Level {
         }
         let previous = old.map(|old| old.previous).filter(is_usable_pose).unwrap_or(body.pose);
         let awake = previous != body.pose || body.conveys();
-        self.free_bodies += usize::from(body.kind != BodyKind::Kinematic);
+        self.free_bodies += usize::from(body.kind.is_free());
+        self.rigid_bodies += usize::from(body.kind.is_rigid());
         let key = self.entries.insert(Entry {
             id,
             bulk: Bulk::of(&body),
@@ -99,6 +105,7 @@ impl Level {
         });
         self.by_id.insert(id, key);
         self.plant(key, awake);
+        self.log_change(key);
     }
 
     /// Removes a body; returns whether it was there.
@@ -142,6 +149,7 @@ impl Level {
     pub fn set_layers(&mut self, id: BodyId, layers: u32) {
         if let Some(&key) = self.by_id.get(&id).filter(|&&key| self.entries[key].body.layers != layers) {
             self.entries[key].body.layers = layers;
+            self.log_change(key);
             self.note_change(key);
         }
     }
@@ -154,6 +162,7 @@ impl Level {
         if entry.body.conveys() && entry.rested.is_none() {
             self.replant(key, true);
         }
+        self.log_change(key);
     }
 
     /// Visits each body with a collider near `region`, once for each such collider.
@@ -184,8 +193,9 @@ impl Level {
         for index in (0..self.awake.len()).rev() {
             let key = self.awake[index];
             let entry = &mut self.entries[key];
-            let busy = entry.previous != entry.body.pose || entry.body.conveys() || entry.driven;
-            if entry.body.kind.is_rigid() {
+            let is_on_path = entry.driven && !entry.body.kind.is_rigid();
+            let busy = entry.previous != entry.body.pose || entry.body.conveys() || is_on_path;
+            if matches!(entry.body.kind, BodyKind::Rigid { .. }) {
                 let travels =
                     entry.leaves.iter().map(|&leaf| entry.expected_travel(&self.leaves[leaf as usize].bounds));
                 entry.travel = if busy { travels.fold(0.0, f64::max) } else { 0.0 };
@@ -232,16 +242,28 @@ impl Level {
 
     fn take(&mut self, id: BodyId) -> Option<Entry> {
         let key = self.by_id.remove(&id)?;
+        self.log_change(key);
         self.uproot(key);
-        self.free_bodies -= usize::from(self.entries[key].body.kind != BodyKind::Kinematic);
+        self.free_bodies -= usize::from(self.entries[key].body.kind.is_free());
+        self.rigid_bodies -= usize::from(self.entries[key].body.kind.is_rigid());
         Some(self.entries.remove(key))
     }
 
     fn set_pose(&mut self, key: usize, pose: DAffine3) {
-        let entry = &mut self.entries[key];
-        if entry.body.pose == pose {
-            return;
+        let body = &self.entries[key].body;
+        match (body.pose == pose, body.kind.is_rigid()) {
+            (true, _) => {}
+            (false, true) => self.move_leaves(key, pose),
+            (false, false) => {
+                self.log_change(key);
+                self.move_leaves(key, pose);
+                self.log_change(key);
+            }
         }
+    }
+
+    fn move_leaves(&mut self, key: usize, pose: DAffine3) {
+        let entry = &mut self.entries[key];
         let whole = is_usable_pose(&entry.body.pose) && is_usable_pose(&pose);
         entry.body.pose = pose;
         if !whole {

@@ -63,7 +63,7 @@ pub fn is_travel(shift: DVec3, seconds: f64) -> bool {
 
 impl Entry {
     /// The change of pose in this step, unless there was none or it took `at` too far.
-    fn change(&self, at: DVec3, seconds: f64) -> Option<DAffine3> {
+    pub(super) fn change(&self, at: DVec3, seconds: f64) -> Option<DAffine3> {
         let seconds = self.timed_move.map_or(seconds, |(_, own)| own.max(seconds));
         (self.previous != self.body.pose)
             .then(|| self.body.pose * self.previous.inverse())

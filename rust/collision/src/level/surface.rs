@@ -11,7 +11,7 @@ impl Level {
     }
 
     /// The velocity of `point` on the collider `leaf`, by its body's last move in a step of `seconds`.
-    /// None for a body on a path, which its world knows.
+    /// None for a prop or a body on a path, which its world knows.
     pub fn velocity_at(&self, leaf: u32, point: DVec3, seconds: f64) -> Option<DVec3> {
         let entry = &self.entries[self.leaves[leaf as usize].entry];
         let stepped = entry.last_move.map(|before| (entry.previous * before.inverse(), seconds));

@@ -49,6 +49,16 @@ impl Setting<f64> for f64 {
     }
 }
 
+impl Setting<bool> for bool {
+    fn to_script(self) -> bool {
+        self
+    }
+
+    fn from_script<Owner: GodotClass>(_name: &'static str, value: bool) -> Option<Self> {
+        Some(value)
+    }
+}
+
 impl Setting<i64> for u32 {
     fn to_script(self) -> i64 {
         self.into()

@@ -76,6 +76,9 @@ impl Exceptions {
             }
             pairs
         });
+        if has_changed || world.props.exceptions().len() != pairs.len() {
+            world.props.set_exceptions(pairs.clone());
+        }
         for (_, character) in world.characters_mut().take_while(|_| has_changed || !pairs.is_empty()) {
             character.set_exceptions(pairs.get(&character.body).map_or(&[], Vec::as_slice));
         }

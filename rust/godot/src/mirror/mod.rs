@@ -74,6 +74,11 @@ impl Mirror {
         self.exceptions.update(world, &mut self.scene, self.cache.touched());
     }
 
+    /// Makes `bodies` current too, straight after that.
+    pub fn sync_bodies(&mut self, level: &mut Level, bodies: &[BodyId]) {
+        self.cache.sync_bodies(&mut self.scene, level, bodies);
+    }
+
     /// Call after a sync for a step of `seconds`, which comes `frame_seconds` of frames after the last.
     pub fn time_moves(&mut self, level: &mut Level, seconds: f64, frame_seconds: f64) {
         self.cache.time_moves(level, seconds, frame_seconds);

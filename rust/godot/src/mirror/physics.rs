@@ -32,6 +32,8 @@ pub struct Physics {
     /// Whether the space, and the bodies' direct states, may not be used now.
     pub is_locked: Cell<bool>,
     pub frame: Cell<u64>,
+    /// Whether the world has had a prop. Nothing else has a use for materials.
+    pub reads_materials: Cell<bool>,
     state: OnceCell<Option<Gd<PhysicsDirectSpaceState3D>>>,
     workbench: OnceCell<Workbench>,
 }
@@ -64,6 +66,7 @@ impl Physics {
             is_threaded: settings.get_setting_with_override("physics/3d/run_on_separate_thread").booleanize(),
             is_locked: Cell::new(true),
             frame: Cell::new(0),
+            reads_materials: Cell::new(false),
             state: OnceCell::new(),
             workbench: OnceCell::new(),
         };

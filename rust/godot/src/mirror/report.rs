@@ -19,6 +19,7 @@ impl Reports {
             Fault::Shape(_) => 1,
             Fault::NonFiniteTriangles => 2,
             Fault::ConcaveOneWay => 3,
+            Fault::HollowProp => 4,
         };
         if !node.is_inside_tree() || !self.made.insert((node.instance_id(), kind)) {
             return;
@@ -28,6 +29,10 @@ impl Reports {
             Fault::Transform => godot_warn!("Foothold skips {path} while its transform is zero or not finite."),
             Fault::Shape(error) => godot_warn!("Foothold skips a shape of {path}: {error}."),
             Fault::NonFiniteTriangles => godot_warn!("Foothold skips the triangles of {path} that are not finite."),
+            Fault::HollowProp => {
+                let shape = node.get("shape").try_to::<Gd<Resource>>().map_or("shape".into(), |it| it.get_class());
+                godot_error!("PlatformerProp leaves out the {shape} of {path}: it needs a convex shape with a volume.");
+            }
             Fault::ConcaveOneWay => {
                 godot_error!("{path} stays solid from every side: a OneWayShape3D needs a convex shape.");
             }

@@ -2,7 +2,7 @@
 
 use foothold_mirror::{Origin, PartFlags, PartPlacement, Placement, ShapeId, Status, Transform};
 use foothold_sim::glam::DVec3;
-use foothold_sim::level::{BodyKind, OneWay};
+use foothold_sim::level::{BodyKind, Material, OneWay};
 use godot::classes::physics_server_3d::{BodyMode, BodyParameter};
 use godot::classes::{CollisionObject3D, CollisionShape3D, CsgShape3D, GridMap, PhysicsBody3D, Shape3D};
 use godot::prelude::*;
@@ -33,6 +33,7 @@ pub struct BodyNode {
     /// It is a StaticBody3D or an AnimatableBody3D.
     pub is_fixed: bool,
     is_character: bool,
+    is_prop: bool,
     /// For each part.
     pub owners: Vec<Option<ShapeOwner>>,
 }
@@ -52,7 +53,8 @@ impl Source {
     pub fn of_node(node: Gd<PhysicsBody3D>) -> Self {
         let is_fixed = node.is_class("StaticBody3D");
         let is_character = !is_fixed && node.is_class("CharacterBody3D");
-        Self::Node(BodyNode { node: Polled::new(node), is_fixed, is_character, owners: Vec::new() })
+        let is_prop = is_fixed && node.is_class("PlatformerProp");
+        Self::Node(BodyNode { node: Polled::new(node), is_fixed, is_character, is_prop, owners: Vec::new() })
     }
 
     /// The source of a body that a query has found, which is attached to `object`.
@@ -87,7 +89,7 @@ impl Source {
 
     pub fn origin(&self) -> Origin {
         match self {
-            Self::Node(body) if body.node.get_class() == "PathPlatform" => Origin::Pinned,
+            Self::Node(body) if body.is_prop || body.node.get_class() == "PathPlatform" => Origin::Pinned,
             Self::Node(_) | Self::Cells(..) => Origin::Node,
             Self::Octant(_) | Self::Csg(_) => Origin::Generated,
             Self::Server(_) => Origin::Server,
@@ -130,8 +132,13 @@ impl Source {
 
     pub fn status(&self, physics: &Physics, rid: Rid) -> Status {
         let (calls, mut status) = (&physics.calls, Status::default());
+        let number = |parameter: BodyParameter| calls.parameter(rid, parameter.ord()).try_to().unwrap_or(1.0_f64);
         match self {
             Self::Cells(map, _) => return Status { layers: map.get_collision_layer(), ..status },
+            Self::Node(BodyNode { is_prop: true, .. }) => {
+                physics.reads_materials.set(true);
+                status.kind = BodyKind::Prop { mass: number(BodyParameter::MASS) };
+            }
             Self::Node(BodyNode { node, is_fixed: true, .. }) => {
                 // SAFETY: `is_fixed` says that it is a StaticBody3D.
                 let [velocity, spin] = unsafe { calls.conveyor(node) };
@@ -140,8 +147,7 @@ impl Source {
             Self::Node(BodyNode { is_character: true, .. }) => status.kind = BodyKind::Character,
             Self::Node(_) | Self::Server(_) => match BodyMode::try_from_ord(calls.mode(rid)) {
                 Some(BodyMode::RIGID | BodyMode::RIGID_LINEAR) => {
-                    let mass = calls.parameter(rid, BodyParameter::MASS.ord()).try_to().unwrap_or(1.0);
-                    status.kind = BodyKind::Rigid { mass };
+                    status.kind = BodyKind::Rigid { mass: number(BodyParameter::MASS) };
                 }
                 // Jolt reports a static body's velocity only point by point.
                 Some(BodyMode::STATIC) if matches!(self, Self::Server(_)) => {
@@ -156,6 +162,11 @@ impl Source {
         }
         if !(status.surface_velocity + status.surface_spin).is_finite() {
             (status.surface_velocity, status.surface_spin) = (DVec3::ZERO, DVec3::ZERO);
+        }
+        if physics.reads_materials.get() && !matches!(status.kind, BodyKind::Rigid { .. }) {
+            let [friction, bounce] = [BodyParameter::FRICTION, BodyParameter::BOUNCE].map(|it| number(it) as f32);
+            status.material =
+                if (friction + bounce).is_finite() { Material { friction, bounce } } else { status.material };
         }
         Status { layers: calls.layers_in(rid, physics.space), ..status }
     }

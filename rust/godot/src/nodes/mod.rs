@@ -11,6 +11,7 @@ pub mod overlay;
 pub mod parallax;
 pub mod path_platform;
 pub mod players;
+pub mod prop;
 pub mod reach;
 pub mod replay;
 pub mod room;

@@ -14,7 +14,7 @@ use crate::bindings::checked;
 use crate::bindings::convert::ToSim;
 use crate::bindings::node_class::node_class;
 use crate::bindings::threads::MainThread;
-use crate::runtime::{Activity, Progress, Simulation, prepare_driven_body};
+use crate::runtime::{Activity, Progress, Simulation, prepare_shaped_body};
 
 node_class! {
     /// A platform that travels through waypoints, bobs and spins. Put ordinary shapes and meshes under it.
@@ -88,10 +88,7 @@ impl IAnimatableBody3D for PathPlatform {
         match what {
             Node3DNotification::ENTER_WORLD => {
                 *self.place = Simulation::of(&self.to_gd().upcast()).map(|simulation| {
-                    prepare_driven_body(&mut self.base_mut());
-                    // Godot moves the wireframes of Visible Collision Shapes on that notification.
-                    let has_wireframes = self.base().get_tree().is_debugging_collisions_hint();
-                    self.base_mut().set_notify_transform(has_wireframes);
+                    prepare_shaped_body(&mut self.base_mut());
                     let leave = |node: Gd<Node>| node.cast::<Self>().bind_mut().leave();
                     let id = simulation.add_platform(
                         self.to_gd().upcast(),

@@ -11,7 +11,7 @@ use godot::prelude::*;
 
 use super::Voice;
 use super::bodies::{Bodies, Handle, Placement};
-use super::driven::{Activity, parent_transform};
+use super::driven::{Activity, has_plain_parent};
 use super::moves::Names;
 use super::notices::Told;
 use super::rigid::ServerBody;
@@ -218,10 +218,6 @@ fn level_root(node: &Node3D) -> Option<Gd<Node3D>> {
         }
     }
     root
-}
-
-fn has_plain_parent(node: &Node3D) -> bool {
-    parent_transform(node) == Transform3D::IDENTITY && !node.is_scale_disabled()
 }
 
 fn report(result: Result<(), impl std::fmt::Display>) {

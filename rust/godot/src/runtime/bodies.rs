@@ -105,6 +105,13 @@ impl Bodies {
         Some((unsafe { self.get_transform.call(object, &[]) }, layers as u32, mask as u32))
     }
 
+    /// The global transform and the mask.
+    #[inline(always)]
+    pub fn read_prop(&self, node: &Handle) -> Option<(Transform3D, u32)> {
+        let object = node.object()?;
+        Some(unsafe { (self.get_transform.call(object, &[]), self.get_mask.call::<i64>(object, &[]) as u32) })
+    }
+
     /// Returns the node's global transform, which rounding under a parent makes a little different.
     #[inline(always)]
     pub fn place(&self, placement: &Placement) -> Option<Transform3D> {

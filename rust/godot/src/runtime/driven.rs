@@ -4,12 +4,29 @@ use godot::classes::AnimatableBody3D;
 use godot::classes::collision_object_3d::DisableMode;
 use godot::classes::notify::Node3DNotification;
 use godot::prelude::*;
+use godot::register::info::{PropertyInfo, PropertyUsageFlags};
 
 /// Makes a body show a new transform at once. The simulation tells the physics server, which costs less than
 /// Godot's own transform notification.
 pub fn prepare_driven_body(body: &mut Gd<AnimatableBody3D>) {
     body.set_sync_to_physics(false);
     body.set_notify_transform(false);
+}
+
+/// The same for one with shape nodes, whose wireframes under Visible Collision Shapes move on that notification.
+pub fn prepare_shaped_body(body: &mut Gd<AnimatableBody3D>) {
+    prepare_driven_body(body);
+    let has_wireframes = body.get_tree().is_debugging_collisions_hint();
+    body.set_notify_transform(has_wireframes);
+}
+
+/// Hides what a body that moves by its own rules has no use for.
+pub fn hide_unused(property: &mut PropertyInfo) {
+    let name = property.property_name.to_string();
+    let unused = ["sync_to_physics", "constant_linear_velocity", "constant_angular_velocity", "axis_lock_"];
+    if unused.iter().any(|start| name.starts_with(start)) {
+        property.usage = PropertyUsageFlags::NONE;
+    }
 }
 
 /// Whether a node takes part.
@@ -46,6 +63,11 @@ impl Activity {
     pub(super) fn sits_out(self, automatic: bool) -> bool {
         self != Self::Running && (automatic || self != Self::Paused)
     }
+}
+
+/// Whether a node's global transform is exactly what it is set to.
+pub(super) fn has_plain_parent(node: &Node3D) -> bool {
+    parent_transform(node) == Transform3D::IDENTITY && !node.is_scale_disabled()
 }
 
 pub fn parent_transform(node: &Node3D) -> Transform3D {

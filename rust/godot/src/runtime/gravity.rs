@@ -109,6 +109,7 @@ pub fn preview_gravity_area(node: &Gd<Area3D>, world: &Gd<godot::classes::World3
 
 fn wants_gravity_areas(world: &World) -> bool {
     world.characters().any(|(_, character)| character.uses_gravity_areas())
+        || world.props.iter().any(|(_, prop)| prop.settings().use_gravity_areas)
 }
 
 impl Simulation {

@@ -16,6 +16,7 @@ mod moves;
 mod notices;
 mod observers;
 mod platforms;
+mod props;
 mod queries;
 mod registry;
 mod rigid;
@@ -37,7 +38,7 @@ use godot_cell::blocking::{GdCell, MutGuard, RefGuard};
 pub use actors::{Actor, Belongings, SharedMovement};
 #[cfg(feature = "editor")]
 pub use driven::parent_transform;
-pub use driven::{Activity, prepare_driven_body};
+pub use driven::{Activity, hide_unused, prepare_driven_body, prepare_shaped_body};
 pub use entities::{Leave, stable_name};
 #[cfg(feature = "editor")]
 pub use gravity::preview_gravity_area;
@@ -75,6 +76,7 @@ pub struct Parts {
     pub followers: Followers,
     pub notices: notices::Notices,
     platforms: IdMap<PlatformId, platforms::Platform>,
+    props: props::PropNodes,
     hosts: hosts::Hosts,
     rigid: rigid::RigidBodies,
     regions: queries::Regions,
@@ -136,6 +138,7 @@ impl Drop for Simulation {
     fn drop(&mut self) {
         let world = &mut *self.world_mut();
         world.level.lanes.clear();
+        world.settle_props();
         // This takes the invisible walls away.
         let _in_range = world.set_rules(Rules::default());
         self.kept.level.replace(Some(std::mem::take(&mut world.level)));

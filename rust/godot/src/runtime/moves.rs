@@ -14,6 +14,8 @@ pub(super) struct Names {
     pub step_ended: StringName,
     pub state_loaded: StringName,
     pub bumped: StringName,
+    pub struck: StringName,
+    pub fell_out: StringName,
     /// In the order of [`Hook`].
     hooks: [StringName; 4],
 }
@@ -21,9 +23,9 @@ pub(super) struct Names {
 impl Names {
     pub fn new() -> Self {
         let hooks = ["_can_start", "_start", "_step", "_stop"].map(StringName::from);
-        let [step_started, step_ended, state_loaded, bumped] =
-            ["step_started", "step_ended", "state_loaded", "bumped"].map(StringName::from);
-        Self { step_started, step_ended, state_loaded, bumped, hooks }
+        let [step_started, step_ended, state_loaded, bumped, struck, fell_out] =
+            ["step_started", "step_ended", "state_loaded", "bumped", "struck", "fell_out"].map(StringName::from);
+        Self { step_started, step_ended, state_loaded, bumped, struck, fell_out, hooks }
     }
 }
 

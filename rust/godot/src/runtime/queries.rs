@@ -19,6 +19,11 @@ const VIEW_MARGIN: f64 = 1.0;
 /// For how many physics frames a view stays mirrored after its last use.
 const VIEW_FRAMES: u64 = 4;
 
+/// Room round a prop's way, in metres, for a blow that sends it elsewhere.
+const PROP_MARGIN: f64 = 0.25;
+/// More regions than this are quicker to mirror as one.
+const FEW_REGIONS: usize = 16;
+
 /// The part of the level that a question is about.
 pub enum Extent {
     Box(Aabb),
@@ -35,7 +40,7 @@ pub(super) struct Regions {
 }
 
 impl Regions {
-    /// Makes the level current for a step of `seconds`, round each character and each view.
+    /// Makes the level current for a step of `seconds`, round each character, view and prop that may move.
     pub fn mirror(&mut self, world: &mut World, mirror: &mut Mirror, seconds: f64, frame: u64) {
         let mut beyond = 0.0_f64;
         self.all.clear();
@@ -46,7 +51,14 @@ impl Regions {
         }
         self.views.retain(|(_, used)| frame - used <= VIEW_FRAMES);
         self.all.extend(self.views.iter().map(|(view, _)| *view));
+        world.settle_props();
+        self.all.extend(world.props.regions(seconds).map(|region| region.grown(PROP_MARGIN)));
+        self.all.extend(world.props.take_suspect_regions());
         mirror.sync(world, &self.all, beyond);
+        if !world.props.is_empty() {
+            mirror.sync_bodies(&mut world.level, world.props.supports());
+            mirror_suspects(world, mirror);
+        }
     }
 
     /// Returns the view that has to be mirrored for `region`, unless one covers it.
@@ -58,6 +70,19 @@ impl Regions {
         }
         self.views.push((region.grown(VIEW_MARGIN), frame));
         Some(region.grown(VIEW_MARGIN))
+    }
+}
+
+/// What a sync finds may disturb more sleeping props, and the level must be current round those too.
+fn mirror_suspects(world: &mut World, mirror: &mut Mirror) {
+    loop {
+        world.settle_props();
+        let regions = world.props.take_suspect_regions();
+        match regions.len() {
+            0 => return,
+            1..=FEW_REGIONS => regions.iter().for_each(|region| mirror.sync_region(&mut world.level, region)),
+            _ => mirror.sync_region(&mut world.level, &regions.iter().fold(Aabb::EMPTY, |all, one| all.union(one))),
+        }
     }
 }
 

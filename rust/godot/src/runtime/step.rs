@@ -77,7 +77,7 @@ impl Simulation {
     pub(super) fn begin_tick(&self) {
         self.note_physics_frame(self.clock.physics_frame());
         self.with(|parts, world| {
-            let is_unused = world.characters().next().is_none();
+            let is_unused = world.character_count() == 0 && world.props.is_empty();
             self.mirror().start_tick(&mut world.level, is_unused);
             parts.rigid.read(&mut parts.actors, world);
         });
@@ -91,6 +91,7 @@ impl Simulation {
             actors
                 .chain(parts.platforms.iter().map(|(_, it)| it.activity))
                 .any(|activity| activity == Activity::Running)
+                || parts.props.any_runs()
         };
         let is_directed = self.director().inspect(|director| director.direct(self)).is_some();
         let is_automatic = !is_directed && self.settings().auto_step();
@@ -141,7 +142,10 @@ impl Simulation {
         self.read_gravity_areas();
         let mut outcome = self.move_everything(seconds, &turns.with_moves, options.is_some());
         self.show();
-        if self.cross_zones(seconds) | self.emit_on_hosts(&self.names.step_ended, &[seconds.to_variant()]) {
+        if self.announce_props()
+            | self.cross_zones(seconds)
+            | self.emit_on_hosts(&self.names.step_ended, &[seconds.to_variant()])
+        {
             self.finish_changes();
             self.settle_zones();
         }
@@ -171,6 +175,7 @@ impl Simulation {
             for (id, platform) in parts.platforms.iter() {
                 world.set_platform_paused(id, cause.leaves_out(platform.activity, None));
             }
+            parts.props.pause(world, |activity| cause.leaves_out(activity, None));
             for (id, actor) in parts.actors.iter() {
                 let is_left_out = cause.leaves_out(actor.activity, Some(id));
                 world.set_paused(id, is_left_out);
@@ -195,6 +200,7 @@ impl Simulation {
                 world.character_mut(id).into_iter().for_each(|character| actor.read(character, &self.bodies));
             }
             parts.platforms.iter_mut().for_each(|(id, platform)| platform.read(id, world, &self.bodies));
+            parts.props.read(world, &self.bodies);
         });
     }
 
@@ -245,6 +251,7 @@ impl Simulation {
         });
         placements.drain(..).for_each(|(id, placement)| self.place_actor(id, &placement));
         self.parts.borrow_mut().placements = placements;
+        self.show_props();
         self.hooks.observers.each(|observer| observer.show(self));
     }
 

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use foothold_sim::format::DecodeError;
-use foothold_sim::{CharacterId, Event, StepOptions, Stepper, World};
+use foothold_sim::{CharacterId, EntityId, EntityKind, Event, StepOptions, Stepper, World};
 use glam::DVec3;
 
 use super::allowance::Allowance;
@@ -46,7 +46,7 @@ pub struct Client {
     /// An update has come since the last tick.
     is_unchecked: bool,
     prediction: Prediction,
-    glides: BTreeMap<CharacterId, DVec3>,
+    glides: BTreeMap<EntityId, DVec3>,
     refusal: Option<Refusal>,
     /// The level that the server was last known to be in, and whether the game has yet to be told of it.
     server_level: Option<(String, bool)>,
@@ -189,8 +189,8 @@ impl Client {
         self.prediction.corrections
     }
 
-    /// Add these to where characters are drawn, so that a correction is a glide and not a jump.
-    pub fn glides(&self) -> &BTreeMap<CharacterId, DVec3> {
+    /// Add these to where characters and props are drawn, so that a correction is a glide and not a jump.
+    pub fn glides(&self) -> &BTreeMap<EntityId, DVec3> {
         &self.glides
     }
 
@@ -253,19 +253,23 @@ impl Client {
     }
 }
 
-/// `moved` has where characters were before a correction.
+/// `moved` has where characters and props were before a correction.
 fn begin_glides(
-    glides: &mut BTreeMap<CharacterId, DVec3>,
+    glides: &mut BTreeMap<EntityId, DVec3>,
     world: &mut World,
-    moved: &[(CharacterId, DVec3)],
+    moved: &[(EntityKind, EntityId, DVec3)],
     cut: bool,
 ) {
-    for &(id, was) in moved {
-        let Some(character) = world.character_mut(id) else { continue };
-        let glide = glides.remove(&id).unwrap_or_default() + (was - character.state().position());
+    for &(kind, id, was) in moved {
+        let Some(pose) = world.entity_pose(kind, id) else { continue };
+        let glide = glides.remove(&id).unwrap_or_default() + (was - pose.translation);
         if cut || glide.length() > MAX_GLIDE {
-            character.cut();
-        } else {
+            world
+                .character_mut(id.cast())
+                .filter(|_| kind == EntityKind::CHARACTER)
+                .into_iter()
+                .for_each(|it| it.cut());
+        } else if glide != DVec3::ZERO {
             glides.insert(id, glide);
         }
     }

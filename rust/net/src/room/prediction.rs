@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
-use foothold_sim::{Action, CharacterId, StepInput, StepOptions, Stepper, World};
+use foothold_sim::{Action, CharacterId, EntityId, EntityKind, StepInput, StepOptions, Stepper, World};
 use glam::DVec3;
 
 use super::controls::{Controls, Presses};
@@ -87,7 +87,7 @@ impl Prediction {
         state
     }
 
-    /// Takes the server's `fixes`, and gets near to the frame `goal`. Returns where each character that this may have
+    /// Takes the server's `fixes`, and gets near to the frame `goal`. Returns where each character and prop that this may have
     /// moved was before.
     pub fn check(
         &mut self,
@@ -95,7 +95,7 @@ impl Prediction {
         seat: &Seat,
         mut fixes: BTreeMap<Frame, Fixes>,
         goal: Frame,
-    ) -> Vec<(CharacterId, DVec3)> {
+    ) -> Vec<(EntityKind, EntityId, DVec3)> {
         let newest = seat.replica.frame;
         let is_new = self.frame().is_none_or(|reached| newest - reached > MAX_LEAD);
         if is_new {
@@ -149,7 +149,7 @@ impl Prediction {
         seat: &Seat,
         fixes: &BTreeMap<Frame, Fixes>,
         all: bool,
-    ) -> Vec<(CharacterId, DVec3)> {
+    ) -> Vec<(EntityKind, EntityId, DVec3)> {
         let Some((start, mut state)) = self.history.pop_first() else { return Vec::new() };
         let present = stepper.snapshot();
         let centre = state.character(seat.own).map(|own| own.state.position());
@@ -186,7 +186,9 @@ impl Prediction {
             now.scripted_jumps.clone_from(&present.scripted_jumps);
             let _its_own = stepper.restore(&now);
         }
-        rewound.into_iter().map(|saved| (saved.id, saved.state.position())).collect()
+        let characters =
+            rewound.into_iter().map(|it| (EntityKind::CHARACTER, EntityId::of(it.id), it.state.position()));
+        characters.chain(present.props.iter().map(|it| (EntityKind::PROP, EntityId::of(it.id), it.position))).collect()
     }
 
     /// Takes a step that the player is told nothing of, and then any fixes for its frame.

@@ -37,6 +37,7 @@ pub(crate) use zones::MAX_ZONES;
 use crate::level::{BodyId, ZoneId};
 use crate::locomotion::{Facing, Locomotion, Refusal, heading_of, wrap_angle, yaw_of};
 use crate::mover::{CapsuleShape, MoverState, Nearby};
+use crate::props::SavedProxy;
 use crate::{
     BadValue, BadVector, CapsuleSettings, Contact, Event, Limited, MAX_DISTANCE, MoveKey, MoveSet, Movement, StepInput,
     check_vector, limit,
@@ -62,7 +63,11 @@ pub struct Character {
     capsule: CapsuleSettings,
     shape: CapsuleShape,
     movement: Movement,
+    /// The game's own, and then the `held` props that it holds.
     exceptions: Vec<BodyId>,
+    held: usize,
+    /// Present while props that are awake are near it.
+    pub(crate) proxy: Option<Box<SavedProxy>>,
     events: Vec<Event>,
     nearby: Nearby,
     floor_body: Option<BodyId>,
@@ -102,6 +107,8 @@ impl Default for Character {
             shape: CapsuleShape::new(&capsule),
             movement: Movement::default(),
             exceptions: Vec::new(),
+            held: 0,
+            proxy: None,
             events: Vec::with_capacity(4),
             nearby: Nearby::default(),
             floor_body: None,
@@ -162,8 +169,18 @@ impl Character {
     }
 
     pub fn set_exceptions(&mut self, bodies: &[BodyId]) {
-        if self.exceptions != bodies {
-            bodies.clone_into(&mut self.exceptions);
+        self.replace_exceptions(0..self.exceptions.len() - self.held, bodies);
+    }
+
+    pub(crate) fn set_held(&mut self, bodies: &[BodyId]) {
+        self.replace_exceptions(self.exceptions.len() - self.held..self.exceptions.len(), bodies);
+        self.held = bodies.len();
+    }
+
+    #[inline]
+    fn replace_exceptions(&mut self, range: std::ops::Range<usize>, bodies: &[BodyId]) {
+        if self.exceptions[range.clone()] != *bodies {
+            self.exceptions.splice(range, bodies.iter().copied());
             self.nearby.forget();
         }
     }

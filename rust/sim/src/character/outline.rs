@@ -65,7 +65,7 @@ impl SavedCharacter {
         let StepInput { actions, down, buttons, .. } = input.without_presses();
         (self.input, self.saved_input) =
             (StepInput { actions, down, buttons, ..StepInput::default() }, SavedInput::All);
-        (self.controller, self.side_contacts) = Default::default();
+        (self.controller, self.side_contacts, self.proxy) = Default::default();
         let details = details.concat().try_into().expect("as many as DETAILS");
         Outline { feet: state.position(), velocity: state.velocity(), yaw: state.facing(), flags, details }
     }

@@ -10,6 +10,7 @@ use super::bumps::SideContact;
 use super::{Character, CharacterState};
 use crate::level::ZoneId;
 use crate::moves::SavedMove;
+use crate::props::SavedProxy;
 use crate::{CapsuleSettings, CharacterId, Limited, MoveKey, Plane, StepInput};
 
 /// What steers a character in place of a player, such as a route. It is saved, and not hashed: it only gives inputs.
@@ -78,12 +79,13 @@ pub struct SavedCharacter {
     pub controller: ByteBuf,
     pub(crate) side_contacts: Vec<SideContact>,
     pub(crate) zones: Vec<ZoneId>,
+    pub(crate) proxy: Option<Box<SavedProxy>>,
 }
 
 impl SavedCharacter {
     /// Equal for characters that will move alike on the same input.
     pub fn digest(&self) -> u64 {
-        crate::format::hash(&(&self.state, self.size, &self.moves, &self.variables))
+        crate::format::hash(&(&self.state, self.size, &self.moves, &self.variables, &self.proxy))
     }
 
     /// Whether steps could have made it.
@@ -93,6 +95,7 @@ impl SavedCharacter {
         };
         self.state.is_plausible()
             && self.size.into_iter().chain(self.state.mover.cramped).all(fits)
+            && self.proxy.as_deref().is_none_or(SavedProxy::is_plausible)
             && self.zones.is_sorted_by(|a, b| a < b)
             && self.moves.iter().all(SavedMove::is_plausible)
     }
@@ -113,6 +116,7 @@ impl Character {
             controller: self.controller.as_ref().filter(|_| whole).map(|it| it.to_bytes()).unwrap_or_default().into(),
             side_contacts: if whole { self.side_contacts.clone() } else { Vec::new() },
             zones: if whole { self.zones.clone() } else { Vec::new() },
+            proxy: self.proxy.clone(),
         }
     }
 
@@ -132,6 +136,7 @@ impl Character {
         }
         self.side_contacts.clone_from(&saved.side_contacts);
         self.zones.clone_from(&saved.zones);
+        self.proxy.clone_from(&saved.proxy);
         self.loads = self.loads.wrapping_add(1);
     }
 

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::marker::PhantomData;
 
-use glam::{DAffine3, DVec2, DVec3, Vec2, Vec3};
+use glam::{DAffine3, DVec2, DVec3, Quat, Vec2, Vec3};
 use serde::de::{Error, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer};
 
@@ -56,6 +56,7 @@ blank_if! {
     for f64 = 0.0, if |it| it.to_bits() == 0;
     for Vec2 = Self::ZERO, if |it| it.to_array().is_blank();
     for Vec3 = Self::ZERO, if |it| it.to_array().is_blank();
+    for Quat = Self::IDENTITY, if |it| it.xyz().is_blank() && it.w == 1.0;
     for DVec2 = Self::ZERO, if |it| it.to_array().is_blank();
     for DVec3 = Self::ZERO, if |it| it.to_array().is_blank();
     for DAffine3 = Self::ZERO, if |it| it.to_cols_array().is_blank();

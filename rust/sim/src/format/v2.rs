@@ -13,6 +13,7 @@ use crate::mover::{Anchor, MoverState};
 use crate::moves::{ActiveMove, MAX_MOVES, SavedMove};
 use crate::path::Phase;
 use crate::pose::PoseState;
+use crate::props::{Hold, MAX_WARM_STARTS, PropId, SavedProp, SavedProxy};
 use crate::world::{EntityId, Gone, MAX_LEVELS, MAX_OBJECTS, MAX_SPAWNED, Roster, SavedPlatform, Spawn};
 use crate::{
     Action, ActionSet, AirTime, CharacterId, CharacterState, Ground, GroundKind, MAX_ACTIONS, MoveKey, PlatformId,
@@ -22,8 +23,14 @@ use crate::{
 sections! {
     Snapshot {
         1 tick, 2 seconds, 3 characters[MAX_OBJECTS], 4 platforms[MAX_OBJECTS], 5 scripted_jumps[MAX_OBJECTS],
-        6 game_bytes, 7 variables[MAX_OBJECTS], 8 next_ids, 9 roster, 10 is_numbered,
+        6 game_bytes, 7 variables[MAX_OBJECTS], 8 next_ids, 9 roster, 10 is_numbered, 11 props[MAX_OBJECTS],
     }
+    SavedProp {
+        1 id, 2 position, 3 rotation, 4 velocity, 5 spin, 6 kick, 7 rested, 8 sleep, 9 hold,
+        10 warm_starts[MAX_WARM_STARTS],
+    }
+    Hold { 1 character, 2 offset, 3 turn, 4 nearest }
+    SavedProxy { 1 fallen, 2 solved, 3 is_pressed, 4 driver, 5 impact_speed, 6 warm_starts[MAX_WARM_STARTS] }
     Roster { 1 levels[MAX_LEVELS], 2 spawned[MAX_SPAWNED], 3 gone[MAX_OBJECTS] }
     Spawn { 1 id, 2 scene, 3 position, 4 basis }
     Gone { 1 id, 2 within, 3 was_freed }
@@ -32,7 +39,7 @@ sections! {
     AirTime { 1 ground, 2 elapsed }
     SavedCharacter {
         1 id, 2 state, 3 input, 4 saved_input, 5 size, 6 moves[MAX_MOVES], 7 variables[MAX_MOVES], 8 controller,
-        9 side_contacts[MAX_SIDE_CONTACTS], 10 zones[MAX_ZONES], 20 plane,
+        9 side_contacts[MAX_SIDE_CONTACTS], 10 zones[MAX_ZONES], 11 proxy, 20 plane,
     }
     SavedMove { 1 key, 2 disabled, 3 pose, 4 state, 5 variables }
     StepInput { 1 steer, 2 jump, 3 jump_held, 4 down, 5 dash, 6 drop, 7 buttons, 8 actions, 9 steer_y }
@@ -64,6 +71,7 @@ blank! {
     CharacterId = CharacterId(0),
     EntityId = EntityId::ROOT,
     PlatformId = PlatformId(0),
+    PropId = PropId(0),
     LaneId = LaneId(0),
     MoveKey = MoveKey::default(),
     SavedInput = SavedInput::Actions,

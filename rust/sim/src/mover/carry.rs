@@ -76,8 +76,7 @@ impl Obstacles<'_> {
 impl Mover<'_> {
     /// Whether this step's moves have left the feet on a rigid body.
     pub fn is_on_rigid_body(&self) -> bool {
-        let level = self.obstacles.level.level;
-        level.has_free_bodies() && self.contacts.floor.is_some_and(|body| level.bulk(body).is_some())
+        self.contacts.floor.is_some_and(|body| self.obstacles.level.level.bulk(body).is_some())
     }
 }
 

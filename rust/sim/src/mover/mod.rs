@@ -74,7 +74,7 @@ impl Ground {
     }
 
     /// Whether `contact` lies on top of `piece`.
-    fn is_on(&self, piece: &Piece, contact: DVec3) -> bool {
+    pub(crate) fn is_on(&self, piece: &Piece, contact: DVec3) -> bool {
         let gap =
             piece.primitive.distance_to(&Segment::point(contact + self.normal * HEIGHT_SLACK), HEIGHT_SLACK * 2.0);
         gap.is_some_and(|gap| gap.distance > 0.0 && gap.normal.y > 0.0)

@@ -48,7 +48,7 @@ impl CapsuleShape {
     /// Whether this is a rigid body too light to push it.
     #[inline]
     pub(super) fn outweighs(&self, kind: BodyKind) -> bool {
-        matches!(kind, BodyKind::Rigid { mass } if mass < self.mass * LIGHT_SHARE)
+        kind.mass().is_some_and(|mass| mass < self.mass * LIGHT_SHARE)
     }
 
     #[inline]

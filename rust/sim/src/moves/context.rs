@@ -6,8 +6,9 @@ use glam::DVec3;
 
 use super::{Hook, MoveHost, MoveKey};
 use crate::crowd::Crowd;
+use crate::level::BodyId;
 use crate::world::Platforms;
-use crate::{BadValue, BadVector, Character, MoveError, Surroundings};
+use crate::{BadValue, BadVector, Character, CharacterId, MoveError, Prop, Props, Surroundings};
 
 /// A [`Character`], with the level and the other characters round it as the last step left them.
 ///
@@ -18,6 +19,8 @@ pub struct MoveContext<'a> {
     pub(crate) surroundings: Surroundings<'a>,
     pub(crate) crowd: Option<(&'a Crowd, usize)>,
     pub(crate) platforms: Option<&'a Platforms>,
+    /// With the id of this character.
+    pub(crate) props: Option<(&'a mut Props, CharacterId)>,
     /// Bodies are where the step under way has put them.
     pub(crate) is_in_step: bool,
 }
@@ -42,7 +45,7 @@ impl<'a> MoveContext<'a> {
         surroundings: Surroundings<'a>,
         crowd: Option<(&'a Crowd, usize)>,
     ) -> Self {
-        Self { character, surroundings, crowd, platforms: None, is_in_step: false }
+        Self { character, surroundings, crowd, platforms: None, props: None, is_in_step: false }
     }
 
     /// The length of the step.
@@ -68,6 +71,25 @@ impl<'a> MoveContext<'a> {
     /// [`Character::bounce_fully`] in this world's gravity.
     pub fn bounce_fully(&mut self, height: f64) -> Result<(), BadValue> {
         self.character.bounce_fully(height, self.surroundings.gravity)
+    }
+
+    /// The prop that moves `body`. Its vectors are global.
+    pub fn prop_mut(&mut self, body: BodyId) -> Option<&mut Prop> {
+        let (props, _) = self.props.as_mut()?;
+        props.get_mut(props.id_of(body)?)
+    }
+
+    /// [`Prop::hold`], by this character. It does nothing if `body` is no prop's.
+    pub fn hold(&mut self, body: BodyId, offset: DVec3) -> Result<(), BadVector> {
+        let Some((props, id)) = &mut self.props else { return Ok(()) };
+        let prop = props.id_of(body).and_then(|prop| props.get_mut(prop));
+        prop.map_or(Ok(()), |prop| prop.hold((*id, self.character), offset))
+    }
+
+    /// The body of the prop that it holds.
+    pub fn held(&self) -> Option<BodyId> {
+        let (props, id) = self.props.as_ref()?;
+        Some(props.get(props.held_by(*id)?)?.body())
     }
 
     /// Sets the active move's pose.

@@ -224,6 +224,7 @@ impl MoveContext<'_> {
                 let on_path = || self.platforms?.iter().find(|(_, platform)| platform.body == body);
                 let moving = level.velocity_at(leaf, point, self.seconds());
                 let moving = moving.or_else(|| Some(on_path()?.1.velocity_at(point, self.seconds())));
+                let moving = moving.or_else(|| Some(self.props.as_ref()?.0.of_body(body)?.velocity_at(point)));
                 (level.collider_of(leaf), None, moving.unwrap_or_default() + level.conveyor_at(leaf, point))
             }
         };

@@ -26,8 +26,8 @@ impl Proxy {
         let (mass, is_on_floor) = (character.capsule().mass, character.state().is_on_floor());
         let after = if is_on_floor { velocity } else { velocity - fallen };
         let mut knock = DVec3::ZERO;
-        self.fallen = fallen;
-        self.driver = self.driver.and_then(|(body, steps)| Some((body, steps.checked_sub(1)?)));
+        self.memory.fallen = fallen;
+        self.memory.driver = self.memory.driver.and_then(|(body, steps)| Some((body, steps.checked_sub(1)?)));
         for touch in self.touches.iter().rev() {
             let own = (self.own_velocity + knock).dot(touch.normal);
             let gained = after.dot(touch.normal) - own;
@@ -39,16 +39,16 @@ impl Proxy {
             let kept = || engine.velocity_at(touch.body, touch.point).dot(touch.normal);
             let presses = touch.feels && touch.is_close();
             if presses && gained > most + CLIP_SLACK && kept() - own.max(0.0) > most.max(MIN_KNOCK) {
-                self.driver = Some((touch.body, DRIVEN_STEPS));
+                self.memory.driver = Some((touch.body, DRIVEN_STEPS));
             }
-            if presses && self.driver.is_some_and(|(body, _)| body == touch.body) && kept() > MIN_KNOCK {
+            if presses && self.memory.driver.is_some_and(|(body, _)| body == touch.body) && kept() > MIN_KNOCK {
                 // A light body does not push by overlap, so the character must keep ahead in spite of its braking.
                 let catch_up = (-touch.gap / seconds * CATCH_UP).clamp(0.0, kept());
                 change = change.max(kept() + catch_up + character.movement().deceleration * seconds - own);
             }
             knock += touch.normal * change;
         }
-        (self.solved, self.is_pressed) = (Some(after), knock != DVec3::ZERO);
+        (self.memory.solved, self.memory.is_pressed) = (Some(after), knock != DVec3::ZERO);
         if is_on_floor {
             knock = with_rise(character, knock, 0.0);
         }
@@ -58,7 +58,7 @@ impl Proxy {
     /// A character brakes far harder than its feet could grip. So while a body presses on it, the proxy keeps the
     /// velocity that it was given, and the body meets only friction.
     pub(super) fn keep_yielding(&mut self) {
-        let Some(yielding) = self.solved.filter(|_| self.is_pressed) else { return };
+        let Some(yielding) = self.memory.solved.filter(|_| self.memory.is_pressed) else { return };
         for touch in self.touches.iter().filter(|touch| touch.feels && touch.is_close()) {
             if let Some((way, speed)) = touch.approach().filter(|&(_, speed)| speed > 0.0) {
                 self.velocity += way * (yielding.dot(way).min(speed) - self.velocity.dot(way)).max(0.0);

@@ -1,4 +1,4 @@
-//! How a character of finite mass and strength meets the rigid bodies of a physics engine.
+//! How a character of finite mass and strength meets rigid bodies: those of a physics engine, and props.
 //!
 //! The step treats a rigid body as solid and never moves it. Between steps the engine's solver meets a [`Proxy`]
 //! instead: a dynamic capsule of the character's mass that cannot turn. The solver knows the hinges and stacks behind
@@ -15,8 +15,8 @@ mod touch;
 
 use glam::DVec3;
 
-use crate::Character;
-use crate::level::{BodyId, BodyKind, Level};
+use crate::level::{BodyId, BodyKind, Bulk, Level, LevelView, Piece};
+use crate::{Aabb, Character};
 pub(crate) use floor::slip;
 use touch::Touch;
 pub use touch::{CONTACT_GAP, is_at_peace};
@@ -32,6 +32,28 @@ pub trait RigidBodies {
     fn feels(&self, body: BodyId, layers: u32) -> bool;
     /// The velocity, in m/s, of the body's material at `point`.
     fn velocity_at(&self, body: BodyId, point: DVec3) -> DVec3;
+
+    /// The one of its bodies that the character stands on.
+    fn floor(&self, character: &Character, level: &Level) -> Option<(BodyId, Bulk)> {
+        engine_floor(character, level)
+    }
+
+    /// Visits its bodies' pieces that may reach `region`, each with its layers and how far it may go, in metres.
+    fn pieces_near(&self, level: LevelView, region: &Aabb, visit: &mut dyn FnMut(Piece, u32, f64)) {
+        level.rigid_pieces_near(region, visit);
+    }
+
+    /// How far the proxy is put into what it touches, in metres: Godot Physics makes no contact without an overlap, and
+    /// solvers leave one this shallow alone.
+    fn contact_depth(&self) -> f64 {
+        4e-3
+    }
+}
+
+/// What the character stands on, if that is a rigid body and no prop.
+fn engine_floor(character: &Character, level: &Level) -> Option<(BodyId, Bulk)> {
+    let floor = character.floor_body().and_then(|body| Some((body, level.bulk(body)?)));
+    floor.filter(|&(body, _)| level.body(body).is_some_and(|body| body.kind.is_free()))
 }
 
 /// An impulse in N·s, through the body's centre of mass so that a crate slides and does not tip.
@@ -39,6 +61,8 @@ pub trait RigidBodies {
 pub struct Push {
     pub body: BodyId,
     pub impulse: DVec3,
+    /// Where the character touches it.
+    pub point: DVec3,
 }
 
 /// What a character has done since the engine last stepped.
@@ -66,15 +90,21 @@ pub struct Proxy {
     offset: DVec3,
     /// The character's velocity in the world, less what it would run or fall into a body with.
     own_velocity: DVec3,
-    /// What gravity added to its velocity in the engine's last step.
-    fallen: DVec3,
+    touches: Vec<Touch>,
+    pub(crate) memory: Memory,
+}
+
+/// What a proxy keeps from one step of the engine to the next.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Memory {
+    /// What gravity added to its velocity.
+    pub fallen: DVec3,
     /// The velocity that the solver left it with, and whether a body was pressing on it.
-    solved: Option<DVec3>,
-    is_pressed: bool,
+    pub solved: Option<DVec3>,
+    pub is_pressed: bool,
     /// A body that did more than its mass could, having a motor or something heavy behind it, and for how many more
     /// steps that is believed.
-    driver: Option<(BodyId, u8)>,
-    touches: Vec<Touch>,
+    pub driver: Option<(BodyId, u8)>,
 }
 
 impl Proxy {
@@ -88,7 +118,7 @@ impl Proxy {
         under: Option<&Proxy>,
         seconds: f64,
     ) {
-        let floor = character.floor_body().and_then(|body| Some((body, level.bulk(body)?)));
+        let floor = engine.floor(character, level);
         touch::gather(character, level, engine, floor.map(|(body, _)| body), &mut self.touches);
         let (rest, wanted) = velocities(character, effort);
         self.own_velocity = self.clipped(character, rest, wanted);
@@ -113,9 +143,13 @@ impl Proxy {
             self.velocity = with_rise(character, self.velocity, self.velocity.dot(up).min(-speed));
         }
         self.keep_yielding();
-        self.offset =
-            character.frame().to_world(touch::contact_offset(character, level, floor.is_some(), &self.touches))
-                + under.map_or(DVec3::ZERO, |under| under.offset);
+        self.offset = character.frame().to_world(touch::contact_offset(
+            character,
+            level,
+            engine.contact_depth(),
+            floor.is_some(),
+            &self.touches,
+        )) + under.map_or(DVec3::ZERO, |under| under.offset);
         self.feet = character.state().position() + self.offset;
         self.passing.clear();
         if let Some((floor, _)) = self.load {
@@ -166,7 +200,7 @@ impl Proxy {
             let Some((way, body_speed)) = touch.approach().map(|(way, speed)| (-way, -speed)) else { continue };
             let impulse = ((wanted.dot(way) - body_speed) * touch.mass).min(left);
             if impulse > 0.0 && character.state().velocity().dot(way) > 0.0 {
-                self.pushes.push(Push { body: touch.body, impulse: way * impulse });
+                self.pushes.push(Push { body: touch.body, impulse: way * impulse, point: touch.point });
                 left -= impulse;
             }
         }
@@ -177,19 +211,19 @@ impl Proxy {
     fn lean(&mut self, character: &Character, wanted: DVec3, spare: f64) {
         let way = self.pushes.iter().map(|push| push.impulse).sum::<DVec3>().normalize_or_zero();
         // A light body that is squeezed may seem faster than what is behind it, which must add no momentum.
-        let unearned = self.solved.map_or(0.0, |solved| (self.velocity - solved).dot(way).max(0.0));
+        let unearned = self.memory.solved.map_or(0.0, |solved| (self.velocity - solved).dot(way).max(0.0));
         let added = (wanted - self.velocity).dot(way).clamp(0.0, spare / self.mass);
         self.velocity += way * (added - unearned);
         if added > 0.0 && character.state().is_on_floor() {
             // With its weight on the ground, friction would take all of that.
-            self.velocity -= self.fallen;
+            self.velocity -= self.memory.fallen;
         }
     }
 }
 
 /// Whether this is a rigid body that the character can slide along the ground, at Godot's default friction of 1.
 pub fn can_push(character: &Character, kind: BodyKind, gravity: f64) -> bool {
-    matches!(kind, BodyKind::Rigid { mass } if mass * gravity < character.movement().push_force)
+    kind.mass().is_some_and(|mass| mass * gravity < character.movement().push_force)
 }
 
 /// `velocity`, with `rise` as its speed along the character's up.

@@ -5,15 +5,12 @@ use glam::DVec3;
 use super::RigidBodies;
 use crate::Character;
 use crate::level::order::rank_vectors;
-use crate::level::{BodyId, BodyKind, Filter, Level, Piece, Segment};
+use crate::level::{BodyId, Filter, Level, Piece, Segment};
 
 /// Solvers make contacts across gaps of less than this, in metres.
 pub const CONTACT_GAP: f64 = 0.05;
 /// A gap or an overlap of less than this, in metres, is a touch.
 const TOUCHING: f64 = 2e-3;
-/// How far the proxy is put into what it touches, in metres: Godot Physics makes no contact without an overlap, and
-/// solvers leave one this shallow alone.
-const CONTACT_DEPTH: f64 = 4e-3;
 /// A face whose normal is less horizontal than this is over or under the character, and cannot be pushed aside.
 const MIN_SLANT: f64 = 0.3;
 
@@ -68,7 +65,7 @@ impl Touch {
 pub fn is_at_peace(character: &Character, level: &Level, gap: f64) -> bool {
     let state = character.state();
     let pushes = state.wall_normal().is_some() && character.movement().push_force > 0.0;
-    let is_load = character.floor_body().and_then(|body| level.bulk(body)).is_some();
+    let is_load = super::engine_floor(character, level).is_some();
     if pushes
         || is_load
         || state.is_on_ceiling()
@@ -94,10 +91,11 @@ pub(super) fn gather(
 ) {
     let (segment, radius, capsule) = (character.segment(), character.current_radius(), character.capsule());
     touches.clear();
-    level.view(character.frame()).rigid_pieces_near(
+    engine.pieces_near(
+        level.view(character.frame()),
         &character.local_bounds().grown(CONTACT_GAP),
-        |piece, layers, travel| {
-            let (body, BodyKind::Rigid { mass }) = (piece.body, piece.kind) else { return };
+        &mut |piece, layers, travel| {
+            let (body, Some(mass)) = (piece.body, piece.kind.mass()) else { return };
             // A body outside its mask does nothing to it, and the engine moves that out of the way by itself.
             if Some(body) == floor || !filter(character).admits(body, layers) {
                 return;
@@ -131,9 +129,15 @@ pub(super) fn gather(
 
 /// How far from the character to put the proxy, so that the solver finds the contacts that the character has.
 /// It is in the character's frame.
-pub(super) fn contact_offset(character: &Character, level: &Level, is_on_rigid: bool, touches: &[Touch]) -> DVec3 {
+pub(super) fn contact_offset(
+    character: &Character,
+    level: &Level,
+    depth: f64,
+    is_on_rigid: bool,
+    touches: &[Touch],
+) -> DVec3 {
     let (state, radius) = (character.local(), character.current_radius());
-    let depth = CONTACT_DEPTH.min(radius * 0.1);
+    let depth = depth.min(radius * 0.1);
     let mut offset = DVec3::ZERO;
     let mut sink_into = |normal: DVec3, gap: f64| {
         if gap < TOUCHING {
@@ -144,7 +148,7 @@ pub(super) fn contact_offset(character: &Character, level: &Level, is_on_rigid: 
         .iter()
         .filter(|touch| touch.is_solid)
         .for_each(|touch| sink_into(character.frame().to_local(touch.normal), touch.gap));
-    if touches.iter().any(|touch| touch.gap < -depth) {
+    if touches.iter().any(|touch| touch.gap < -depth.max(TOUCHING)) {
         // It is pinned, and what is behind it has to hold the body off.
         solid_gaps(character, level, &character.segment(), radius + TOUCHING, |piece, normal, gap| {
             if !piece.kind.is_rigid() {
@@ -160,7 +164,7 @@ pub(super) fn contact_offset(character: &Character, level: &Level, is_on_rigid: 
     let mut has_room = is_on_rigid && on_edge.distance(state.position()) > TOUCHING;
     if has_room {
         let segment = Segment { bottom: on_edge + DVec3::Y * radius, ..character.segment() };
-        solid_gaps(character, level, &segment, radius - CONTACT_DEPTH, |_, _, _| has_room = false);
+        solid_gaps(character, level, &segment, radius - TOUCHING * 2.0, |_, _, _| has_room = false);
     }
     if has_room { offset + on_edge - state.position() } else { offset }
 }

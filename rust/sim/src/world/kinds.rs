@@ -17,6 +17,7 @@ pub struct EntityKind(u8);
 impl EntityKind {
     pub const CHARACTER: Self = Self(0);
     const PLATFORM: Self = Self(1);
+    pub const PROP: Self = Self(4);
 }
 
 fn find(list: &[impl Saved], id: EntityId) -> Result<usize, usize> {
@@ -71,12 +72,16 @@ impl World {
         match kind {
             EntityKind::CHARACTER => Some(DAffine3::from_translation(self.character(id.cast())?.state().position())),
             EntityKind::PLATFORM => self.platform_pose(id.cast()),
+            EntityKind::PROP => Some(self.props.get(id.cast())?.pose()),
             _ => None,
         }
     }
 
     /// The entities that a character may ride, by their bodies.
     pub fn carriers(&self) -> BTreeMap<BodyId, (EntityKind, EntityId)> {
-        self.platforms().map(|(id, body, ..)| (body, (EntityKind::PLATFORM, EntityId::of(id)))).collect()
+        let platforms = self.platforms().map(|(id, body, ..)| (body, (EntityKind::PLATFORM, EntityId::of(id))));
+        platforms
+            .chain(self.props.iter().map(|(id, prop)| (prop.body(), (EntityKind::PROP, EntityId::of(id)))))
+            .collect()
     }
 }

@@ -6,6 +6,7 @@ mod numbering;
 mod overlap;
 mod platforms;
 mod prefab;
+mod props;
 mod rim;
 mod roster;
 mod scripted_jumps;
@@ -28,7 +29,7 @@ pub use snapshot::{MAX_GAME_BYTES, MAX_STATE_BYTES, Snapshot, StateError};
 
 use crate::crowd::Crowd;
 use crate::level::{BodyId, Level};
-use crate::{BadValue, Character, CharacterId, IdMap, Limited, Rules};
+use crate::{BadValue, Character, CharacterId, IdMap, Limited, Props, Rules};
 
 /// Names one owner's part of a game's state. Saved states match them by it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -40,6 +41,7 @@ crate::id_map::impl_id!(VariablesId);
 #[derive(Clone, Debug, Default)]
 pub struct World {
     pub level: Level,
+    pub props: Props,
     /// A game's own state, which is saved, loaded and hashed with the world's. At most [`MAX_GAME_BYTES`].
     pub game_bytes: Vec<u8>,
     /// The same in parts, each with an owner of its own.
@@ -63,6 +65,8 @@ pub struct World {
     crowd: Crowd,
     /// Characters that stand on others, lowest first.
     riders: Vec<usize>,
+    /// Those that hold props.
+    holders: Vec<CharacterId>,
 }
 
 #[derive(Clone, Debug)]
@@ -81,6 +85,9 @@ impl World {
         let checked = rules.limit(&self.rules);
         if (rules.map_size, rules.map_pose) != (self.rules.map_size, self.rules.map_pose) {
             rim::build(&mut self.level, &rules);
+        }
+        if (rules.gravity, rules.kill_below_height) != (self.rules.gravity, self.rules.kill_below_height) {
+            self.props.suspect(&crate::Aabb::EVERYWHERE);
         }
         self.rules = rules;
         checked
@@ -116,6 +123,7 @@ impl World {
         let mut character = self.slots.remove(id)?.character;
         self.numbering.characters.remove(id);
         character.set_controller(None);
+        character.set_held(&[]);
         Some(character)
     }
 

@@ -19,7 +19,7 @@ pub struct Prefab {
 type Build = dyn Fn(&mut World, &Spawn) + Send + Sync;
 
 impl Prefab {
-    /// `build` adds characters, platforms, bodies, zones and variables, each under an id that is a
+    /// `build` adds characters, platforms, props, bodies, zones and variables, each under an id that is a
     /// [`part`](EntityId::part) of the spawn's, below `parts`. Despawning removes all that have those ids.
     pub fn new(parts: u8, build: impl Fn(&mut World, &Spawn) + Send + Sync + 'static) -> Self {
         Self { parts, build: Arc::new(build) }
@@ -91,6 +91,7 @@ impl World {
             self.remove(id.part(index));
             self.remove_platform(id.part(index));
             self.remove_scripted_jump(id.part(index));
+            self.props.remove(id.part(index));
             self.variables.remove(id.part(index));
             self.level.remove(id.part(index));
             self.level.zones.remove(id.part(index));

@@ -6,7 +6,7 @@ use serde_bytes::ByteBuf;
 
 use super::{AirTime, EntityId, Roster, SavedPlatform, ScriptedJumpId, VariablesId, World};
 use crate::format::{self, DecodeError, Envelope, v1};
-use crate::{Id, SavedCharacter};
+use crate::{Id, SavedCharacter, SavedProp};
 
 /// The most bytes of its own that a game may keep in a state.
 pub const MAX_GAME_BYTES: usize = 16 << 20;
@@ -43,8 +43,9 @@ pub struct Snapshot {
     pub scripted_jumps: Vec<(ScriptedJumpId, Option<AirTime>)>,
     pub game_bytes: ByteBuf,
     pub variables: Vec<(VariablesId, ByteBuf)>,
-    /// The next id of each of those four lists, so that what is added after a rewind gets the id that it got before.
-    pub next_ids: Option<[u64; 4]>,
+    pub props: Vec<SavedProp>,
+    /// The next id of each of those five lists, so that what is added after a rewind gets the id that it got before.
+    pub next_ids: Option<[u64; 5]>,
     pub roster: Roster,
     /// It is from version 1, and has numbers in place of ids.
     pub is_numbered: bool,
@@ -67,6 +68,12 @@ impl Saved for SavedPlatform {
     }
 }
 
+impl Saved for SavedProp {
+    fn id(&self) -> EntityId {
+        EntityId::of(self.id)
+    }
+}
+
 impl<Key: Id, Value: Clone> Saved for (Key, Value) {
     fn id(&self) -> EntityId {
         EntityId::of(self.0)
@@ -80,6 +87,7 @@ macro_rules! each_kind {
         $each!(platforms, platforms);
         $each!(scripted_jumps, scripted_jumps);
         $each!(variables, variables);
+        $each!(props, props);
     };
 }
 pub(super) use each_kind;
@@ -137,7 +145,8 @@ impl Snapshot {
         let variables: usize = self.variables.iter().map(|(_, bytes)| bytes.len() + 12).sum();
         let roster = self.roster.spawned.len() * 40 + self.roster.gone.len() * 14;
         let entities = self.characters.len() * CHARACTER_BYTES + self.platforms.len() * 22 + variables;
-        64 + entities + roster + self.game_bytes.len()
+        let props: usize = self.props.iter().map(|prop| 90 + prop.warm_starts.len() * 50).sum();
+        64 + entities + props + roster + self.game_bytes.len()
     }
 
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, StateError> {
@@ -152,6 +161,7 @@ impl Snapshot {
             && air_times.all(|jump| (jump.ground + jump.elapsed).is_finite())
             && self.game_bytes.len() <= MAX_GAME_BYTES
             && self.characters.iter().all(SavedCharacter::is_plausible)
+            && self.props.iter().all(SavedProp::is_plausible)
             && self.roster.is_plausible()
     }
 }
@@ -173,11 +183,13 @@ impl World {
             scripted_jumps: self.scripted_jumps.iter().map(|(id, jump)| (id, jump.air_time)).collect(),
             game_bytes: self.game_bytes.clone().into(),
             variables: self.variables.iter().map(|(id, bytes)| (id, bytes.clone().into())).collect(),
+            props: self.props.iter().map(|(_, prop)| prop.state().clone()).collect(),
             next_ids: whole.then_some([
                 self.slots.next,
                 self.platforms.next,
                 self.scripted_jumps.next,
                 self.variables.next,
+                self.props.all.next,
             ]),
             roster: if whole { self.roster.clone() } else { self.roster.hashed_part() },
             is_numbered: false,
@@ -213,7 +225,13 @@ impl World {
         self.game_bytes.clone_from(&snapshot.game_bytes);
         self.load_entities(snapshot);
         if let Some(next) = snapshot.next_ids {
-            [self.slots.next, self.platforms.next, self.scripted_jumps.next, self.variables.next] = next;
+            [
+                self.slots.next,
+                self.platforms.next,
+                self.scripted_jumps.next,
+                self.variables.next,
+                self.props.all.next,
+            ] = next;
         }
     }
 
@@ -230,6 +248,8 @@ impl World {
             self.variables.get_mut(*id).into_iter().for_each(|own| own.clone_from(bytes));
         }
         snapshot.platforms.iter().for_each(|saved| self.load_platform(saved));
+        snapshot.props.iter().for_each(|saved| self.props.load(saved));
+        self.settle_props();
     }
 
     /// How many of the entities that a snapshot lists this world does not have.

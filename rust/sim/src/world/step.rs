@@ -37,7 +37,7 @@ impl World {
         self.level.zones.finish_step();
     }
 
-    /// A step without the moves, for a [host](crate::MoveHost) that has run them: the platforms, and then each
+    /// A step without the moves, for a [host](crate::MoveHost) that has run them: the platforms, the props, and then each
     /// character's built-in run and jump.
     pub fn advance(&mut self, seconds: f64) {
         let Some(seconds) = Surroundings::usable(seconds) else { return };
@@ -47,6 +47,10 @@ impl World {
         self.scripted_jumps.iter_mut().for_each(|(_, jump)| jump.advance(seconds));
 
         self.slots.close_gaps();
+        let has_props = self.props.is_in_use();
+        if has_props {
+            self.advance_props(seconds);
+        }
         let (meet, bumps) = self.gather_crowd(seconds);
         self.riders.clear();
         let order = if self.steps_by_number { self.numbered_order() } else { Vec::new() };
@@ -68,6 +72,9 @@ impl World {
         if bumps {
             self.pass_on_bumps();
         }
+        if has_props {
+            self.note_landings();
+        }
         self.level.finish_step();
         self.crowd.expire();
     }
@@ -80,6 +87,7 @@ impl World {
         act: impl FnOnce(&mut MoveContext) -> Answer,
     ) -> Option<Answer> {
         self.slots.close_gaps();
+        self.settle_props();
         let index = self.index_of(id)?;
         let member_at = |index: usize| {
             let (id, slot) = self.slots.at(index);
@@ -89,7 +97,7 @@ impl World {
         let surroundings = Surroundings { level: &self.level, gravity: self.rules.gravity, seconds };
         let character = &mut self.slots.at_mut(index).1.character;
         let mut context = MoveContext::new(character, surroundings, Some((&self.crowd, index)));
-        context.platforms = Some(&self.platforms);
+        (context.platforms, context.props) = (Some(&self.platforms), Some((&mut self.props, id)));
         let answer = act(&mut context);
         self.crowd.expire_member(index);
         Some(answer)
@@ -137,6 +145,9 @@ impl World {
         if *paused {
             return character.sit_out();
         }
+        if character.proxy.is_some() && self.props.is_empty() {
+            character.proxy = None;
+        }
         let surroundings = Surroundings { level: &self.level, gravity: self.rules.gravity, seconds };
         let crowd = meet.then_some((&self.crowd, index));
         let mut shift = character.step_among(surroundings, crowd);
@@ -147,6 +158,7 @@ impl World {
         if bumps {
             let mut context = MoveContext::new(character, surroundings, crowd);
             (context.platforms, context.is_in_step) = (Some(&self.platforms), true);
+            context.props = Some((&mut self.props, id));
             context.find_bumps();
         }
         character.end_events();

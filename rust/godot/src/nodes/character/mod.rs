@@ -15,7 +15,7 @@ use foothold_sim::{CapsuleSettings, Character, CharacterId, CharacterState, Move
 use godot::classes::notify::Node3DNotification;
 use godot::classes::{Engine, IAnimatableBody3D};
 use godot::prelude::*;
-use godot::register::info::{PropertyInfo, PropertyUsageFlags};
+use godot::register::info::PropertyInfo;
 
 pub use announce::announce;
 pub use class::{PlatformerCharacter, record_defaults};
@@ -23,7 +23,9 @@ pub use contact::PlatformerContact;
 
 use crate::bindings::checked;
 use crate::bindings::threads::{is_main_thread, lock};
-use crate::runtime::{Activity, Belongings, Simulation, Voice, current_size, fit_capsule, prepare_driven_body};
+use crate::runtime::{
+    Activity, Belongings, Simulation, Voice, current_size, fit_capsule, hide_unused, prepare_driven_body,
+};
 
 #[godot_api]
 impl IAnimatableBody3D for PlatformerCharacter {
@@ -53,11 +55,7 @@ impl IAnimatableBody3D for PlatformerCharacter {
     }
 
     fn on_validate_property(&self, property: &mut PropertyInfo) {
-        let name = property.property_name.to_string();
-        let unused = ["sync_to_physics", "constant_linear_velocity", "constant_angular_velocity", "axis_lock_"];
-        if unused.iter().any(|start| name.starts_with(start)) {
-            property.usage = PropertyUsageFlags::NONE;
-        }
+        hide_unused(property);
     }
 
     fn get_configuration_warnings(&self) -> PackedStringArray {

@@ -8,6 +8,7 @@ use godot::prelude::*;
 use super::{PlatformerCharacter, PlatformerContact};
 use crate::bindings::checked;
 use crate::bindings::convert::ToSim;
+use crate::nodes::prop::PlatformerProp;
 use crate::runtime::Extent;
 
 /// The room round its capsule, in metres, in which it may touch something.
@@ -15,6 +16,14 @@ const TOUCH_ROOM: f64 = 0.05;
 
 #[godot_api(secondary)]
 impl PlatformerCharacter {
+    /// The [PlatformerProp] that it holds, or null. See [method PlatformerProp.hold].
+    #[func]
+    fn get_held_prop(&self) -> Option<Gd<PlatformerProp>> {
+        let (simulation, id) = self.simulation()?;
+        let held = simulation.world().props.held_by(id)?;
+        simulation.prop_node(held)?.try_cast().ok()
+    }
+
     /// The first surface between two global positions, or null. It never meets the character itself, and meets a
     /// [OneWayShape3D] only from above. It uses the character's mask and the step's own level, so it rewinds.
     #[func]

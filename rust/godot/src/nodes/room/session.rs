@@ -5,8 +5,8 @@ use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use foothold_net::room::{Client, Dropped, LEVEL_PATIENCE, PATIENCE, PeerId, Refusal, Server, Setup};
-use foothold_sim::CharacterId;
 use foothold_sim::glam::DVec3;
+use foothold_sim::EntityId;
 use godot::classes::Engine;
 use godot::prelude::*;
 
@@ -108,6 +108,7 @@ impl Session {
         self.is_over.set(true);
         self.simulation.dismiss_director();
         self.simulation.with(|parts, _| parts.actors.iter_mut().for_each(|(_, actor)| actor.glide = DVec3::ZERO));
+        self.simulation.end_prop_glides();
         self.seats.peers().into_iter().for_each(|peer| self.seats.remove(peer));
     }
 
@@ -231,10 +232,13 @@ impl Session {
         Ok(())
     }
 
-    fn show_glides(&self, glides: impl ExactSizeIterator<Item = (CharacterId, DVec3)>) {
+    fn show_glides(&self, glides: impl ExactSizeIterator<Item = (EntityId, DVec3)>) {
         if glides.len() > 0 {
             self.simulation.read_scene();
-            glides.for_each(|(id, glide)| _ = self.simulation.with_actor(id, |actor, _| actor.glide = glide));
+            for (id, glide) in glides {
+                self.simulation.with_actor(id.cast(), |actor, _| actor.glide = glide);
+                self.simulation.set_prop_glide(id.cast(), glide);
+            }
             self.simulation.show();
         }
     }

@@ -89,7 +89,7 @@ pub(super) struct Zones {
 #[derive(Clone, Copy, PartialEq)]
 enum Depth {
     Moves,
-    /// Also the zones that characters may meet in a step of this many seconds.
+    /// Also the zones that characters and props may meet in a step of this many seconds.
     Near(f64),
     All,
 }
@@ -125,9 +125,8 @@ impl Zones {
             Depth::All => due.extend(self.entries.keys()),
             Depth::Near(seconds) => {
                 self.zone_rota.next_round(&self.entries, ZONE_TURNS, &mut due);
-                for (_, character) in world.characters() {
-                    let region = character.sweep(seconds).grown(NEAR);
-                    world.level.zones.near(&region, |id, _| due.extend(self.nodes.get(&id)));
+                for region in world.characters().map(|(_, it)| it.sweep(seconds)).chain(world.props.regions(seconds)) {
+                    world.level.zones.near(&region.grown(NEAR), |id, _| due.extend(self.nodes.get(&id)));
                 }
                 due.sort_unstable();
                 due.dedup();
