@@ -8,6 +8,7 @@ const GROUPS := [
 	preload("moves.gd"),
 	preload("planet.gd"),
 	preload("presentation.gd"),
+	preload("props.gd"),
 ]
 
 

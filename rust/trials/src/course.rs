@@ -8,7 +8,7 @@ use foothold_sim::path::{Path, Route, Travel};
 use foothold_sim::{Rules, World};
 
 /// Where a character starts at each station.
-pub const STATIONS: [DVec3; 16] = [
+pub const STATIONS: [DVec3; 18] = [
     dvec3(0.0, 0.0, 0.0),
     dvec3(-15.0, 0.0, -15.0), // Stairs and ramps.
     dvec3(0.0, 3.0, -15.0),   // A shaft.
@@ -25,7 +25,12 @@ pub const STATIONS: [DVec3; 16] = [
     dvec3(-19.0, 1.0, -7.0),  // A court with ledges and ladders.
     dvec3(7.0, 0.0, 20.0),    // A spring, in wind and on ice.
     dvec3(0.5, 19.2, 0.0),    // A planet, with a patch that pulls sideways.
+    dvec3(0.5, 11.0, 0.0),    // Its underside.
+    HEAP,
 ];
+
+/// Where the props fall.
+pub const HEAP: DVec3 = dvec3(-7.0, 0.0, -16.0);
 
 /// The planet's middle.
 const PLANET: DVec3 = dvec3(0.0, 16.0, 0.0);

@@ -72,6 +72,7 @@ impl Game {
             }
             world.add(character);
         }
+        crate::heap::add_to(&mut world);
         world.add_scripted_jump(None, ScriptedJumpState::default());
         Self { world, seed }
     }
@@ -122,6 +123,7 @@ impl Game {
 
     /// Sends characters round the stations, in pairs so that they meet, and works the rocket.
     pub fn begin_step(&mut self, seconds: f64) {
+        crate::heap::refresh(&mut self.world);
         let tick = self.world.tick();
         for id in self.world.characters().map(|(id, _)| id).collect::<Vec<_>>() {
             let station = STATIONS[(self.roll([id.0 / 2, tick / VISIT_TICKS, 0]) % STATIONS.len() as u64) as usize];

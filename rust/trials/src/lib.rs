@@ -3,6 +3,7 @@
 pub mod course;
 pub mod fuzzing;
 mod game;
+mod heap;
 pub mod recording;
 pub mod wall_grab;
 pub mod yard;
@@ -17,7 +18,7 @@ pub fn setup() -> foothold_net::room::Setup {
 /// How long the pinned run is.
 pub const PINNED_TICKS: u64 = 10_000;
 
-/// A hash of where each character is, how it moves and where it faces, after every step of the pinned run.
+/// A hash of where each character and prop is, how it moves and how it is turned, after every step of the pinned run.
 // SAFETY: nothing else that this is linked with has the name.
 #[unsafe(no_mangle)]
 pub extern "C" fn foothold_pinned_run() -> u64 {
@@ -28,6 +29,10 @@ pub extern "C" fn foothold_pinned_run() -> u64 {
             let state = character.state();
             let numbers = [state.position(), state.velocity()].into_iter().flat_map(|vector| vector.to_array());
             numbers.chain([state.facing()]).for_each(|number| hash.update(&number.to_le_bytes()));
+        }
+        for state in game.world.props.iter().map(|(_, prop)| prop.state()) {
+            let numbers = state.rotation.to_array().into_iter().chain(state.velocity.to_array()).map(f64::from);
+            numbers.chain(state.position.to_array()).for_each(|number| hash.update(&number.to_le_bytes()));
         }
     }
     hash.digest()

@@ -60,7 +60,7 @@ pub(super) struct Contacts {
 
 impl Contacts {
     /// Finds those of two parties, of which `first` is the earlier. Each flag says whether that one gives way.
-    pub fn between(&mut self, first: usize, second: usize, gives_way: [bool; 2]) {
+    pub fn between(&mut self, first: usize, second: usize, gives_way: [bool; 2], has_friction: bool) {
         let (own, other) = match gives_way {
             [false, false] => return,
             [false, true] => (second, first),
@@ -73,7 +73,8 @@ impl Contacts {
         let Body { velocity, spin, .. } = self.bodies[other];
         let velocity = velocity + spin.cross(b.lever - pose.translation - a.lever);
         let kind = if gives_way == [true; 2] { Other::Body(other) } else { Other::Surface { velocity, spin } };
-        let (material, body, tag) = (a.material.against(b.material), b.body, scramble(b.id) as u16 | 1);
+        let (mut material, body, tag) = (a.material.against(b.material), b.body, scramble(b.id) as u16 | 1);
+        material.friction *= f32::from(has_friction);
         while let Some((manifold, _)) = self.found.pop() {
             self.add(own, kind, manifold, material, [velocity, spin], Meeting { body, tag, speed: 0.0 });
         }

@@ -16,6 +16,8 @@ const ADDED_MASS: f64 = 0.5;
 /// The share of its difference from the flow that the displaced water loses in a second, and that a prop in wind does.
 const WATER_DRAG: f64 = 4.0;
 const WIND_DRAG: f64 = 2.0;
+/// The same for the waves that it makes as it bobs, for each radian of that.
+const WAVE_DRAG: f64 = 0.4;
 /// A spring launches a prop that is going its way at less than this share of its speed.
 const SPRUNG: f64 = 0.1;
 
@@ -70,12 +72,16 @@ impl Forces {
             }
         }
         forces.force += pull * (scale * mass);
-        if let Some((Immersion { mass: displaced, moment }, flow)) = water {
-            forces.mass += displaced * ADDED_MASS;
+        if let Some((Immersion { mass: displaced, moment, gradient }, flow)) = water {
+            // The second part makes the step implicit, and so steady at any stiffness.
+            let stiffness = gradient * pull.length() * scale.abs();
+            forces.mass += displaced * ADDED_MASS + stiffness * seconds * seconds;
+            let waves = (stiffness / forces.mass).sqrt() * WAVE_DRAG;
+            forces.force -= up * (prop.velocity().dot(up) * settled(waves, seconds) * forces.mass);
             let drag = WATER_DRAG * displaced / forces.mass;
             forces.force +=
                 (flow - prop.velocity()) * (settled(drag, seconds) * forces.mass) - pull * (scale * displaced);
-            (forces.torque, forces.spin_drag) = (moment.cross(pull * -scale), forces.spin_drag + drag);
+            (forces.torque, forces.spin_drag) = (moment.cross(pull * -scale), forces.spin_drag + drag + waves);
         }
         forces
     }
@@ -97,6 +103,8 @@ struct Immersion {
     mass: f64,
     /// The sum of its parts' masses times their offsets from the prop's centre.
     moment: DVec3,
+    /// How many more kg it would displace for each metre that it sank.
+    gradient: f64,
 }
 
 impl Immersion {
@@ -113,12 +121,13 @@ impl Immersion {
         let [along, across] = [1, 2].map(|next| rotation * (DVec3::AXES[(vertical + next) % 3] * half * spread));
         let most = WATER_DENSITY * f64::from(solid.volume);
         let power = (libm::log(prop.settings.mass / most) / libm::log(MIN_DRAUGHT)).max(1.0);
-        let mut sum = Self { mass: 0.0, moment: DVec3::ZERO };
+        let mut sum = Self { mass: 0.0, moment: DVec3::ZERO, gradient: 0.0 };
         for arm in [along + across, along - across, across - along, -along - across] {
             let middle = center.y + arm.dot(up);
             let depth = span.y.min(middle + height * 0.5) - span.x.max(middle - height * 0.5);
             let mass = most * 0.25 * libm::pow((depth / height.max(1e-6)).clamp(0.0, 1.0), power);
-            sum = Self { mass: sum.mass + mass, moment: sum.moment + arm * mass };
+            let gradient = if depth > 0.0 && span.y < middle + height * 0.5 { power * mass / depth } else { 0.0 };
+            sum = Self { mass: sum.mass + mass, moment: sum.moment + arm * mass, gradient: sum.gradient + gradient };
         }
         Some(sum).filter(|sum| sum.mass > 0.0)
     }

@@ -42,7 +42,7 @@ impl Props {
                 let Some(prop) = self.get(id) else { continue };
                 self.near(&prop.region, |other_id, other| {
                     let is_new = other.pass != pass;
-                    if (is_new || other.is_paused) && (self.feels(prop, other) || self.feels(other, prop)) {
+                    if (is_new || other.is_paused) && self.meet(prop, other) {
                         islands.pairs.push([id.min(other_id), id.max(other_id)]);
                         queue.push(other_id);
                     }

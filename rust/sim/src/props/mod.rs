@@ -283,6 +283,10 @@ impl Props {
         Filter { mask: prop.settings.mask, exceptions: self.exceptions.get(&prop.body).map_or(&[], Vec::as_slice) }
     }
 
+    fn meet(&self, prop: &Prop, other: &Prop) -> bool {
+        self.feels(prop, other) || self.feels(other, prop)
+    }
+
     /// Whether `prop` is stopped by `other`.
     fn feels(&self, prop: &Prop, other: &Prop) -> bool {
         other.form.as_ref().is_some_and(|form| self.filter(prop).admits(other.body, form.layers))

@@ -36,12 +36,20 @@ impl Props {
         suspects.extend(std::mem::replace(&mut self.visited, visited).into_iter().chain(self.visited.clone()));
         self.unasked.clear();
         let mut obstacles = Obstacles::default();
-        for id in suspects {
-            let Some(saved) = self.get(id).and_then(|prop| prop.state.sleep) else { continue };
-            if self.digest(id, visitors, surroundings, &mut obstacles).is_some_and(|digest| digest != saved) {
-                self.rouse(id).into_iter().for_each(Prop::wake);
-            }
-        }
+        suspects.retain(|&id| {
+            let saved =
+                self.get(id).filter(|prop| prop.is_asleep() && !self.is_by_mover(prop)).and_then(|it| it.state.sleep);
+            saved.is_some()
+                && self.digest(id, visitors, surroundings, &mut obstacles).is_some_and(|it| Some(it) != saved)
+        });
+        suspects.into_iter().for_each(|id| self.rouse(id).into_iter().for_each(Prop::wake));
+    }
+
+    /// Such a prop joins the mover's island. Nothing makes it a suspect, so it must fare the same if it is one.
+    fn is_by_mover(&self, prop: &Prop) -> bool {
+        let mut found = false;
+        self.near(&prop.region, |_, other| found |= !other.is_asleep() && !other.is_paused && self.meet(prop, other));
+        found
     }
 
     pub(super) fn put_to_sleep(&mut self, ids: &[PropId], visitors: &[Visitor], surroundings: Surroundings) {
@@ -55,6 +63,8 @@ impl Props {
         for &id in ids {
             let digest = self.digest(id, visitors, surroundings, &mut obstacles);
             self.all.get_mut(id).into_iter().for_each(|prop| prop.state.sleep = digest);
+            // What moves beside it now may have stopped by the next step, which is a change that nothing tells of.
+            self.suspects.insert(id);
         }
     }
 
@@ -86,7 +96,9 @@ impl Props {
                 sum = sum.wrapping_add(scramble(other_id.0));
             }
         });
-        for visitor in visitors.iter().filter(|it| it.region.intersects(&prop.region) && it.props.contains(&id)) {
+        let is_near =
+            |it: &&Visitor| (it.under.is_some() || it.region.intersects(&prop.region)) && it.props.contains(&id);
+        for visitor in visitors.iter().filter(is_near) {
             sum = sum.wrapping_add(scramble(!visitor.id.0));
         }
         let modes = f32::from(u8::from(settings.lock_rotation) + 2 * settings.plane as u8);

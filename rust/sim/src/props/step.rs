@@ -13,7 +13,11 @@ use super::prop::MAX_SPIN;
 use super::proxies::{Engine, SavedProxy, Visitor};
 use super::{Prop, PropEvent, PropId, Props};
 use crate::level::{Level, Material, Piece};
+use crate::rigid::Push;
 use crate::{Character, CharacterId, MAX_DISTANCE, MAX_SPEED, Rules, Surroundings};
+
+/// The share of friction's torque that a push makes up for. A floor may be smoother than the prop.
+const PUSH_DEPTH: f64 = 0.6;
 
 /// What a step has done to a character: the change in its velocity, and what its proxy must remember.
 pub(crate) type Blow = (CharacterId, DVec3, SavedProxy);
@@ -38,7 +42,7 @@ impl Props {
         let surroundings = Surroundings { level, gravity: rules.gravity, seconds };
         let mut visitors = self.visitors(characters, level, seconds);
         self.check_sleepers(&visitors, surroundings);
-        visitors.iter().for_each(|visitor| self.take_pushes(visitor, seconds));
+        visitors.iter().for_each(|visitor| self.take_pushes(visitor, surroundings));
         let islands = self.islands(&visitors);
         if islands.members.is_empty() {
             return Vec::new();
@@ -70,13 +74,12 @@ impl Props {
         blows
     }
 
-    fn take_pushes(&mut self, visitor: &Visitor, seconds: f64) {
+    fn take_pushes(&mut self, visitor: &Visitor, Surroundings { level, gravity, seconds }: Surroundings) {
         for &id in visitor.props.iter().filter(|_| visitor.stirs) {
             let Some(prop) = self.rouse(id) else { continue };
             prop.wake();
             if let Some(push) = visitor.proxy.pushes.iter().find(|push| push.body == prop.body) {
-                // A hinged prop has no centre to be pushed through.
-                let offset = prop.hinge().map_or(DVec3::ZERO, |_| push.point - prop.pivot());
+                let offset = prop.push_offset(push, level, gravity, seconds);
                 let _finite = prop.apply_impulse(push.impulse, offset);
                 self.set_region(id, seconds);
             }
@@ -97,7 +100,7 @@ impl Props {
         for pair in &islands.pairs {
             if let [Some((first, a)), Some((second, b))] = pair.map(|id| islands.index_of(id).zip(self.get(id))) {
                 let gives_way = [(a, b), (b, a)].map(|(own, other)| !own.is_paused && self.feels(own, other));
-                contacts.between(first, second, gives_way);
+                contacts.between(first, second, gives_way, true);
             }
         }
     }
@@ -128,9 +131,13 @@ impl Props {
             for (own, prop) in props() {
                 let feels = !prop.is_paused && prop.settings.mask & character.capsule().layers != 0;
                 let is_solid = prop.form.as_ref().is_some_and(|form| character.filter().admits(prop.body, form.layers));
-                contacts.between(own, index, [feels, is_solid && is_free]);
+                // Only feet grip: a shoulder would lift what it pushes.
+                contacts.between(own, index, [feels, is_solid && is_free], visitor.proxy.floor() == Some(prop.body));
             }
-            visitor.under.and_then(|under| indices[under]).inspect(|&under| contacts.between(under, index, [true; 2]));
+            visitor
+                .under
+                .and_then(|under| indices[under])
+                .inspect(|&under| contacts.between(under, index, [true; 2], true));
         }
         indices
     }
@@ -151,7 +158,7 @@ impl Props {
         };
         for ((&(id, first), body), party) in islands.members.iter().zip(&contacts.bodies).zip(&mut contacts.parties) {
             let Some(prop) = self.get(id).filter(|prop| !prop.is_paused) else { continue };
-            let shift = self.unblocked(prop, party, body.shift, level);
+            let shift = self.unblocked(prop, party, body.shift, level, seconds);
             let Some(prop) = self.all.get_mut(id) else { continue };
             let (from, was_out) = (prop.pose(), is_out(prop));
             prop.leave(body, shift, party);
@@ -170,13 +177,17 @@ impl Props {
     }
 
     /// Contacts look only as far as a prop was going. One that is struck may go much farther, so its core is cast there.
-    fn unblocked(&self, prop: &Prop, party: &Party, shift: Vec3, level: &Level) -> DVec3 {
+    fn unblocked(&self, prop: &Prop, party: &Party, shift: Vec3, level: &Level, seconds: f64) -> DVec3 {
         let ((offset, radius), way) = (party.solid.core, shift.as_dvec3());
         if shift.length().min(shift.distance(party.sweep.shift)) <= radius * 0.5 || radius == 0.0 {
             return way;
         }
         let from = party.center + (party.rotation * offset).as_dvec3();
-        let blocks = |piece: &Piece| piece.one_way.is_none() && !piece.kind.is_rigid();
+        let is_slow =
+            |other: &Prop| other.body != prop.body && other.velocity().length() * seconds < way.length() * 0.25;
+        let blocks = |piece: &Piece| {
+            piece.one_way.is_none() && (!piece.kind.is_rigid() || self.of_body(piece.body).is_some_and(is_slow))
+        };
         way * level
             .cast(from, from + way, f64::from(radius) * 0.5, self.filter(prop), blocks)
             .map_or(1.0, |it| it.fraction)
@@ -184,6 +195,22 @@ impl Props {
 }
 
 impl Prop {
+    /// Where a character's push acts: at its hand on a hinged prop, and else under the centre by as much as balances
+    /// the floor's friction, so that a crate slides and does not tip.
+    fn push_offset(&self, push: &Push, level: &Level, gravity: f64, seconds: f64) -> DVec3 {
+        let Some(form) = self.form.as_ref().filter(|_| self.hinge().is_none()) else {
+            return push.point - self.pivot();
+        };
+        let (forces, solid) = (Forces::on(self, form, level, gravity, seconds), &form.solid);
+        let friction =
+            -forces.force.dot(forces.up) * forces.traction * f64::from(form.material.friction.abs().min(1.0));
+        let depth = (self.state.rotation.inverse() * forces.up.as_vec3()).abs().dot(-solid.bounds[0]);
+        // A ball is left to roll.
+        let is_borne = !self.state.warm_starts.is_empty() && solid.turn_reach > 0.0;
+        let share = if is_borne { (friction * seconds / push.impulse.length()).clamp(0.0, 1.0) } else { 0.0 };
+        forces.up * (-f64::from(depth) * share * PUSH_DEPTH)
+    }
+
     /// Adds it to the solver's bodies, which are measured from `origin`.
     fn enter(
         &mut self,

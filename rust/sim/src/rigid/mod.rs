@@ -166,10 +166,15 @@ impl Proxy {
         self.load.is_some()
     }
 
+    /// The rigid body that bears it.
+    pub fn floor(&self) -> Option<BodyId> {
+        Some(self.load?.0)
+    }
+
     /// The rigid bodies that bear it or touch it.
     pub fn bodies(&self) -> impl Iterator<Item = BodyId> {
         let touches = self.touches.iter().filter(|touch| touch.feels && touch.is_close());
-        touches.map(|touch| touch.body).chain(self.load.map(|(body, _)| body))
+        touches.map(|touch| touch.body).chain(self.floor())
     }
 
     /// `wanted`, without what would carry the character's own momentum into a body: it has only its strength to push

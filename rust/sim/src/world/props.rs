@@ -52,13 +52,14 @@ impl World {
         }
     }
 
-    /// A landing on a prop is a blow to it in the next step.
+    /// A landing on a prop, or on one who stands on it, is a blow to it in the next step.
     pub(super) fn note_landings(&mut self) {
         for character in self.slots.iter_mut().map(|(_, slot)| &mut slot.character) {
             let speed =
                 |event: &Event| if let Event::Landed { impact_speed } = event { Some(*impact_speed) } else { None };
             if let Some(speed) = character.events().iter().find_map(speed)
-                && character.floor_body().is_some_and(|body| self.props.id_of(body).is_some())
+                && (character.stands_on().is_some()
+                    || character.floor_body().is_some_and(|it| self.props.id_of(it).is_some()))
             {
                 character.proxy.get_or_insert_default().impact_speed = Some(speed);
             }

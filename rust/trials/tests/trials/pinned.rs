@@ -23,7 +23,11 @@ fn the_pinned_run_uses_every_move() {
                 _ => format!("{event:?}").split([' ', '(']).next().unwrap().to_owned(),
             });
         }
+        for (_, prop) in game.world.props.iter() {
+            seen.extend(prop.is_asleep().then(|| "prop_asleep".to_owned()));
+        }
         for (_, character) in game.world.characters() {
+            seen.extend(character.floor_body().and_then(|it| game.world.props.id_of(it)).map(|_| "on_prop".to_owned()));
             let active = character.active_move().and_then(|key| character.moves.get(key));
             seen.extend(KINDS.iter().filter(|kind| active.and_then(kind.read).is_some()).map(|it| it.name.to_owned()));
             seen.insert(character.pose_name().to_owned());
@@ -34,7 +38,7 @@ fn the_pinned_run_uses_every_move() {
     }
     let events = "Jumped AirJumped WallJumped JumpCut ReachedApex ReachedMaxFallSpeed WallSlideStarted WallSlideEnded \
         Dashed CornerCorrected DroppedThrough Landed HitCeiling Crushed FellOut Shoved MoveStarted MoveStopped Struck \
-        crawl mantle tread upside_down swinging";
+        crawl mantle tread upside_down swinging prop_asleep on_prop";
     let missing: Vec<_> = events
         .split(' ')
         .chain(Pose::ALL.map(Pose::name))

@@ -5,8 +5,8 @@ use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use foothold_net::room::{Client, Dropped, LEVEL_PATIENCE, PATIENCE, PeerId, Refusal, Server, Setup};
-use foothold_sim::glam::DVec3;
 use foothold_sim::EntityId;
+use foothold_sim::glam::DVec3;
 use godot::classes::Engine;
 use godot::prelude::*;
 
