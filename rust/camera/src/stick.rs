@@ -57,7 +57,9 @@ impl Axes {
     /// The same directions at the next tick's up. When gravity turns over, they stay as they are in the world.
     fn carried(mut self, from: &Bearings, to: &Bearings) -> Self {
         let turns_over = from.up.dot(to.up) < TURN_OVER;
-        if turns_over && from.track.forward(from.up).zip(to.track.forward(to.up)).is_some_and(|(a, b)| a.dot(b) < 0.0) {
+        let is_reversed = from.track.forward(from.up).zip(to.track.forward(to.up)).is_some_and(|(a, b)| a.dot(b) < 0.0);
+        // A lane may double back, but a plane's forward reverses only when it is named anew, as just after a lane.
+        if is_reversed && (turns_over || matches!(to.track, Track::Plane(_))) {
             self.signs.x = -self.signs.x;
         }
         self.turned(DQuat::from_rotation_arc(if turns_over { -from.up } else { from.up }, to.up))
@@ -97,14 +99,18 @@ impl Push {
         let mut axes = self.axes.carried(before, now);
         let turn = now.camera * before.camera.inverse();
         let twist = DVec2::new(turn.w, turn.xyz().dot(now.up));
-        // A camera that has just rolled over has no twist to tell.
-        if hold == Hold::Carried && twist.length() > 0.5 {
+        // A camera that has just rolled over has no twist to tell, and one that turns to a new track does not steer.
+        if hold == Hold::Carried && is_same_track && twist.length() > 0.5 {
             axes = axes.turned(DQuat::from_axis_angle(now.up, 2.0 * libm::atan2(twist.y, twist.x)));
         }
-        if !is_same_track && let Some(along) = now.track.forward(now.up) {
-            // It joins the track in the direction that it was running in.
+        if !is_same_track {
+            // It joins or leaves a track in the direction that it was running in.
             let right = before.track.forward(before.up).map_or(axes.right, |old| old * self.axes.signs.x);
-            axes.signs.x = if right.dot(along) < REVERSED { -1.0 } else { 1.0 };
+            if let Some(along) = now.track.forward(now.up) {
+                axes.signs.x = if right.dot(along) < REVERSED { -1.0 } else { 1.0 };
+            } else if let Some(forward) = now.up.cross(right).try_normalize() {
+                (axes.right, axes.forward) = (forward.cross(now.up), forward);
+            }
         }
         Some(Self { hold, axes, bearings: *now, ..self })
     }

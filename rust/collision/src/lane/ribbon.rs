@@ -91,6 +91,14 @@ impl Ribbon<'_> {
         chord(distance).or_else(|| chord(-MIN_CHORD.copysign(distance)))
     }
 
+    /// The forward direction from `reach` before `offset` to `reach` after it, which turns smoothly where the curve has
+    /// a corner. Where it doubles back within that, this is its direction at `offset`.
+    pub fn heading(&self, offset: f64, reach: f64) -> Option<DVec3> {
+        let [from, to] = [-reach, reach].map(|distance| self.ahead(offset, distance).unwrap_or_else(|end| end));
+        let (chord, here) = (self.gap(to, self.point(from)), self.direction(offset, 0.0)?);
+        Some(if chord.dot(here) > reach * 0.25 { chord.normalize() } else { here })
+    }
+
     /// The place that `point` is beside, found by going along from `offset` for as long as that gets nearer. So it
     /// keeps to its own stretch where the curve crosses itself.
     pub fn follow(&self, offset: f64, point: DVec3) -> f64 {

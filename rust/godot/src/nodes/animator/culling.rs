@@ -14,6 +14,8 @@ use super::outline::Outline;
 
 /// How often, in seconds, one that is stopped looks again at what is slow to read.
 const CHECK_SECONDS: f64 = 1.0;
+/// For how many frames Godot holds a clip at its start when it fades to it.
+const STILL_FRAMES: f64 = 2.0;
 
 #[derive(Default)]
 pub struct Culling {
@@ -124,7 +126,9 @@ impl PlatformerAnimator {
             let Some(missed) = missed.filter(|_| can_step()) else { break };
             self.scale_to_speed();
             // Godot's state machine takes a step to start a state, however long that is.
-            for seconds in [0.0, missed] {
+            let is_new = self.playing().is_some_and(|playing| !playing.progress.has_been_drawn());
+            let still = if is_new { STILL_FRAMES * self.base().get_process_delta_time() } else { 0.0 };
+            for seconds in [0.0, (missed - still).max(0.0)] {
                 self.culling.catching_up = Some(seconds);
                 self.base_mut().advance(seconds);
             }

@@ -239,7 +239,10 @@ impl PlatformerAnimator {
             && let Some((wanted, shown)) = playing.progress.shown
             && playing.jump_has_outlasted_its_clip(&playing.graph.states[shown])
         {
+            let clip_seconds = playing.graph.states[shown].seconds() / playing.progress.rate.unwrap_or(1.0);
+            let fallen = (elapsed - clip_seconds.max(playing.progress.jump_seconds)).max(0.0);
             playing.show(wanted, Pose::Fall as usize);
+            playing.progress.missed = playing.progress.missed.map(|_| fallen);
         }
         // A loaded state changes the pose with no signal.
         if catching_up.is_none() {

@@ -5,6 +5,7 @@ use std::ops::Range;
 use foothold_humanoid::clip_names::{held_at, stand_ins};
 use foothold_sim::Pose;
 use godot::classes::animation::TrackType;
+use godot::classes::animation_node_state_machine::StateMachineType;
 use godot::classes::{
     Animation, AnimationLibrary, AnimationNode, AnimationNodeAnimation, AnimationNodeBlendTree,
     AnimationNodeStateMachine, AnimationNodeStateMachineTransition, AnimationNodeTimeScale,
@@ -115,7 +116,9 @@ impl Graph {
         let (mut library, rest) = (AnimationLibrary::new_gd(), Animation::new_gd());
         library.set_meta(MADE_META, &true.to_variant());
         library.add_animation("RESET", &rest);
-        let (machine, fade) = (AnimationNodeStateMachine::new_gd(), AnimationNodeStateMachineTransition::new_gd());
+        let (mut machine, fade) = (AnimationNodeStateMachine::new_gd(), AnimationNodeStateMachineTransition::new_gd());
+        // Any other type goes back to Start when the tree is made active again, and plays nothing until the next pose.
+        machine.set_state_machine_type(StateMachineType::NESTED);
         Self { machine, library, fade, rest, states: Vec::new(), moved_nodes: Vec::new() }
     }
 

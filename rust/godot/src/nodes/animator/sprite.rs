@@ -38,7 +38,7 @@ pub struct Sprite {
     /// The clip that it was last told to play, and the rate.
     told: Option<(InstanceId, f64)>,
     /// Its own rotation and interpolation, while it is turned to the camera from here.
-    lent: Option<(Basis, PhysicsInterpolationMode)>,
+    lent: Option<(Vector3, PhysicsInterpolationMode)>,
 }
 
 impl Sprite {
@@ -101,8 +101,7 @@ impl Sprite {
         }
         if self.lent.is_none() {
             (self.node.get_billboard_mode() == BillboardMode::FIXED_Y).then_some(())?;
-            self.lent =
-                Some((Basis::from_quaternion(self.node.get_quaternion()), self.node.get_physics_interpolation_mode()));
+            self.lent = Some((self.node.get_rotation(), self.node.get_physics_interpolation_mode()));
             self.node.set_billboard_mode(BillboardMode::DISABLED);
             self.node.set_physics_interpolation_mode(PhysicsInterpolationMode::OFF);
         }
@@ -110,16 +109,16 @@ impl Sprite {
         let right = up.cross(toward_camera).try_normalized()?;
         let parent = self.node.get_parent_node_3d()?.get_global_transform_interpolated().basis;
         let turn = Some(parent).filter(|it| it.determinant() != 0.0)?.orthonormalized().transposed();
-        let scale = Basis::from_scale(self.node.get_scale());
-        self.node.set_basis(turn * Basis::from_cols(right, up, right.cross(up)) * scale);
+        // A basis would wear the scale away by rounding. A mirrored parent keeps its mirror, from side to side.
+        let wanted = Basis::from_cols(right * turn.determinant().signum(), up, right.cross(up));
+        self.node.set_quaternion((turn * wanted).get_quaternion());
         Some(right)
     }
 
     /// Leaves the billboard to Godot again.
     pub fn give_back(&mut self) {
-        if let Some((basis, interpolation)) = self.lent.take().filter(|_| self.node.is_instance_valid()) {
-            let scale = Basis::from_scale(self.node.get_scale());
-            self.node.set_basis(basis * scale);
+        if let Some((rotation, interpolation)) = self.lent.take().filter(|_| self.node.is_instance_valid()) {
+            self.node.set_rotation(rotation);
             self.node.set_billboard_mode(BillboardMode::FIXED_Y);
             self.node.set_physics_interpolation_mode(interpolation);
         }

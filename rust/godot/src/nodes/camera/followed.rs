@@ -2,24 +2,13 @@
 
 use foothold_camera::{Target, TargetClock, Track, direction_between};
 use foothold_sim::glam::DVec3;
-use foothold_sim::{Character, Plane};
 use godot::classes::Engine;
 use godot::prelude::*;
 
+use super::track::{StandInLane, track_of};
 use crate::bindings::convert::ToSim;
 use crate::bindings::node_class::Weak;
 use crate::nodes::character::PlatformerCharacter;
-
-pub fn up_and_track(character: &Character) -> (DVec3, Track) {
-    (
-        character.state().up(),
-        if character.capsule().plane == Plane::Side {
-            Track::Plane(character.frame().to_world(DVec3::Z))
-        } else {
-            Track::Free
-        },
-    )
-}
 
 /// What the step changes on a character besides its place.
 #[derive(Clone, Copy)]
@@ -31,9 +20,12 @@ struct MoverState {
 }
 
 impl MoverState {
-    fn of(character: &Character) -> Self {
-        let (state, (up, track)) = (character.state(), up_and_track(character));
-        Self { on_floor: state.is_on_floor(), stair_height: state.stair_height(), up, track }
+    fn of(node: &PlatformerCharacter) -> Self {
+        let track = track_of(node);
+        node.read(|character| {
+            let state = character.state();
+            Self { on_floor: state.is_on_floor(), stair_height: state.stair_height(), up: state.up(), track }
+        })
     }
 }
 
@@ -43,6 +35,7 @@ pub struct Followed {
     pub character: Weak<PlatformerCharacter>,
     /// Whether it stands in for a character, as a ghost does, so that its Y is its up. A ball's is not.
     is_stand_in: bool,
+    stand_in_lane: StandInLane,
     teleports: Option<u32>,
     before_tick: Option<MoverState>,
     /// Its up when it was last cut to, until a step has found the gravity of that place.
@@ -59,6 +52,7 @@ impl Followed {
             id: node.instance_id(),
             character: Weak::to(character),
             is_stand_in: !is_stepped && node.has_method("get_pose"),
+            stand_in_lane: StandInLane::default(),
             teleports: None,
             before_tick: None,
             placed_up: None,
@@ -67,7 +61,7 @@ impl Followed {
     }
 
     pub fn start_tick(&mut self) {
-        self.before_tick = self.character.get().map(|character| character.bind().read(MoverState::of));
+        self.before_tick = self.character.get().map(|character| MoverState::of(&character.bind()));
     }
 
     /// Whether the first step after a cut has just given it another up, so that the cut must be made again.
@@ -98,6 +92,12 @@ impl Followed {
         target.up = if self.is_stand_in { body_up } else { target.up };
         target.stand(body_up, -pose.basis.col_c().to_sim());
         target.feet = pose.origin.to_sim();
+        if self.is_stand_in {
+            let child = || node.get_children().iter_shared().find_map(|child| child.try_cast().ok());
+            let body = self.character.get().or_else(child);
+            let lane = body.and_then(|body| self.stand_in_lane.track(&body.bind(), target.feet, target.up));
+            target.track = lane.unwrap_or(target.track);
+        }
         target.dt = if interpolated { dt } else { self.clock.advance(target.feet, dt, ticked) };
         Some((target, teleported))
     }
@@ -106,7 +106,7 @@ impl Followed {
     fn read_character(&mut self, target: &mut Target, interpolated: bool) -> bool {
         let Some(node) = self.character.get() else { return false };
         let character = node.bind();
-        let (now, teleports) = character.read(|it| (MoverState::of(it), it.teleport_count()));
+        let (now, teleports) = (MoverState::of(&character), character.read(|it| it.teleport_count()));
         let teleported = self.teleports.replace(teleports).is_some_and(|before| before != teleports);
         // An interpolated character is drawn between the last two ticks, and so must its steps, landings and turns be.
         let before = self.before_tick.filter(|_| interpolated && !teleported).unwrap_or(now);

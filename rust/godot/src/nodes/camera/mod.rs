@@ -12,6 +12,7 @@ mod inspector;
 mod lens;
 mod switching;
 mod target;
+mod track;
 
 use foothold_camera::Kind;
 use godot::classes::notify::Node3DNotification;
@@ -22,9 +23,9 @@ use godot::register::info::{PropertyInfo, PropertyUsageFlags};
 use self::classes::camera_class;
 pub use self::current::{CurrentCamera, view_from};
 use self::driver::{Driver, Rigged};
-pub use self::followed::up_and_track;
 pub use self::lens::lens_of;
 use self::target::Targets;
+pub use self::track::track_of;
 use crate::bindings::node_class::Checked;
 
 camera_class! {

@@ -11,7 +11,7 @@ use super::JumpInput;
 use super::button::Button;
 use crate::bindings::convert::{ToEngine, ToSim};
 use crate::bindings::{checked, focus};
-use crate::nodes::camera::up_and_track;
+use crate::nodes::camera::track_of;
 
 /// What the player is holding.
 #[derive(Clone, Copy, Default)]
@@ -48,10 +48,11 @@ impl JumpInput {
             pushed = Vector2::ZERO;
         }
         let stick = pushed.to_sim() + self.script_stick;
-        let (up, track) = character.bind().read(up_and_track);
+        let track = track_of(&character.bind());
+        let (up, lane) = character.bind().read(|it| (it.state().up(), it.state().lane().filter(|_| it.is_on_lane())));
+        let lane = lane.map(|lane| lane.0);
         let mut latch = self.heading;
-        let push =
-            latch.read(stick, &Bearings { camera: heading.rotation, latched: heading.latched, up, track, lane: None });
+        let push = latch.read(stick, &Bearings { camera: heading.rotation, latched: heading.latched, up, track, lane });
         if latching {
             self.heading = latch;
         }
