@@ -100,12 +100,27 @@ func _animated_crowd() -> Array:
 				animator.cull_off_screen = true
 				body.add_child(animator)
 		var camera := Camera3D.new()
-		camera.position = Vector3(0, 3, -14)
+		camera.position = Vector3(0, 3, -11)
 		level.add_child(camera)
 		camera.make_current()
+		var in_view := _count_in_view(camera, bodies)
 		costs.append((await time_ticks() - without) / CROWD)
+		var share: float = in_view.reduce(func(sum, count): return sum + count, 0.0) / in_view.size() / CROWD
+		if absf(share - 0.1) > 0.015:
+			push_error("animated_crowd: %.1f%% of the heroes were in view, not a tenth." % (share * 100))
 		level.free()
 	return costs + ["CharacterBody3D, each with an AnimationTree"]
+
+
+## The array gains a count each second, which is too seldom to reach the median leg.
+func _count_in_view(camera: Camera3D, bodies: Array) -> Array:
+	var counts := []
+	var is_seen := func(body: Node3D): return camera.is_position_in_frustum(body.position + Vector3.UP)
+	var timer := Timer.new()
+	timer.autostart = true
+	timer.timeout.connect(func(): counts.append(bodies.filter(is_seen).size()))
+	camera.add_child(timer)
+	return counts
 
 
 func _vrma() -> Array:

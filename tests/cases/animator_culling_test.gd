@@ -49,6 +49,20 @@ func test_the_first_frame_back_in_view_has_the_pose_that_it_would_have_had():
 		check_lt(_difference(skeletons), 0.001, "and it goes on from there")
 
 
+func test_a_fall_that_follows_a_jump_is_as_far_on_as_it_would_have_been():
+	var pair := [true, false].map(_add_hero)
+	await frames(60)
+	for it in pair:
+		it.jump()
+		it.collision_mask = 0
+	await frames(90)
+	camera.look_at(pair[0].position)
+	await frames()
+	var playbacks := pair.map(func(it): return it.get_node("PlatformerAnimator")["parameters/playback"])
+	check_eq(playbacks.map(func(it): return it.get_current_node()), [&"fall", &"fall"])
+	check_near(playbacks[0].get_current_play_position(), playbacks[1].get_current_play_position(), 0.02)
+
+
 func test_an_action_ends_on_time():
 	_build()
 	await frames(40)

@@ -164,6 +164,18 @@ func test_it_catches_up_after_being_inactive():
 	check_near(_mark(), 1.0, 1e-4)
 
 
+func test_it_plays_on_after_being_inactive_in_one_pose():
+	_marked()
+	hero.steer = Vector2.UP
+	await frames(20)
+	animator.active = false
+	await frames(5)
+	animator.active = true
+	await frames()
+	check_eq(_state(), &"run")
+	check_near(_mark(), 1.0, 1e-4)
+
+
 func test_it_follows_any_node_that_has_poses():
 	var puppet = add(Puppet.new())
 	add(load(Humanoids.HERO + "hero.glb").instantiate(), {}, puppet)

@@ -126,6 +126,40 @@ func test_a_held_stick_runs_straight_on_and_no_camera_spins_when_gravity_turns_o
 			hero.free()
 
 
+func test_the_view_rolls_the_way_that_the_body_swings():
+	for turn in 16:
+		context = "turn %d" % turn
+		get_tree().physics_interpolation = turn % 2 == 1
+		var hero = character(Vector3.ZERO, {"up_direction": _any_way() if turn > 3 else Vector3.UP})
+		var camera = add("ChaseCamera", {"target": hero})
+		hero.steer_direction = _any_way()
+		await seconds(2.0)
+		hero.up_direction *= -1
+		var lean := 0.0
+		for frame in 60:
+			await frames()
+			lean = maxf(lean, camera.global_basis.y.angle_to(hero.global_basis.y))
+		check_lt(lean, PI / 2, "it is never seen upside down")
+		camera.free()
+		hero.free()
+
+
+func test_a_side_camera_goes_round_sharp_corners_with_no_jerk():
+	ground()
+	var hero = player(Vector3(3, 0, 3), {"plane": SIDE, "lane": _ring(6.0, 4, false)})
+	var camera = add("SideCamera", {"current": true})
+	await ticks(2)
+	hero.get_node("JumpInput").stick = Vector2.RIGHT
+	var turns := []
+	for frame in 408:
+		var before: Vector3 = camera.global_basis.x
+		await frames()
+		turns.append(before.signed_angle_to(camera.global_basis.x, Vector3.UP))
+	check_between(turns.min(), -1e-4, 1e-3)
+	check_lt(turns.max(), 0.14)
+	check_near(turns.reduce(func(sum, it): return sum + it), TAU, 0.02, "a lap")
+
+
 func test_a_held_stick_runs_on_onto_a_lane_that_points_the_other_way_and_off_it():
 	ground()
 	var curve := Curve3D.new()

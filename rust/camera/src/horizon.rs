@@ -13,6 +13,8 @@ const CEILING: f64 = -0.99;
 const MAX_TURN_RATE: f64 = 4.0;
 /// The time constant of that easing. A half turn takes about five of them.
 const EASE_SECONDS: f64 = 0.16;
+/// In radians. With more than this still to turn, the other way round is about as short.
+const EITHER_WAY: f64 = 2.9;
 /// In radians. Easing ends here.
 const SETTLED: f64 = 1e-6;
 
@@ -68,9 +70,19 @@ impl Horizon {
             let unfollowed = DQuat::from_scaled_axis(back.normalize() * excess);
             self.lag.0 = rotation_vector(unfollowed * DQuat::from_scaled_axis(self.lag.0));
         }
+        self.roll_with(target);
         self.lag = spring(self.lag, EASE_SECONDS, target.dt);
         if self.lag.0.length() + self.lag.1.length() < SETTLED {
             self.lag = Default::default();
+        }
+    }
+
+    /// A half turn can go either way round. Against the way that the body swings, that would cartwheel in the picture.
+    fn roll_with(&mut self, target: &Target) {
+        let body_axis = DVec3::Y.cross(self.goal.inverse() * target.rotation * DVec3::Y);
+        let (angle, axis) = (self.lag.0.length(), self.lag.0.normalize_or_zero());
+        if angle > EITHER_WAY && axis.dot(body_axis) < -1e-3 {
+            self.lag = (axis * (angle - std::f64::consts::TAU), -self.lag.1);
         }
     }
 

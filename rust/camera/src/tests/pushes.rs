@@ -137,3 +137,13 @@ fn a_held_push_turns_back_with_its_lane_but_runs_on_into_another() {
         assert_eq!(way(&mut latch, DVec2::X, &on(next, DVec3::NEG_X)), expected);
     }
 }
+
+#[test]
+fn a_held_push_leaves_a_lane_in_the_direction_that_it_was_running_in() {
+    let mut latch = HeadingLatch::default();
+    for angle in (0..=100).map(|tick| f64::from(tick) * 0.01 * FRAC_PI_2) {
+        let track = Track::Lane(DQuat::from_rotation_y(angle) * DVec3::X);
+        latch.read(DVec2::X, &Bearings { track, lane: Some(1), ..under(0.0, false) });
+    }
+    assert!(way(&mut latch, DVec2::X, &under(0.0, false)).abs_diff_eq(DVec3::NEG_Z, 1e-9));
+}

@@ -128,9 +128,9 @@ impl PlatformerAnimator {
             // Godot's state machine takes a step to start a state, however long that is.
             let is_new = self.playing().is_some_and(|playing| !playing.progress.has_been_drawn());
             let still = if is_new { STILL_FRAMES * self.base().get_process_delta_time() } else { 0.0 };
-            for seconds in [0.0, (missed - still).max(0.0)] {
+            for seconds in [0.0, missed] {
                 self.culling.catching_up = Some(seconds);
-                self.base_mut().advance(seconds);
+                self.base_mut().advance((seconds - still).max(0.0));
             }
             self.culling.catching_up = None;
             if self.playing().is_none_or(|playing| playing.progress.has_been_drawn()) {
