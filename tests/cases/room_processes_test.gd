@@ -1,8 +1,10 @@
 extends "../support/case.gd"
 ## Rooms of real processes, over ENet on loopback, through a relay that delays and loses packets.
 
+const Hunt := preload("../net/hunt.gd")
 const Jumps := preload("../net/jumps.gd")
 const Rolls := preload("../net/rolls.gd")
+const Travel := preload("../net/travel.gd")
 const PATIENCE_MSEC := 100_000
 
 var _folder := DirAccess.create_temp("room")
@@ -39,6 +41,37 @@ func test_two_processes_see_each_others_scripted_moves_and_are_not_corrected_for
 		check_gt(report.low_ticks, Rolls.TAPS * 10, "ticks on which the other was low and rolling")
 		check_eq(report.corrections, 0)
 		check_near(reports.server.feet[index], reports.guest.feet[1 - index], 1e-4)
+
+
+func test_what_a_client_sees_itself_hit_is_counted_and_a_late_one_sees_the_same_enemies():
+	var reports := _run("hunt", ["server", "late", "hunter"])
+	if not check_eq(reports.size(), 3, "reports"):
+		return
+	check(reports.hunter.round_trip > 0.09 and reports.hunter.lost > 0, "the network was bad")
+	check_eq(reports.hunter.seen, {"stomps": Hunt.HITS, "shots": Hunt.HITS})
+	for part: String in reports:
+		context = part
+		check_eq(reports[part].counted, reports.hunter.seen)
+		check_eq(reports[part].bullets, 0)
+	for part in ["hunter", "late"]:
+		var shared: Array = reports[part].places.keys().filter(func(tick): return tick in reports.server.places)
+		check_gt(shared.size(), 25, part + "'s ticks")
+		for tick: int in shared:
+			context = "%s, tick %d" % [part, tick]
+			var truth: Dictionary = reports.server.places[tick]
+			if not (check_eq(truth.size(), 4, "enemies") and check_eq(reports[part].places[tick], truth)):
+				break
+
+
+func test_a_guest_follows_the_server_from_scene_to_scene():
+	var reports := _run("travel", ["server", "guest"])
+	if not check_eq(reports.size(), 2, "reports"):
+		return
+	check_eq(reports.guest.scenes, Travel.STAGES)
+	check_eq(reports.guest.peers, [reports.server.peers[0], reports.server.peers[0]], "one connection")
+	for index in 2:
+		check_gt(reports.server.feet[index].z, 0.5)
+		check_near(reports.guest.feet[index], reports.server.feet[index], 1e-4)
 
 
 ## Runs one of the scripts in tests/net once for each part. Returns each one's report, or none if one did not come.

@@ -1,15 +1,4 @@
-extends "../support/case.gd"
-## Rooms in one process, each in a world and a MultiplayerAPI of its own, on loopback.
-
-const Level := preload("../net/level.gd")
-const Player := preload("../net/player.tscn")
-const LOOPBACK := "127.0.0.1"
-
-var server: PlatformerRoom
-
-
-func before_each():
-	server = _machine()
+extends "../net/room_case.gd"
 
 
 func test_players_join_late_drive_only_their_own_characters_and_leave():
@@ -235,32 +224,5 @@ func test_a_state_too_large_to_send_is_reported_once():
 	await ticks(30)
 
 
-func _machine() -> PlatformerRoom:
-	var viewport: SubViewport = add("SubViewport", {"own_world_3d": true})
-	var path := viewport.get_path()
-	get_tree().set_multiplayer(SceneMultiplayer.new(), path)
-	var tree := get_tree()
-	viewport.tree_exited.connect(tree.set_multiplayer.bind(null, path))
-	var level: Level = add(Level.new(), {"name": "Level", "has_hero": false}, viewport)
-	return add("PlatformerRoom", {"name": "Room", "player_scene": Player}, level)
-
-
 func _npc(room: PlatformerRoom, id: int) -> PlatformerCharacter:
 	return add("PlatformerCharacter", {"state_id": id, "position": Vector3(-5, 0, id * 3)}, room.get_parent())
-
-
-func _client() -> PlatformerRoom:
-	var room := _machine()
-	room.join(LOOPBACK, server.get_port())
-	await _soon(room.get_local_player)
-	return room
-
-
-## Frames outrun real time here, so this gives the sockets some.
-func _soon(condition: Callable) -> void:
-	for i in 500:
-		if condition.call():
-			break
-		OS.delay_msec(1)
-		await ticks(1)
-	check(true if condition.call() else false, "it came about")

@@ -1,13 +1,14 @@
 //! What the fuzzers do with their bytes. Each mends the checksums, so that damage reaches what lies behind them.
 
+use std::num::NonZeroU32;
 use std::sync::Arc;
 
-use foothold_net::replay::{Playback, Replay};
-use foothold_net::room::{Client, PeerId, Server};
+use foothold_net::replay::{Playback, Recorder, Replay};
+use foothold_net::room::{Client, PeerId, Refusal, Server, Setup};
 use foothold_reach::{Followers, Link, Live, Map, Progress, TouchTarget};
 use foothold_sim::glam::{DAffine3, DVec3};
-use foothold_sim::level::Shape;
-use foothold_sim::{Character, Prefab, SavedCharacter, SavedInput, Snapshot, World};
+use foothold_sim::level::{Body, BodyId, Shape};
+use foothold_sim::{Character, CharacterId, EntityId, Prefab, Prop, SavedCharacter, SavedInput, Snapshot, World};
 use xxhash_rust::xxh3::xxh3_64;
 
 use crate::{Game, STEP, course, recording, setup, yard};
@@ -32,19 +33,30 @@ thread_local! {
         let survey = yard::survey(&world).with_links(vec![Link { start: yard::PERCH, end: yard::LEDGE }]);
         Arc::new(survey.bake(1, &Progress::default()).expect("a bake"))
     };
-    static GAME: Game = Game::new(0);
+    static GAME: Game = {
+        let mut game = Game::new(0);
+        game.world.prefabs.push(enemy());
+        game
+    };
     static ROOM: World = {
         let mut world = course::build(|_| {});
         for (peer, feet) in [(PLAYER, course::FERRY), (PeerId(3), course::FERRY.with_z(8.0))] {
             world.insert(peer.character(), Character::at(feet).expect("a place"));
         }
-        world.prefabs.push(Prefab::new(1, |world, spawn| {
-            let mut character = Character::at(spawn.position).unwrap_or_default();
-            character.saved_input = SavedInput::All;
-            world.insert(spawn.id.part(0), character);
-        }));
+        let pose = DAffine3::from_translation(course::FERRY + DVec3::new(1.0, 0.45, 0.0));
+        world.level.insert(BodyId(2000), Body::new(Shape::cuboid(DVec3::splat(0.4)).expect("a box"), pose));
+        world.props.add(BodyId(2000), Prop::at(pose).expect("a place"));
+        world.prefabs.push(enemy());
         world
     };
+}
+
+fn enemy() -> Prefab {
+    Prefab::new(1, |world, spawn| {
+        let mut character = Character::at(spawn.position).unwrap_or_default();
+        character.saved_input = SavedInput::All;
+        world.insert(spawn.id.part(0), character);
+    })
 }
 
 /// Makes the last eight bytes the checksum of the others.
@@ -148,7 +160,7 @@ fn item(kind: u8, bytes: &[u8]) -> Vec<u8> {
     [&[kind], &(bytes.len() as u16).to_le_bytes()[..], bytes].concat()
 }
 
-/// Real traffic, as a world fills and empties: what a client sent, and what its server sent.
+/// Real traffic, as a world fills, empties and is left: what a client sent, and what its server sent.
 fn traffic(variety: usize) -> [Vec<Vec<u8>>; 2] {
     let (mut server, mut client) = (Server::new(setup(), 0), Client::new(PLAYER, setup(), 0));
     let (mut truth, mut guess) = (ROOM.with(World::clone), ROOM.with(World::clone));
@@ -162,10 +174,19 @@ fn traffic(variety: usize) -> [Vec<Vec<u8>>; 2] {
             Some(id) => _ = truth.despawn(id),
             None => _ = truth.spawn(0, DAffine3::from_translation(DVec3::Y), None),
         }
+        if tick == 9 + variety {
+            // The server will deny it.
+            guess.spawn(0, DAffine3::from_translation(DVec3::X), Some(PLAYER.character())).expect("room for it");
+        }
         client.tick(&mut guess);
         asked.push(item(FOR_SERVER, &client.message()));
         server.receive(PLAYER, &client.message()).expect("a sound message");
-        server.seat(PLAYER);
+        server.take_newcomers().into_iter().for_each(|peer| server.seat(peer));
+        match (variety, tick) {
+            (1, 20) => server.set_setup(Setup::new("another level", STEP)),
+            (2, 10) => server.refuse(PLAYER, Refusal::Full),
+            _ => {}
+        }
         server.tick(&mut truth);
         for (_, message) in server.take_messages() {
             client.receive(&message).expect("a sound message");
@@ -173,6 +194,19 @@ fn traffic(variety: usize) -> [Vec<Vec<u8>>; 2] {
         }
     }
     [asked, told]
+}
+
+/// A state and a replay in which the game has spawned and despawned between steps.
+fn comings_and_goings() -> [(&'static str, Vec<u8>); 2] {
+    let mut game = GAME.with(Game::clone);
+    let mut recorder = Recorder::new(&game.world, None, NonZeroU32::MIN);
+    for index in 0..4 {
+        let pose = DAffine3::from_translation(DVec3::Y * 3.0) * DAffine3::from_rotation_y(index as f64);
+        let born = game.world.spawn(0, pose, None).expect("room for it");
+        recording::record_step(&mut game, &mut recorder, STEP);
+        game.world.despawn(if index % 2 == 0 { EntityId::of(CharacterId(index)) } else { born });
+    }
+    [("state/spawns", game.world.save_state()), ("replay/spawns", recorder.finish().to_bytes())]
 }
 
 /// A state with a route under way that has a waypoint ahead.
@@ -213,7 +247,7 @@ pub fn seeds() -> Vec<(String, Vec<u8>)> {
         ("bake/route_1", on_route.to_vec()),
         ("bake/route_2", world.save_state()),
     ];
-    seeds.extend(stored.map(|(name, bytes)| (name.to_owned(), bytes)));
+    seeds.extend(stored.into_iter().chain(comings_and_goings()).map(|(name, bytes)| (name.to_owned(), bytes)));
     // A message is a change to earlier ones, so each run starts at the start.
     let runs =
         (0..4).flat_map(traffic).flat_map(|items| [2, ITEMS].map(|count| items[..count.min(items.len())].concat()));

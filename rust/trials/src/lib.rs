@@ -4,7 +4,9 @@ pub mod course;
 pub mod fuzzing;
 mod game;
 mod heap;
+pub mod network;
 pub mod recording;
+pub mod town;
 pub mod wall_grab;
 pub mod yard;
 

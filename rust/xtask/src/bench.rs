@@ -23,5 +23,9 @@ pub fn run(workspace: &Workspace, args: &Args) -> Result<()> {
     godot.in_project(&project).args(script).args(&args.rows).run()?;
 
     announce("Timing the Rust crate");
-    workspace.cargo().args(["bench", "--quiet", "-p", "foothold-sim", "--bench", "*", "--"]).args(&args.rows).run()
+    workspace.cargo().args(["bench", "--quiet", "-p", "foothold-sim", "--bench", "*", "--"]).args(&args.rows).run()?;
+
+    announce("Measuring a room's traffic");
+    let bench = ["bench", "--quiet", "-p", "foothold-trials", "--bench", "bandwidth", "--"];
+    workspace.cargo().args(bench).args(&args.rows).run()
 }

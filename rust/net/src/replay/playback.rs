@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use super::{Replay, edit, shorten};
-use foothold_sim::{CharacterId, Roster, Snapshot, StateError, StepInput, StepOptions, Stepper, World};
+use foothold_sim::{CharacterId, Roster, SavedInput, Snapshot, StateError, StepInput, StepOptions, Stepper, World};
 
 /// The ticks between the states that a seek starts from. It doubles whenever they outgrow their room.
 const BOOKMARK_TICKS: u32 = 120;
@@ -97,12 +97,16 @@ impl Playback {
         Ok(())
     }
 
-    /// Lets go of every button and stick that it holds, and gives the world back.
+    /// Lets go of every button and stick that it holds, and gives the world back. A character with a mind keeps its
+    /// steering, which is part of the state, as if that had just been loaded.
     pub fn let_go(&self, stepper: &mut impl Stepper) {
         stepper.with_world(|world| {
+            let mut minds = Snapshot { characters: world.snapshot().characters, ..Snapshot::default() };
+            minds.characters.retain(|saved| saved.saved_input == SavedInput::All);
             let ids = self.held.keys().filter_map(|&id| self.character_in(world, id));
             let inputs: Vec<_> = ids.map(|id| (id, StepInput::default())).collect();
             StepOptions::new(0.0, &inputs).hand_out_inputs(world);
+            world.load_entities(&minds);
             world.steps_by_number = false;
         });
     }

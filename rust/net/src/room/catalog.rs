@@ -41,7 +41,7 @@ pub(super) struct Thing {
     pub surprised: Frame,
     /// Whether it has just woken.
     pub has_woken: bool,
-    /// When its digest, or a puppet's numbers, last changed.
+    /// When its digest, or a puppet's place, last changed.
     moved: Frame,
     is_stirred: bool,
     seen: Frame,
@@ -92,7 +92,7 @@ impl Catalog {
                 let puppet = self.thing(Key::Puppet(saved.id), place);
                 let old = puppet.value.take();
                 let value = outline::value_of(saved, world, &carriers, seconds, |numbers| {
-                    if old.as_ref().and_then(|old| old.numbers.as_deref()) != Some(numbers) {
+                    if !old.as_ref().and_then(|old| old.numbers.as_deref()).is_some_and(|it| it.is_placed_as(numbers)) {
                         puppet.moved = frame;
                     }
                     frame - puppet.moved >= STILL_TICKS

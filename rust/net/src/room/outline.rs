@@ -15,7 +15,7 @@ use super::{Dropped, require};
 
 /// How many units make a metre a second, a metre, a radian, and one of an outline's details.
 const SPEED_UNITS: f64 = 16.0;
-const METRE_UNITS: f64 = 512.0;
+const METRE_UNITS: f64 = 1024.0;
 const RADIAN_UNITS: f64 = 512.0 / TAU;
 const DETAIL_UNITS: f64 = 256.0;
 
@@ -58,7 +58,7 @@ fn unrounded<const N: usize>(numbers: [i64; N], units: f64) -> [f64; N] {
     numbers.map(|number| number as f64 / units)
 }
 
-/// `seconds` is the room's time. `has_rested` says whether it has had these numbers for a while.
+/// `seconds` is the room's time. `has_rested` says whether it has been in this place for a while.
 pub(super) fn value_of(
     saved: &SavedCharacter,
     world: &mut World,
@@ -97,6 +97,10 @@ impl Sample {
 }
 
 impl Numbers {
+    pub fn is_placed_as(&self, other: &Self) -> bool {
+        (self.feet, self.yaw, self.velocity) == (other.feet, other.yaw, other.velocity)
+    }
+
     /// Goes through the numbers, in the order that they are sent. `code` is given each one's place, what both ends
     /// expect it to be, and how many bits the difference usually has.
     fn each(&mut self, old: &Self, ticks: i64, rate: i64, mut code: impl FnMut(&mut i64, i64, usize)) {

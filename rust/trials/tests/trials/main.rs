@@ -2,11 +2,13 @@
 
 mod decoders;
 mod formats;
-mod network;
 mod own_move;
 mod pinned;
 mod replays;
+mod room_levels;
+mod room_props;
 mod rooms;
+mod spawns;
 mod states;
 
 use foothold_sim::glam::DVec3;

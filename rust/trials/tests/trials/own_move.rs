@@ -4,9 +4,8 @@ use foothold_net::room::PeerId;
 use foothold_sim::glam::{DAffine3, DVec2, DVec3, dvec3};
 use foothold_sim::level::{Body, BodyId, Shape};
 use foothold_sim::{Character, World};
+use foothold_trials::network::{Network, Weather};
 use foothold_trials::wall_grab::{GRAB, WallGrab};
-
-use crate::network::{Network, Weather};
 
 const ANN: PeerId = PeerId(2);
 const BOB: PeerId = PeerId(3);

@@ -4,9 +4,8 @@ use foothold_net::room::{
 use foothold_sim::format::DecodeError;
 use foothold_sim::glam::{DVec2, DVec3, dvec3};
 use foothold_sim::{PlatformId, StepInput};
+use foothold_trials::network::{Machine, Network, Weather};
 use foothold_trials::{STEP, course, setup};
-
-use crate::network::{Machine, Network, Weather};
 
 const ANN: PeerId = PeerId(2);
 const BOB: PeerId = PeerId(1_900_000_000);

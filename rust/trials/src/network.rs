@@ -1,12 +1,13 @@
-//! A server and its clients on the course, joined by a network that delays, loses, repeats and reorders.
+//! A server and its clients in one process, joined by a network that delays, loses, repeats and reorders.
 
 use std::collections::BTreeMap;
 
-use foothold_net::room::{Client, MAX_MESSAGE_BYTES, PeerId, Server};
+use foothold_net::room::{Client, MAX_MESSAGE_BYTES, PACKET_OVERHEAD, PeerId, Server};
 use foothold_sim::glam::DVec3;
 use foothold_sim::{CapsuleSettings, Character, CharacterId, Event, Outcome, StepInput, StepOptions, Stepper, World};
-use foothold_trials::wall_grab::WallGrab;
-use foothold_trials::{course, setup};
+
+use crate::wall_grab::WallGrab;
+use crate::{course, setup};
 
 #[derive(Clone, Copy, Debug)]
 pub struct Weather {
@@ -24,14 +25,17 @@ impl Weather {
 }
 
 /// A world, and what its player has been told of.
+#[derive(Clone)]
 pub struct Machine {
     pub world: World,
+    /// Runs as each step starts, with who sits it out.
+    pub rules: fn(&mut World, &dyn Fn(CharacterId) -> bool),
     pub told: Vec<(CharacterId, Event)>,
 }
 
 impl Machine {
-    fn new() -> Self {
-        Self { world: course::build(|_| {}), told: Vec::new() }
+    pub fn new(world: World) -> Self {
+        Self { world, rules: |_, _| {}, told: Vec::new() }
     }
 
     pub fn jumps(&self, peer: PeerId) -> usize {
@@ -49,6 +53,7 @@ impl Stepper for Machine {
     }
 
     fn step_as(&mut self, options: &StepOptions) -> Outcome {
+        (self.rules)(&mut self.world, options.sits_out);
         let outcome = self.world.step_as(options);
         self.told.extend(outcome.events.iter().filter(|_| !options.quiet));
         outcome
@@ -58,6 +63,9 @@ impl Stepper for Machine {
 pub struct Guest {
     pub client: Client,
     pub machine: Machine,
+    /// How many bytes have been sent to it and by it, with the headers of their packets.
+    pub bytes_down: usize,
+    pub bytes_up: usize,
     start: DVec3,
 }
 
@@ -65,6 +73,8 @@ pub struct Network {
     pub weather: Weather,
     pub server: Server,
     pub host: Machine,
+    /// What each guest starts with.
+    pub level: Machine,
     pub guests: BTreeMap<PeerId, Guest>,
     /// Whether players block each other.
     pub solid: bool,
@@ -82,16 +92,19 @@ fn player(feet: DVec3, solid: bool) -> Character {
 }
 
 impl Network {
+    /// On the course.
     pub fn new(weather: Weather, seed: u64) -> Self {
-        let (server, host, rng) = (Server::new(setup(), 1000), Machine::new(), fastrand::Rng::with_seed(seed));
-        Self { weather, server, host, guests: BTreeMap::new(), solid: false, rng, now: 0, in_flight: Vec::new() }
+        Self::on(Machine::new(course::build(|_| {})), weather, seed)
+    }
+
+    pub fn on(level: Machine, weather: Weather, seed: u64) -> Self {
+        let (server, host, rng) = (Server::new(setup(), 1000), level.clone(), fastrand::Rng::with_seed(seed));
+        Self { weather, server, host, level, guests: BTreeMap::new(), solid: false, rng, now: 0, in_flight: Vec::new() }
     }
 
     pub fn join(&mut self, peer: PeerId, start: DVec3) {
-        self.guests.insert(
-            peer,
-            Guest { client: Client::new(peer, setup(), self.now as u32), machine: Machine::new(), start },
-        );
+        let (client, machine) = (Client::new(peer, setup(), self.now as u32), self.level.clone());
+        self.guests.insert(peer, Guest { client, machine, bytes_down: 0, bytes_up: 0, start });
     }
 
     pub fn leave(&mut self, peer: PeerId) {
@@ -141,6 +154,8 @@ impl Network {
         }
         for (peer, up, bytes) in sent {
             assert!(bytes.len() <= MAX_MESSAGE_BYTES);
+            let guest = self.guests.get_mut(&peer).unwrap();
+            *(if up { &mut guest.bytes_up } else { &mut guest.bytes_down }) += bytes.len() + PACKET_OVERHEAD;
             let Weather { delay, jitter, loss, repeats } = self.weather;
             for _ in 0..usize::from(self.rng.f64() >= loss) * (1 + usize::from(self.rng.f64() < repeats)) {
                 self.in_flight.push((self.now + delay + self.rng.u64(..=jitter), peer, up, bytes.clone()));
