@@ -109,6 +109,7 @@ fn bodies_that_are_out_of_reach_do_not_matter() {
             let mut near = Vec::new();
             let mut gather = |region: Aabb| whole.level.bodies_in(region, |id| near.push(id));
             game.world.characters().chain(next.world.characters()).for_each(|(_, it)| gather(it.reach(STEP)));
+            next.world.props.iter().for_each(|(_, it)| gather(it.reach(STEP).grown(1.0)));
             // A teleport can put characters inside each other, and the way out of that is not within their reach.
             let may_overlap = (game.world.tick() + 1) % VISIT_TICKS < 3;
             for &(id, body) in &scenery {
