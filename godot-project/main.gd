@@ -2,6 +2,7 @@ extends Node
 ## Goes between the menu and the levels. docs/example.md lists the command line's options.
 
 const MENU := preload("res://ui/menu.tscn")
+const GALLERY := preload("res://ui/gallery.tscn")
 const SESSION := preload("res://game/session.tscn")
 
 var screen: Node
@@ -31,7 +32,14 @@ func show_menu(message := "") -> void:
 	var menu: Menu = MENU.instantiate()
 	menu.message = message
 	menu.chosen.connect(play, CONNECT_DEFERRED)
+	menu.gallery_chosen.connect(show_gallery, CONNECT_DEFERRED)
 	_show(menu)
+
+
+func show_gallery() -> void:
+	var gallery: Gallery = GALLERY.instantiate()
+	gallery.left.connect(show_menu, CONNECT_DEFERRED)
+	_show(gallery)
 
 
 func play(options: Options) -> void:

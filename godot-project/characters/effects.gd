@@ -25,7 +25,7 @@ func _process(delta: float) -> void:
 	_squash *= exp(-9.0 * delta)
 	model.scale = Vector3(1.0 + _squash * 0.6, 1.0 - _squash, 1.0 + _squash * 0.6)
 	var is_running := _character.is_on_floor() and _character.velocity.length() > 3.0
-	_trail.emitting = is_running or _character.is_wall_sliding() or _character.is_dashing()
+	_trail.emitting = is_running or _character.get_pose() in [&"wall_slide", &"dash", &"grind"]
 
 
 func _on_jumped(_height: float, _duration: float) -> void:

@@ -20,11 +20,12 @@ var _has_finished := false
 @onready var _hud: Hud = $Hud
 @onready var _race: Race = $Race
 @onready var _online: Online = $Online
-@onready var _drop_shadow: DropShadow = $DropShadow
+@onready var _pair: Pair = $Pair
+@onready var _save_game: SaveGame = $SaveGame
 
 
 func _ready() -> void:
-	_hud.is_online = options.mode != Options.Mode.ALONE
+	_hud.is_online = options.is_online()
 	_hud.has_next_level = options.next_level() != ""
 	_hud.tuning.touch_controls = $TouchControls
 	_hud.tuning.tuned.connect(_race.disqualify)
@@ -36,7 +37,8 @@ func _process(_delta: float) -> void:
 		_has_finished = true
 		_hud.show_result(_race.verdict)
 		if not _hud.is_online:
-			(level.player.get_node("JumpInput") as JumpInput).enabled = false
+			for controls: JumpInput in level.find_children("*", "JumpInput", true, false):
+				controls.enabled = false
 
 
 func _unhandled_input(event: InputEvent) -> void:
@@ -51,6 +53,7 @@ func _unhandled_input(event: InputEvent) -> void:
 
 func restart() -> void:
 	if not _hud.is_online:
+		options.continues = false
 		level.free()
 		_open_level()
 
@@ -61,17 +64,22 @@ func switch_camera() -> void:
 
 
 func advance() -> void:
-	advanced.emit(Options.alone(options.next_level()))
+	var next := Options.alone(options.next_level())
+	next.mode = options.mode
+	advanced.emit(next)
 
 
 func leave(message := "") -> void:
 	left.emit(message)
 
 
-func follow(character: PlatformerCharacter) -> void:
-	_drop_shadow.character = character
+func follow(...characters: Array) -> void:
 	for camera in level.find_children("*", "Camera3D", false):
-		camera.set(&"target", character)
+		camera.set(&"target", characters[0])
+		if characters.size() > 1:
+			camera.set(&"targets", Array(characters, TYPE_OBJECT, &"Node3D", null))
+	for character: PlatformerCharacter in characters:
+		_hud.add_hearts(character)
 
 
 func _open_level() -> void:
@@ -79,13 +87,25 @@ func _open_level() -> void:
 	add_child(level)
 	level.views[_view].make_current()
 	_has_finished = false
-	if _hud.is_online:
-		_online.open(level, options)
-	else:
+	if not _hud.is_online:
 		level.player.movement = _hud.tuning.copy_of(level.player.movement)
-		if has_companion:
-			level.add_child(COMPANION.instantiate())
+	match options.mode:
+		Options.Mode.ALONE:
+			_play_alone()
+		Options.Mode.PAIR:
+			_pair.open(level)
+			follow.callv(_pair.players)
+		_:
+			_online.open(level, options)
+	_hud.open(level, _race.best_seconds)
+
+
+func _play_alone() -> void:
+	if has_companion and level.has_companion:
+		level.add_child(COMPANION.instantiate())
+	_save_game.watch(level, options.level)
+	# Only a run from the start is a race.
+	if not (options.continues and SaveGame.restore(level, options.level)):
 		_race.open(level, options.level)
 		_race.counts = not _hud.tuning.is_tuned()
-		follow(level.player)
-	_hud.open(level, _race.best_seconds)
+	follow(level.player)

@@ -1,15 +1,14 @@
+class_name Checkpoint
 extends Piece
 ## Whoever passes it returns here after a fall. The respawn position is part of a character's saved state.
 
-@onready var _zone: Area3D = $Zone
 @onready var _flag: Node3D = $Flag
 
 
 func meet(player: PlatformerCharacter) -> void:
-	if player.overlaps(_zone):
-		player.respawn_position = global_position
-		if not triggered_at:
-			trigger()
+	player.respawn_position = global_position
+	if not triggered_at:
+		trigger()
 
 
 func _process(_delta: float) -> void:

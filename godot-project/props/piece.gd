@@ -1,28 +1,25 @@
 class_name Piece
-extends Node3D
-## A part of a level that has rules. They run inside the step, so replays, rollback and rooms all agree on them.
+extends PlatformerZone
+## A zone that goes off. Zones fire inside the step, so replays, rollback and rooms all agree on when.
 ##
-## A piece may remember one thing, [member triggered_at], which its level saves with the world's state.
+## A PlatformerState child saves [member triggered_at].
 
 ## For sounds and particles. It does not fire again when a tick is re-simulated.
 signal triggered
 
-## Players farther than this from its origin are not met, which saves most of the overlap tests.
-@export_range(0.0, 50.0, 0.5, "or_greater", "suffix:m") var notice_distance := 8.0
-
-var level: Level
 ## The level's tick when this piece last went off, or 0.
 var triggered_at := 0
 
-
-## Runs in each step before anything moves, and after a state has been loaded.
-func prepare() -> void:
-	pass
+@onready var level := Level.of(self)
 
 
-## Runs in each step for each player nearby, after they have moved.
+func _ready() -> void:
+	character_entered.connect(meet)
+
+
+## Runs inside the step in which a player enters.
 func meet(_player: PlatformerCharacter) -> void:
-	pass
+	trigger()
 
 
 func trigger() -> void:

@@ -12,6 +12,7 @@ var _most := Vector2i.ZERO
 func _initialize() -> void:
 	var folder := DirAccess.create_temp("foothold_draws")
 	Race.folder = folder.get_current_dir()
+	SaveGame.folder = folder.get_current_dir()
 	RenderingServer.render_loop_enabled = false
 	# A small window would otherwise get coarser models than a real screen.
 	root.mesh_lod_threshold = 0.0

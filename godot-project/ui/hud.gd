@@ -32,8 +32,13 @@ func open(level: Level, best_seconds: float) -> void:
 	resume()
 
 
+func add_hearts(player: PlatformerCharacter) -> void:
+	if Hurt.of(player):
+		%Hearts.add_child(Hearts.new(Hurt.of(player)))
+
+
 func _process(_delta: float) -> void:
-	(%Coins as Label).text = "%d / %d" % [_level.coins_taken(), _level.coins().size()]
+	(%Coins as Label).text = "%d / %d" % [_level.coins_taken(), _level.coin_count]
 	(%Clock as Label).text = clock(_level.seconds())
 	var hint_left := 0.0 if _card.visible or tuning.visible else HINT_SECONDS - Level.to_seconds(_level.ticks)
 	(%Advice as Control).modulate.a = clampf(hint_left, 0.0, 1.0)
@@ -76,7 +81,7 @@ func toggle_tuning() -> void:
 
 
 func show_result(verdict: String) -> void:
-	var coins := "%d of %d coins" % [_level.coins_taken(), _level.coins().size()]
+	var coins := "%d of %d coins" % [_level.coins_taken(), _level.coin_count]
 	# The confetti comes first, and a last press of jump must not choose a button.
 	var wait := _level.create_tween()
 	wait.tween_callback(_show_card.bind(clock(_level.seconds()), coins + "\n" + verdict, true)).set_delay(1.2)

@@ -3,6 +3,7 @@ extends Node
 ## The title screen, over the meadow.
 
 signal chosen(options: Options)
+signal gallery_chosen
 
 ## Whether the player last used a finger. The line of keys is no use to them then.
 static var is_by_touch := OS.has_feature("mobile")
@@ -23,10 +24,14 @@ func _ready() -> void:
 		var best := Race.best_run(level)
 		if best:
 			button.text += "   " + Hud.clock(best.duration)
-	(%Host as Button).pressed.connect(_play_online.bind(Options.Mode.HOST))
-	(%Join as Button).pressed.connect(_play_online.bind(Options.Mode.JOIN))
+	(%Gallery as Button).pressed.connect(gallery_chosen.emit)
+	(%Continue as Button).pressed.connect(_continue)
+	(%Continue as Button).visible = SaveGame.latest() != ""
+	(%Pair as Button).pressed.connect(_play_together.bind(Options.Mode.PAIR))
+	(%Host as Button).pressed.connect(_play_together.bind(Options.Mode.HOST))
+	(%Join as Button).pressed.connect(_play_together.bind(Options.Mode.JOIN))
 	_label_sound()
-	(%Meadow as Button).grab_focus()
+	((%Continue if SaveGame.latest() else %Meadow) as Button).grab_focus()
 	(_backdrop.player.get_node("JumpInput") as JumpInput).enabled = false
 	_backdrop.player.teleport(($Stage as Node3D).position)
 	_backdrop.player.rotation.y = ($Stage as Node3D).rotation.y
@@ -42,7 +47,13 @@ func _notification(what: int) -> void:
 		_quit()
 
 
-func _play_online(mode: Options.Mode) -> void:
+func _continue() -> void:
+	var options := Options.alone(SaveGame.latest())
+	options.continues = true
+	chosen.emit(options)
+
+
+func _play_together(mode: Options.Mode) -> void:
 	var options := Options.alone(Options.LEVELS[(%RoomLevel as OptionButton).selected])
 	options.mode = mode
 	var address := (%Address as LineEdit).text.strip_edges()
@@ -54,7 +65,7 @@ func _play_online(mode: Options.Mode) -> void:
 func _show_online(is_shown: bool) -> void:
 	(%Alone as Control).visible = not is_shown
 	(%Together as Control).visible = is_shown
-	((%Host if is_shown else %Meadow) as Button).grab_focus()
+	((%Pair if is_shown else %Meadow) as Button).grab_focus()
 
 
 func _toggle_sound() -> void:

@@ -8,6 +8,7 @@ var folder := DirAccess.create_temp("foothold_example")
 
 func before_each():
 	Race.folder = folder.get_current_dir()
+	SaveGame.folder = folder.get_current_dir()
 	Session.has_companion = false
 
 
@@ -22,7 +23,7 @@ func open_game() -> Node:
 ## Returns whether the autopilot reached the goal.
 func fly(level: Level) -> bool:
 	add(Autopilot.new(), {}, level).play(level)
-	await until(level.is_finished, 3600)
+	await until(level.is_finished, Autopilot.MAX_TICKS)
 	await ticks()
 	return level.is_finished()
 

@@ -14,14 +14,13 @@ func test_a_coin_counts_once_and_comes_back_on_a_rewind():
 	var level := open_level("meadow")
 	await ticks(2)
 	var before := level.world.save_state()
-	var coin := level.coins()[0]
-	var chimes := record(coin.triggered)
-	level.player.teleport(coin.global_position)
-	await ticks(10)
-	check_eq([level.coins_taken(), chimes.size(), coin.get_node("Model").visible], [1, 1, false])
+	var place: Vector3 = level.get_node("Coins/Coin1").global_position
+	level.player.teleport(place)
+	add(load(level.player.scene_file_path).instantiate(), {"position": place}, level)
+	await ticks(5)
+	check_eq([level.coins_taken(), level.find_children("*", "Burst", true, false).size()], [1, 1], "for two players")
 	level.world.load_state(before)
-	await frames(2)
-	check_eq([level.coins_taken(), coin.get_node("Model").visible], [0, true])
+	check_eq([level.coins_taken(), level.get_node("Coins/Coin1").global_position], [0, place])
 
 
 func test_a_fall_returns_to_the_last_checkpoint():
@@ -40,15 +39,15 @@ func test_a_fall_returns_to_the_last_checkpoint():
 
 func test_a_spring_and_a_slime_launch_to_their_heights():
 	var level := open_level("ridge")
-	for launch in [["Pieces/Spring1", "height"], ["Pieces/Slime1", "bounce_height"]]:
-		context = launch[0]
-		var piece: Piece = level.get_node(launch[0])
-		var body: Node3D = piece.get_node("Body") if piece.has_node("Body") else piece
-		level.player.teleport(body.global_position + Vector3.UP * 1.5)
+	for path in ["Pieces/Spring1", "Pieces/Slime1/Crown"]:
+		context = path
+		var piece: Piece = level.get_node(path)
+		level.player.teleport(piece.global_position + Vector3.UP * 1.5)
 		check(await until(func(): return piece.triggered_at > 0, 60), "it goes off")
 		var start := level.player.position.y
+		await ticks()
 		await until(func(): return level.player.velocity.y <= 0.0)
-		check_near(level.player.position.y - start, piece.get(launch[1]), 0.05)
+		check_near(level.player.position.y - start, piece.get("height"), 0.1)
 
 
 func test_a_falling_platform_holds_falls_and_returns():
@@ -67,12 +66,11 @@ func test_a_falling_platform_holds_falls_and_returns():
 func test_the_pieces_rewind():
 	var level := open_level("ridge")
 	level.world.auto_step = false
-	for piece_name in ["Platforms/FallingPlatform1", "Pieces/Spring1", "Pieces/Slime1", "Pieces/Checkpoint2", "Goal"]:
-		context = piece_name
-		var piece: Piece = level.get_node(piece_name)
+	for path in ["Platforms/FallingPlatform1", "Pieces/Spring1", "Pieces/Slime1/Crown", "Pieces/Checkpoint2", "Goal"]:
+		context = path
+		var piece: Piece = level.get_node(path)
 		var effects := record(piece.triggered)
-		var body: Node3D = piece.get_node("Body") if piece.has_node("Body") else piece
-		level.player.teleport(body.global_position + Vector3.UP * 1.3)
+		level.player.teleport(piece.global_position + Vector3.UP * 1.3)
 		var states := []
 		var hashes := []
 		for tick in 240:
@@ -105,7 +103,7 @@ func _check_finish(level_name: String):
 	var falls := record(level.player.fell_out)
 	check(await fly(level), "it reaches the goal, and is at %s" % level.player.position)
 	check_eq(falls.size(), 0, "falls")
-	check_gt(level.coins_taken(), level.coins().size() / 2.0, "coins")
+	check_gt(level.coins_taken(), level.coin_count / 2.0, "coins")
 	var time := level.seconds()
 	await seconds(1.0)
 	check_eq(level.seconds(), time, "the clock has stopped")

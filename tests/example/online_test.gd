@@ -42,6 +42,35 @@ func test_a_client_takes_coins_on_a_headless_server():
 	OS.kill(server.pid)
 
 
+func test_a_client_finishes_the_isles_and_the_host_agrees():
+	var host := _machine(["--host", "--port=0"])
+	var guest := _machine(["--join", "--port=%d" % host.room.get_port()])
+	var joins := record(guest.joined)
+	if not check(await _in_real_time(func(): return joins.size() == 1, 600), "it joins"):
+		return
+	var levels := [host.room.get_parent(), guest.room.get_parent()]
+	await ticks(60)
+	add(Autopilot.new(), {}, levels[1]).play(levels[1], joins[0][0])
+	await until(func(): return levels.all(func(level): return level.is_finished()), Autopilot.MAX_TICKS)
+	check(levels[0].is_finished(), "it is at %s" % joins[0][0].position)
+	await ticks(30)
+	for level in levels:
+		check_eq(level.get_node("Enemies").get_child_count(), 0, "beetles left")
+		check_eq([level.seconds(), level.coins_taken()], [levels[0].seconds(), levels[0].coins_taken()])
+		check_near(level.get_node("Platforms/Crate").position.z, -65.2, 0.4, "the crate")
+	check_lt(guest.room.get_correction_count(), 20, "corrections")
+
+
+## The isles in a world and a MultiplayerAPI of their own.
+func _machine(arguments: Array) -> Online:
+	var window: SubViewport = add("SubViewport", {"own_world_3d": true})
+	get_tree().set_multiplayer(SceneMultiplayer.new(), window.get_path())
+	var level: Level = add(Options.load_level("isles"), {}, window)
+	var online: Online = add(Online.new(), {}, window)
+	online.open(level, Options.parse(arguments + ["--level=isles"]))
+	return online
+
+
 ## The server runs by the clock, so this process must not run ahead of it.
 func _in_real_time(condition: Callable, most_ticks: int) -> bool:
 	var start := Time.get_ticks_usec()

@@ -4,7 +4,7 @@ extends "game_case.gd"
 const STALE := "if movement or a level was changed on purpose, run `cargo xtask record replays`:\n"
 
 
-func test_the_addons_command_passes_both_levels_with_rollback():
+func test_the_addons_command_passes_every_level_with_rollback():
 	var result := run_game(["-s", "addons/foothold/check_replays.gd", "--", "res://replays", "--rollback"])
 	check_eq(result[0], 0, STALE + result[1])
 	for level_name in Options.LEVELS:

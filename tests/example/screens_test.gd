@@ -68,7 +68,7 @@ func test_the_camera_key_goes_through_every_view():
 	await press(KEY_ENTER)
 	var views: Array = game.screen.level.views
 	for view in views.slice(1) + [views[0]]:
-		await press(KEY_C)
+		await press(KEY_V)
 		check(view.current, view.name)
 
 

@@ -1,9 +1,7 @@
-// The look that every surface shares: soft two-tone light, haze and the player's drop shadow.
+// The look that every surface shares: soft two-tone light, and haze.
 // All the light comes from the sun's pass, because Compatibility adds its passes in sRGB and Mobile does not.
 
 global uniform vec4 haze_color : source_color;
-// The player's feet, and in w the height of the floor below them.
-global uniform vec4 drop_shadow;
 
 varying vec3 world_position;
 
@@ -22,6 +20,12 @@ float noise(vec2 point) {
 // 0 below zero and 1 above, with an edge one pixel wide.
 float edge(float value) {
 	return clamp(value / max(fwidth(value), 1e-5) + 0.5, 0.0, 1.0);
+}
+
+// How white the surface of water is here.
+float ripples(vec2 point, float seconds) {
+	float ripple = noise(point * 0.7 + seconds * 0.2) + noise(point * 0.9 - seconds * 0.15);
+	return 0.55 * edge(0.035 - abs(ripple - 1.3)) + 0.14 * edge(ripple - 1.3);
 }
 
 float haze_at(vec3 point, vec3 eye) {
@@ -44,11 +48,5 @@ void light() {
 	vec3 shade = mix(vec3(0.48, 0.42, 0.56), vec3(0.40, 0.52, 0.72), up * 0.5 + 0.5);
 	vec3 tone = mix(shade, LIGHT_COLOR / PI, sunlit);
 	tone += 0.16 * pow(1.0 - clamp(dot(NORMAL, VIEW), 0.0, 1.0), 3.0) * (1.0 - abs(up));
-
-	float radius = 0.5 - 0.03 * min(drop_shadow.y - world_position.y, 6.0);
-	float under = step(world_position.y, drop_shadow.y + 0.25) * step(drop_shadow.w - 0.4, world_position.y);
-	float blot = smoothstep(0.0, 0.1, radius - distance(world_position.xz, drop_shadow.xz));
-	tone = mix(tone, shade * 0.45, 0.8 * blot * under * smoothstep(0.2, 0.5, up));
-
 	DIFFUSE_LIGHT += mix(tone, vec3(1.0), haze_at(world_position, INV_VIEW_MATRIX[3].xyz));
 }

@@ -10,8 +10,6 @@ void vertex() {
 }
 
 void fragment() {
-	vec2 point = world_position.xz;
-	float ripple = noise(point * 0.7 + TIME * 0.2) + noise(point * 0.9 - TIME * 0.15);
-	float glint = 0.55 * edge(0.035 - abs(ripple - 1.3)) + 0.14 * edge(ripple - 1.3);
+	float glint = ripples(world_position.xz, TIME);
 	ALBEDO = hazed(mix(color, vec3(1.0), glint), world_position, CAMERA_POSITION_WORLD);
 }
