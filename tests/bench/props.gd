@@ -33,10 +33,12 @@ func _pen(stock: bool) -> Node3D:
 	for side in 4:
 		var wall := Levels.at(Vector3.ZERO, side * PI / 2).translated_local(Vector3(7.5, 4, 0))
 		Levels.solid(level, Levels.cuboid(Vector3(1, 8, 16)), wall)
-	var paddle := Levels.solid(level, Levels.cuboid(Vector3(11, 0.4, 0.4)), Levels.at(Vector3.UP * 0.25), AnimatableBody3D.new())
+	var blade := Levels.cuboid(Vector3(11, 0.4, 0.4))
+	var paddle := Levels.solid(level, blade, Levels.at(Vector3.UP * 0.25), AnimatableBody3D.new())
 	var tween := paddle.create_tween().set_process_mode(Tween.TWEEN_PROCESS_PHYSICS)
 	tween.tween_property(paddle, "rotation:y", 40.0, 60.0)
-	_add_props(level, range(200).map(func(i): return Vector3(i % 10, 1 + floori(i / 100.0), floori(i / 10.0) % 10) * 1.3 - Vector3(6, 0, 6)), stock)
+	var cells := range(200).map(func(i): return Vector3(i % 10, 1 + floori(i / 100.0), floori(i / 10.0) % 10))
+	_add_props(level, cells.map(func(cell): return cell * 1.3 - Vector3(6, 0, 6)), stock)
 	return level
 
 
@@ -77,7 +79,8 @@ func _save_and_load() -> Array:
 func _game(stock: bool) -> float:
 	var level := add_level("boxes")
 	var field := runners(level, 58, {stock = stock, solid = true})
-	field.bodies.map(func(it): if not stock: it.movement.push_force = 600)
+	for body in [] if stock else field.bodies:
+		body.movement.push_force = 600
 	_add_props(level, range(20).map(func(i): return Vector3(i % 5 * 4 - 6, 4, floori(i / 5.0) * 4 - 6)), stock)
 	var states := []
 	var world: PlatformerWorld = null if stock else PlatformerWorld.of(level)

@@ -1,29 +1,12 @@
 extends "../support/case.gd"
 
+const Curves := preload("../support/curves.gd")
 const STRIDE := 5.0 / 60.0
 const SIDE := PlatformerCharacter.PLANE_SIDE
 
 
 func before_each():
 	ground()
-
-
-## It starts at +Z, heading along +X.
-static func ring(radius: float) -> Curve3D:
-	var curve := Curve3D.new()
-	for index in 8:
-		var turn := Basis(Vector3.UP, index * TAU / 8)
-		var handle := turn.x * radius * 4 / 3 * tan(TAU / 32)
-		curve.add_point(turn.z * radius, -handle, handle)
-	curve.closed = true
-	return curve
-
-
-static func line(from: Vector3, to: Vector3) -> Curve3D:
-	var curve := Curve3D.new()
-	curve.add_point(from)
-	curve.add_point(to)
-	return curve
 
 
 func _runner(lane: Path3D, feet: Vector3) -> PlatformerCharacter:
@@ -45,7 +28,7 @@ func _watch(who: Node3D, count: int) -> float:
 
 
 func test_it_starts_on_its_lane_and_laps_it_as_path_3d_measures_it():
-	var lane: Path3D = add("Path3D", {"curve": ring(3), "scale": Vector3.ONE * 2, "position": Vector3(1, 0, 2)})
+	var lane: Path3D = add("Path3D", {"curve": Curves.ring(3), "scale": Vector3.ONE * 2, "position": Vector3(1, 0, 2)})
 	var hero := _runner(lane, Vector3(1, 0, 9))
 	await ticks(15)
 	for tick in 500:
@@ -60,7 +43,7 @@ func test_a_saved_scene_keeps_its_lane_and_its_facing_whichever_enters_first():
 	var level := Node3D.new()
 	var hero := PlatformerCharacter.new()
 	var lane := Path3D.new()
-	lane.curve = line(Vector3(0, 0, -9), Vector3(0, 0, 9))
+	lane.curve = Curves.line(Vector3(0, 0, -9), Vector3(0, 0, 9))
 	for node in [hero, lane]:
 		level.add_child(node, true)
 		node.owner = level
@@ -82,14 +65,14 @@ func test_a_saved_scene_keeps_its_lane_and_its_facing_whichever_enters_first():
 
 
 func test_edits_and_a_freed_lane_do_not_jolt():
-	var lane: Path3D = add("Path3D", {"curve": line(Vector3(-99, 0, 0), Vector3(99, 0, 0))})
+	var lane: Path3D = add("Path3D", {"curve": Curves.line(Vector3(-99, 0, 0), Vector3(99, 0, 0))})
 	var hero := _runner(lane, Vector3.ZERO)
 	await ticks(10)
 	lane.curve.set_point_position(0, Vector3(-99, 0, 2))
 	lane.curve.set_point_position(1, Vector3(99, 0, 2))
 	check_lt(await _watch(hero, 60), STRIDE * 1.3)
 	check_near(hero.position.z, 2.0)
-	lane.curve = ring(5)
+	lane.curve = Curves.ring(5)
 	check_lt(await _watch(hero, 90), STRIDE * 1.4)
 	check_near(_radius(hero, lane), 5.0, 1e-3)
 	lane.free()
@@ -115,7 +98,7 @@ func test_a_parent_carries_it_with_its_lane():
 			ship.spin_degrees = 30
 		else:
 			ship.sync_to_physics = false
-		var lane: Path3D = add("Path3D", {"curve": ring(4)}, ship)
+		var lane: Path3D = add("Path3D", {"curve": Curves.ring(4)}, ship)
 		var hero := _runner(lane, Vector3(0, 5.5, 4))
 		for tick in 200:
 			if mover != "PathPlatform":
@@ -134,7 +117,7 @@ func test_a_parent_carries_it_with_its_lane():
 ## A level in which a zone puts a free character on a ring, and another takes it off.
 func _junction() -> Array:
 	var level: Node3D = add("Node3D", {"name": "Level"})
-	var lane: Path3D = add("Path3D", {"name": "Ring", "curve": ring(4)}, level)
+	var lane: Path3D = add("Path3D", {"name": "Ring", "curve": Curves.ring(4)}, level)
 	var world = add("PlatformerWorld", {"name": "World", "auto_step": false}, level)
 	var hero = add("PlatformerCharacter", {"name": "Hero", "position": Vector3(-6, 0, 5), "steer": Vector2.RIGHT}, level)
 	for z in [4, -4]:
@@ -180,7 +163,7 @@ func test_a_state_finds_its_lane_in_a_fresh_level():
 
 
 func test_characters_on_one_lane_block_and_carry_each_other():
-	var lane: Path3D = add("Path3D", {"curve": ring(3)})
+	var lane: Path3D = add("Path3D", {"curve": Curves.ring(3)})
 	var hero := _runner(lane, Vector3(0, 0, 3))
 	var rider = character(Vector3(0, 1.85, 3), {"plane": SIDE, "lane": lane})
 	var post = character(Vector3(0, 0, -3), {"plane": SIDE, "lane": lane})
@@ -193,7 +176,7 @@ func test_characters_on_one_lane_block_and_carry_each_other():
 
 
 func test_reach_bakes_a_lane_and_a_character_follows_the_route():
-	var lane: Path3D = add("Path3D", {"curve": ring(5)})
+	var lane: Path3D = add("Path3D", {"curve": Curves.ring(5)})
 	box(Vector3(5, 0.5, 0), Vector3(3, 1, 1))
 	box(Vector3(-5, 3, 0), Vector3(3, 6, 1))
 	var hero = character(Vector3(0, 0, 5), {"plane": SIDE, "lane": lane})

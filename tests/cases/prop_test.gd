@@ -30,10 +30,12 @@ func before_each():
 func test_each_kind_of_shape_lands_and_a_concave_one_is_reported_by_name():
 	var hull := ConvexPolygonShape3D.new()
 	hull.points = BoxMesh.new().get_faces()
-	var shapes := {BoxShape3D.new(): 0.5, SphereShape3D.new(): 0.5, CapsuleShape3D.new(): 1, CylinderShape3D.new(): 1, hull: 0.5}
+	var shapes := {BoxShape3D.new(): 0.5, SphereShape3D.new(): 0.5, hull: 0.5}
+	shapes.merge({CapsuleShape3D.new(): 1, CylinderShape3D.new(): 1})
 	var props := {}
 	for shape: Shape3D in shapes:
-		props[solid(shape, Transform3D(Basis.IDENTITY, Vector3(props.size() * 5, 2, 0)), PlatformerProp.new())] = shapes[shape]
+		var place := Transform3D(Basis.IDENTITY, Vector3(props.size() * 5, 2, 0))
+		props[solid(shape, place, PlatformerProp.new())] = shapes[shape]
 	var scaled := _crate(Vector3(-5, 3, 0))
 	scaled.scale = Vector3.ONE * 2
 	props[scaled] = 1
@@ -161,7 +163,10 @@ func test_spawned_props_come_and_go_with_the_state_and_fall_out():
 	var on_step := func(_delta):
 		if world.get_tick() % 10 == 0:
 			world.spawn(scene, Transform3D(Basis.IDENTITY, Vector3(199.7, 1, 0))).linear_velocity.x = 3
-	world.spawned.connect(func(prop): if not prop.has_connections("fell_out"): prop.fell_out.connect(world.despawn.bind(prop)))
+	var on_spawned := func(prop):
+		if not prop.has_connections("fell_out"):
+			prop.fell_out.connect(world.despawn.bind(prop))
+	world.spawned.connect(on_spawned)
 	world.step_started.connect(on_step)
 	await ticks(2)
 	var states := []

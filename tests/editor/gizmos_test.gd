@@ -33,7 +33,7 @@ func test_only_a_player_or_a_selected_character_shows_its_jump():
 
 
 func test_a_lane_shows_its_ribbon_bends_the_jump_and_warns_of_a_tight_turn():
-	var lane = put("Path3D", {"curve": preload("../cases/lane_test.gd").ring(3)})
+	var lane = put("Path3D", {"curve": preload("../support/curves.gd").ring(3)})
 	var hero = put("PlatformerCharacter", {"position": Vector3(3, 0, 0), "plane": 1, "lane": lane})
 	put("JumpInput", {}, hero)
 	await frames(3)

@@ -89,11 +89,10 @@ func test_the_wall_needs_the_crate_and_a_lost_crate_comes_back():
 func test_a_fall_on_the_tower_goes_on_from_the_turn_below():
 	var level := open_level("isles")
 	var hero := level.player
-	var slabs := level.get_node("Tower").find_children("Slab*")
-	hero.teleport(slabs[8].global_position)
+	hero.teleport(level.get_node("Tower/Slab9").global_position)
 	await ticks(20)
 	var upper: float = hero.lane_offset
-	hero.global_position = slabs[0].global_position + Vector3.UP
+	hero.global_position = level.get_node("Tower/Slab1").global_position + Vector3.UP
 	await ticks(30)
 	check_lt(hero.lane_offset, upper - 25.0)
 	hero.teleport(Vector3(8, -10, -190))

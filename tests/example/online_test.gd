@@ -40,6 +40,8 @@ func test_a_client_takes_coins_on_a_headless_server():
 		check_eq(closings, [])
 		check_eq(game.screen.level.coins_taken(), 3)
 	OS.kill(server.pid)
+	game.free()
+	get_tree().set_multiplayer(null, get_path())
 
 
 func test_a_client_finishes_the_isles_and_the_host_agrees():

@@ -10,12 +10,12 @@ func _run() -> Dictionary:
 	_room.level_name = "lobby"
 	if _part == "server":
 		_host()
+		await _until(func(): return FileAccess.file_exists(_folder.path_join("guest_ready")))
 	else:
 		_room.level_changed.connect(change_scene_to_file)
 		await _join(50, 0.05)
 	for stage: String in STAGES:
 		if _part == "server":
-			await _until(func(): return _room.get_players().size() == 2)
 			change_scene_to_file(stage)
 		await scene_changed
 		_room = current_scene.get_node("Room")

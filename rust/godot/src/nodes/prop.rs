@@ -56,8 +56,10 @@ prop_settings!(node_class! {
         #[signal]
         fn fell_out();
 
+        /// It moves and turns in all three dimensions.
         #[constant]
         const PLANE_FREE: i64 = foothold_sim::Plane::Free as i64;
+        /// It keeps its z, and turns only about Z.
         #[constant]
         const PLANE_SIDE: i64 = foothold_sim::Plane::Side as i64;
 

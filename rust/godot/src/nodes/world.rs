@@ -124,10 +124,7 @@ node_class! {
         /// a message and change nothing.
         #[func(gd_self)]
         pub fn load_state(this: Gd<Self>, bytes: PackedByteArray) -> Error {
-            let Some(simulation) = Self::running(&this, "load_state") else { return Error::ERR_UNCONFIGURED };
-            let loaded = foothold_sim::Snapshot::from_bytes(bytes.as_slice()).and_then(|state| simulation.load_state(state));
-            let loaded = loaded.map_err(|error| format!("the state was not loaded: {error}"));
-            checked::report::<Self, _>(loaded).map_or(Error::ERR_INVALID_DATA, |()| Error::OK)
+            Self::load_named_state(&this, &bytes, "the state")
         }
 
         /// A number that is equal for equal states, on every platform.
@@ -274,7 +271,7 @@ impl PlatformerWorld {
         self.base_mut().update_gizmos();
     }
 
-    fn running(this: &Gd<Self>, method: &str) -> Option<Rc<Simulation>> {
+    pub(super) fn running(this: &Gd<Self>, method: &str) -> Option<Rc<Simulation>> {
         let simulation = this.bind().simulation();
         checked::report::<Self, _>(
             simulation.ok_or_else(|| format!("{method}() needs the node to be in a running game's tree")),

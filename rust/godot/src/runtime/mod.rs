@@ -44,7 +44,9 @@ pub use entities::{Leave, stable_name};
 pub use gravity::preview_gravity_area;
 pub use gravity::read_gravity_area;
 pub use hosts::{Settings, project_rules};
-pub use lanes::{UNPLACED, carrier_of, read_lane, read_points};
+#[cfg(feature = "editor")]
+pub use lanes::read_points;
+pub use lanes::{UNPLACED, carrier_of, read_lane};
 pub use notices::{Notice, Voice};
 pub use observers::{Director, Saver, StepObserver};
 pub use platforms::Progress;

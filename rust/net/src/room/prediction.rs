@@ -119,8 +119,9 @@ impl Prediction {
         let mut moved = Vec::new();
         if let Some(start) = wrong.first().map(|(frame, _)| *frame).or(goes_back.then_some(newest)) {
             let tries = self.shared_corrections / STUBBORN;
-            let is_stubborn =
-                self.shared_corrections % STUBBORN == 0 && tries.is_power_of_two() && tries.ilog2() % 2 == 0;
+            let is_stubborn = self.shared_corrections.is_multiple_of(STUBBORN)
+                && tries.is_power_of_two()
+                && tries.ilog2().is_multiple_of(2);
             self.forget_before(start);
             self.guesses.truncate((if goes_back { goal } else { reached } - start) as usize);
             self.history.split_off(&(start + self.guesses.len() as i64 + 1));

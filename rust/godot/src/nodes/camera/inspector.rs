@@ -28,9 +28,12 @@ pub fn warnings(driver: &Driver, camera: &Gd<Camera3D>) -> PackedStringArray {
     let look = &driver.rig.settings.look;
     let target = driver.tracker.chosen.get();
     let is_horizontal = driver.rig.orbit.polar_degrees == 90.0;
+    // A room adds its players as the game runs.
+    let rooms = camera.get_owner().map(|scene| scene.find_children_ex("*").type_("PlatformerRoom").done());
+    let has_room = rooms.is_some_and(|rooms| !rooms.is_empty());
     let faults = [
         (
-            driver.kind != Kind::Fly && camera.is_inside_tree() && driver.tracker.peek(camera).is_none(),
+            driver.kind != Kind::Fly && camera.is_inside_tree() && !has_room && driver.tracker.peek(camera).is_none(),
             "There is nothing to follow. Set target, or add a PlatformerCharacter with a JumpInput under it. \
              Ignore this if the player is added at run time.",
         ),
