@@ -89,6 +89,7 @@ func test_the_wall_needs_the_crate_and_a_lost_crate_comes_back():
 func test_a_fall_on_the_tower_goes_on_from_the_turn_below():
 	var level := open_level("isles")
 	var hero := level.player
+	await ticks(2)
 	hero.teleport(level.get_node("Tower/Slab9").global_position)
 	await ticks(20)
 	var upper: float = hero.lane_offset
@@ -156,10 +157,12 @@ func test_two_players_have_their_own_devices_and_stay_in_the_frame():
 	while not game.screen.level.is_finished() and game.screen.level.ticks < Autopilot.MAX_TICKS:
 		await ticks(10)
 		var camera := get_viewport().get_camera_3d()
-		unseen += int(not players.all(func(it): return camera.is_position_in_frustum(it.to_global(Vector3.UP))))
+		# They part further only while the leader is in the air.
+		if players[0].position.distance_to(players[1].position) < Pair.MAX_APART:
+			unseen += int(not players.all(func(it): return camera.is_position_in_frustum(it.to_global(Vector3.UP))))
 	check(game.screen.level.is_finished(), "the first finishes, and is at %s" % players[0].position)
 	check_lt(players[1].position.distance_to(players[0].position), 35.0, "the second is brought along")
-	check_lt(unseen * 10.0 / game.screen.level.ticks, 0.1, "the share of the time with one out of the frame")
+	check_lt(unseen * 10.0 / game.screen.level.ticks, 0.05, "the share of the time that a wall pulls the view in")
 
 
 func _note(hero: PlatformerCharacter, seen: Dictionary) -> void:
