@@ -43,6 +43,7 @@ func test_every_property_survives_saving_and_opening():
 func test_the_library_reloads_with_a_scene_open():
 	await _fill_scene()
 	var hero = scene.get_node("PlatformerCharacter")
+	hero.up_direction = Vector3.UP
 	var player = load("res://addons/foothold/player.tscn").instantiate(PackedScene.GEN_EDIT_STATE_INSTANCE)
 	scene.add_child(player)
 	player.owner = scene
