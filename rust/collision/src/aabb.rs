@@ -83,8 +83,10 @@ impl Aabb {
     }
 
     /// Rounded outward, so that a tree never misses what the exact box touches.
+    #[inline]
     pub fn for_tree(&self) -> TreeAabb {
-        let (min, max) = (self.min.max(Self::EVERYWHERE.min), self.max.min(Self::EVERYWHERE.max));
-        TreeAabb::new(min.as_vec3().map(f32::next_down), max.as_vec3().map(f32::next_up))
+        let [min, max] = [self.min, self.max].map(|corner| corner.max(Self::EVERYWHERE.min).min(Self::EVERYWHERE.max));
+        let rounding = |corner: DVec3| (corner.abs() + 1e-9) * f64::from(f32::EPSILON);
+        TreeAabb::new((min - rounding(min)).as_vec3(), (max + rounding(max)).as_vec3())
     }
 }

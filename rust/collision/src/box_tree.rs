@@ -2,16 +2,21 @@
 
 use glam::Vec3;
 use rapier3d::parry::bounding_volume::Aabb as TreeAabb;
-use rapier3d::parry::partitioning::Bvh;
+use rapier3d::parry::partitioning::{Bvh, TraversalAction};
 use slab::Slab;
 
 use crate::Aabb;
 
-/// The keys of the leaves that touch `region`. Parry's own query makes a call for each node.
-#[inline(always)]
-pub fn leaves_touching(tree: &Bvh, region: TreeAabb) -> impl Iterator<Item = u32> {
+/// Visits the keys of the leaves that touch `region`. Parry's own query makes a call for each node.
+pub fn visit_leaves(tree: &Bvh, region: TreeAabb, visit: &mut dyn FnMut(u32)) {
     let is_below = |low: Vec3, high: Vec3| (low.x <= high.x) & (low.y <= high.y) & (low.z <= high.z);
-    tree.leaves(move |node| is_below(node.mins(), region.maxs) & is_below(region.mins, node.maxs()))
+    tree.traverse(|node| {
+        if !(is_below(node.mins(), region.maxs) & is_below(region.mins, node.maxs())) {
+            return TraversalAction::Prune;
+        }
+        node.leaf_data().into_iter().for_each(&mut *visit);
+        TraversalAction::Continue
+    });
 }
 
 /// A changing set of values, each in a box.
@@ -46,11 +51,11 @@ impl<T> BoxTree<T> {
         if self.leaves.is_empty() {
             return;
         }
-        for key in leaves_touching(&self.tree, region.for_tree()) {
+        visit_leaves(&self.tree, region.for_tree(), &mut |key| {
             let (bounds, value) = &self.leaves[key as usize];
             if bounds.intersects(region) {
                 visit(bounds, value);
             }
-        }
+        });
     }
 }

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use glam::{DAffine3, DVec3};
 
 use crate::change_log::ChangeLog;
-use crate::order::rank_vectors;
+use crate::order::{rank_vectors, sort_by};
 use crate::{Aabb, BodyId, BoxTree, Collider, Frame, Segment, Shape, is_usable_pose};
 
 /// The radius, in metres, of what stands for a point. Shapes tell only whether something reaches into them.
@@ -170,7 +170,7 @@ impl GravityField {
         rest.extend(first);
         // Godot leaves the order of equal priorities to chance. Here the stronger goes first, and then the nearer.
         let strength = |share: &Share| share.pull.length() as f32;
-        rest.sort_unstable_by(|a, b| {
+        sort_by(&mut rest, |a, b| {
             (b.priority.cmp(&a.priority).then(strength(b).total_cmp(&strength(a))))
                 .then(a.distance.total_cmp(&b.distance))
                 .then(rank_vectors(a.pull, b.pull))

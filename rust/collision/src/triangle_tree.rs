@@ -40,14 +40,12 @@ impl TriangleTree {
     }
 
     /// Visits the index of each of `triangles` whose bounds touch `region`.
-    pub fn visit(&self, triangles: &[[Vec3; 3]], region: &Aabb, visit: &mut impl FnMut(u32)) {
+    pub fn visit(&self, triangles: &[[Vec3; 3]], region: &Aabb, visit: &mut dyn FnMut(u32)) {
         let Built { tree, districts } = self.built.get_or_init(|| self.build(triangles));
-        for leaf in crate::box_tree::leaves_touching(tree, *region) {
-            match districts.get(leaf as usize) {
-                Some(district) => district.visit(triangles, region, visit),
-                None => visit(self.members[leaf as usize]),
-            }
-        }
+        crate::box_tree::visit_leaves(tree, *region, &mut |leaf| match districts.get(leaf as usize) {
+            Some(district) => district.visit(triangles, region, visit),
+            None => visit(self.members[leaf as usize]),
+        });
     }
 
     fn build(&self, triangles: &[[Vec3; 3]]) -> Built {

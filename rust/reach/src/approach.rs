@@ -5,6 +5,7 @@ use glam::DVec3;
 use crate::link_driver::{Gait, Lift, Maneuver, Walls, Waypoint};
 use crate::search::{Effort, styles};
 use foothold_sim::Character;
+use foothold_sim::level::order::sort_by_key;
 
 /// How far over its target, in metres, a character leaves a ladder for it.
 const LADDER_EXIT: f64 = 0.3;
@@ -42,7 +43,7 @@ impl Approach {
         };
         let mut air: Vec<_> = styles(character, Effort::Thorough);
         air.retain(|style| style.walls == Walls::None && style.speed_share == 1.0 && style.gait == Gait::Run);
-        air.sort_by_key(|style| (style.boosts, style.glides) != (own.boosts, own.glides));
+        sort_by_key(&mut air, |style| (style.boosts, style.glides) != (own.boosts, own.glides));
         let with_exits = |style: Maneuver| {
             exits.into_iter().flatten().map(move |exit| Maneuver { boosts: style.boosts, glides: style.glides, ..exit })
         };

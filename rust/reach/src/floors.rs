@@ -5,6 +5,7 @@ use glam::{DVec2, DVec3, Vec3Swizzles};
 use super::course::Line;
 use super::sandbox::Sandbox;
 use super::zones;
+use foothold_sim::level::order::sort_by;
 use foothold_sim::level::{BodyId, Primitive, Rest, Segment};
 use foothold_sim::{Aabb, CapsuleSettings, Character, CharacterState, Plane};
 
@@ -70,7 +71,7 @@ impl Sandbox {
         let afloat = zones::floating_points(&self.level.zones, &self.character, column);
         floors.extend(afloat.into_iter().map(|point| Floor { point, normal: DVec3::Y, body: BodyId::NONE }));
         let rank = |floor: &Floor| [floor.point.xz().distance(axis), -floor.point.y, floor.point.x, floor.point.z];
-        floors.sort_by(|a, b| rank(a).partial_cmp(&rank(b)).unwrap_or(std::cmp::Ordering::Equal));
+        sort_by(&mut floors, |a, b| rank(a).partial_cmp(&rank(b)).unwrap_or(std::cmp::Ordering::Equal));
         floors
     }
 

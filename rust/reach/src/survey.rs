@@ -8,7 +8,7 @@ use super::course::{Line, lane_of};
 use super::layout::{Hazard, Layout, Link, Platform, displacement};
 use super::sandbox::Sandbox;
 use super::{abilities, upright, zones};
-use foothold_sim::level::order::rank_vectors;
+use foothold_sim::level::order::{rank_vectors, sort_by};
 use foothold_sim::level::{Body, BodyId, Level, Ribbon, Zone, ZoneId};
 use foothold_sim::limits;
 use foothold_sim::{Aabb, Character, Frame, Limited, Plane, Rules, World};
@@ -89,7 +89,7 @@ impl Survey {
                 .extend(platform.map(|platform| (platform, body, path, source.platform_seconds(id).unwrap_or(0.0))));
         }
         // In an order and at a time that do not depend on how the scene was loaded, or when.
-        platforms.sort_by(|a, b| rank_vectors(a.0.bounds.center(), b.0.bounds.center()));
+        sort_by(&mut platforms, |a, b| rank_vectors(a.0.bounds.center(), b.0.bounds.center()));
         let start = platforms.iter().fold(f64::INFINITY, |least, platform| least.min(platform.3));
         for &(_, body, path, seconds) in &platforms {
             let id = world.add_platform(body, path.clone());
@@ -125,7 +125,7 @@ impl Survey {
         links
             .iter_mut()
             .for_each(|link| (link.start, link.end) = (frame.to_local(link.start), frame.to_local(link.end)));
-        links.sort_by(|a, b| rank_vectors(a.start, b.start).then(rank_vectors(a.end, b.end)));
+        sort_by(&mut links, |a, b| rank_vectors(a.start, b.start).then(rank_vectors(a.end, b.end)));
         self.links = links;
         self
     }

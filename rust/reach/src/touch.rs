@@ -8,7 +8,7 @@ use super::range::HIGHEST;
 use super::sandbox::{Live, Moment, leap_region};
 use super::search::{Effort, Trial, styles, varied};
 use super::upright;
-use foothold_sim::level::order::sort_by_number;
+use foothold_sim::level::order::{sort_by_key, sort_by_number};
 use foothold_sim::level::{BodyId, Shape};
 use foothold_sim::{Aabb, Character, MAX_DISTANCE};
 
@@ -81,7 +81,7 @@ impl Map {
             );
         }
         spots.retain(|&spot| can_stand(spot));
-        spots.sort_by_key(|&spot| (self.place(spot).platform, spot));
+        sort_by_key(&mut spots, |&spot| (self.place(spot).platform, spot));
         spots.dedup();
 
         let climbs = if character.movement().wall_jump_speed > 0.0 { CLIMB_SPAN } else { f64::NEG_INFINITY };

@@ -5,6 +5,7 @@ use glam::{DAffine3, DVec3, Vec3Swizzles};
 use crate::Survey;
 use crate::abilities::{self, FLOATING};
 use crate::range::HIGHEST;
+use foothold_sim::level::order::sort_by;
 use foothold_sim::level::{Shape, Zone, ZoneKind, Zones};
 use foothold_sim::ready::Swim;
 use foothold_sim::{Aabb, Character};
@@ -41,7 +42,7 @@ pub(super) fn floating_points(zones: &Zones, character: &Character, column: &Aab
         let span = is_pool(zone, character).then(|| zone.span(column.center())).flatten();
         points.extend(span.map(|span| column.center().with_y(span.y - depth)).filter(|&it| column.contains_point(it)));
     });
-    points.sort_by(|a, b| b.y.total_cmp(&a.y));
+    sort_by(&mut points, |a, b| b.y.total_cmp(&a.y));
     points
 }
 

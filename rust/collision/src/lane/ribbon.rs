@@ -4,6 +4,7 @@ use glam::{DAffine3, DVec3};
 
 use super::Curve;
 use crate::Aabb;
+use crate::order::sort_by_key;
 
 /// A segment that is shorter than this when seen from above, in metres, is vertical.
 const VERTICAL: f64 = 1e-6;
@@ -135,7 +136,7 @@ impl Ribbon<'_> {
             let (share, distance) = nearest_to_origin(self.flat_ends(segment, point));
             near.extend((distance <= within).then_some((segment, share, distance)));
         });
-        near.sort_unstable_by_key(|it| it.0);
+        sort_by_key(&mut near, |it| it.0);
         let nearest = |run: &[(usize, f64, f64)]| run.iter().copied().min_by(|a, b| a.2.total_cmp(&b.2));
         let runs = near.chunk_by(|a, b| a.0 + 1 == b.0).filter_map(nearest);
         runs.map(|(segment, share, _)| self.curve.offset_on(segment, share)).collect()

@@ -19,7 +19,7 @@ pub use free_bodies::Bulk;
 pub use piece::{Filter, LevelView, Motion, Owner, Piece, is_travel};
 pub use props::MovingCollider;
 
-use crate::box_tree::leaves_touching;
+use crate::box_tree::visit_leaves;
 use crate::change_log::ChangeLog;
 use crate::{Aabb, Body, BodyId, BodyKind, Collider, GravityField, Zones, is_usable_pose};
 
@@ -232,12 +232,12 @@ impl Level {
         if tree.is_empty() {
             return;
         }
-        for key in leaves_touching(tree, region.for_tree()) {
+        visit_leaves(tree, region.for_tree(), &mut |key| {
             let leaf = &self.leaves[key as usize];
             if leaf.bounds.intersects(region) {
                 visit(key, leaf);
             }
-        }
+        });
     }
 
     fn take(&mut self, id: BodyId) -> Option<Entry> {

@@ -98,13 +98,14 @@ impl Level {
 }
 
 impl LevelView<'_> {
+    /// It holds the code of every kind of shape, so all callers share one copy.
     pub(super) fn emit(
         &self,
         key: u32,
         pose: &DAffine3,
         region: &Aabb,
         shift: DVec3,
-        emit: &mut impl FnMut(Piece, Aabb),
+        emit: &mut dyn FnMut(Piece, Aabb),
     ) {
         let Leaf { entry, collider, .. } = self.level.leaves[key as usize];
         let entry = &self.level.entries[entry];

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use foothold_sim::format::hash;
+use foothold_sim::level::order::sort_by;
 use foothold_sim::{CharacterId, World};
 use serde::{Deserialize, Serialize};
 
@@ -98,7 +99,7 @@ impl Reporter {
             watches.push((key, watch));
         }
 
-        due.sort_by(|a, b| b.0.total_cmp(&a.0));
+        sort_by(&mut due, |a, b| b.0.total_cmp(&a.0));
         let (mut checks, mut doubts) = (BTreeMap::new(), Vec::new());
         for (_, index) in due {
             let (key, watch) = &mut watches[index];

@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
 use foothold_sim::CharacterId;
+use foothold_sim::level::order::sort_by;
 use glam::DVec3;
 
 use super::agenda::Agenda;
@@ -296,7 +297,7 @@ impl View {
                 self.agenda.add(number, time.min(frame + 2 * MAX_LEAD));
             }
         }
-        due.sort_by(|a, b| b.priority.total_cmp(&a.priority));
+        sort_by(&mut due, |a, b| b.priority.total_cmp(&a.priority));
         due
     }
 }

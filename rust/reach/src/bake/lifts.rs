@@ -5,7 +5,7 @@ use glam::{DVec2, DVec3, Vec3Swizzles};
 use crate::link_driver::{Lift, Waypoint};
 use crate::range::Range;
 use crate::{Survey, abilities};
-use foothold_sim::level::order::rank_vectors;
+use foothold_sim::level::order::{rank_vectors, sort_by};
 use foothold_sim::level::{Zone, ZoneKind};
 use foothold_sim::ready::Climb;
 
@@ -25,7 +25,7 @@ pub(super) struct LiftZone {
 pub(super) fn find(survey: &Survey) -> Vec<LiftZone> {
     let zones = survey.level().zones.iter().filter(|(_, zone)| zone.carrier.is_none());
     let mut lifts: Vec<_> = zones.filter_map(|(_, zone)| LiftZone::new(survey, zone)).collect();
-    lifts.sort_by(|a, b| rank_vectors(a.waypoint.at, b.waypoint.at));
+    sort_by(&mut lifts, |a, b| rank_vectors(a.waypoint.at, b.waypoint.at));
     lifts
 }
 

@@ -18,6 +18,7 @@ use crate::graph::Graph;
 use crate::range::HIGHEST;
 use crate::search::Effort;
 use foothold_sim::Aabb;
+use foothold_sim::level::order::sort_by;
 
 /// The longest gap of each round, in metres.
 const ROUNDS: [f64; 5] = [0.0, 2.0, 5.0, 12.0, f64::INFINITY];
@@ -108,7 +109,7 @@ impl LeapFinder<'_> {
                 found.push((gap + own.center().distance(bounds.center()) * 0.2, to, gap));
             }
         });
-        found.sort_by(|a, b| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1)));
+        sort_by(&mut found, |a, b| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1)));
         found.into_iter().map(|found| (found.1, found.2)).collect()
     }
 

@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use glam::DVec3;
 
 use super::Character;
-use crate::level::order::sort_by_number;
+use crate::level::order::{sort_by_key, sort_by_number};
 use crate::level::{Segment, Zone, ZoneId, ZoneKind, Zones, is_travel};
 use crate::locomotion::{Scales, ZoneEffect};
 use crate::pose::PoseState;
@@ -61,7 +61,7 @@ impl Character {
                 (acts && zone.in_frame(self.frame()).overlaps(&segment, self.current_radius())).then_some((id, zone)),
             );
         });
-        found.sort_unstable_by_key(|it| it.0);
+        sort_by_key(&mut found, |it| it.0);
         found
     }
 
@@ -102,7 +102,7 @@ impl Character {
         if met.is_empty() && self.zones.is_empty() && self.state.moves.zone == ZoneEffect::default() {
             return;
         }
-        met.sort_unstable_by_key(|it| it.0);
+        sort_by_key(&mut met, |it| it.0);
         met.truncate(MAX_ZONES);
         let before = self.set_zones(met.iter().filter(|it| it.2).map(|it| (it.0, it.3)));
 

@@ -3,7 +3,7 @@
 use glam::{DVec2, DVec3, Vec3Swizzles};
 
 use super::MoveContext;
-use crate::level::order::rank_vectors;
+use crate::level::order::{rank_vectors, sort_by};
 use crate::level::{BodyId, Distance, Frame, LevelView, Owner, Piece, Primitive, Segment, first_touch};
 use crate::mover::Anchor;
 use crate::{Aabb, Character, CharacterId};
@@ -166,7 +166,7 @@ impl MoveContext<'_> {
             let distance = piece.primitive.distance_to(&segment, reach).filter(|_| one_ways || piece.one_way.is_none());
             found.extend(distance.map(|distance| (distance, *piece)));
         });
-        found.sort_by(|(a, _), (b, _)| {
+        sort_by(&mut found, |(a, _), (b, _)| {
             (a.distance.total_cmp(&b.distance).then(rank_vectors(b.normal, a.normal)))
                 .then(rank_vectors(a.point, b.point))
         });

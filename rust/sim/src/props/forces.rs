@@ -5,6 +5,7 @@ use glam::{DVec3, Vec3};
 use super::Prop;
 use super::prop::Form;
 use crate::Frame;
+use crate::level::order::sort_by_key;
 use crate::level::{Level, Segment, Zone, ZoneKind};
 
 /// In kg/m³.
@@ -49,7 +50,7 @@ impl Forces {
         }
         let mut zones = Vec::new();
         level.zones.near(&prop.region, |id, zone| zones.extend((zone.mask & form.layers != 0).then_some((id, zone))));
-        zones.sort_unstable_by_key(|zone| zone.0);
+        sort_by_key(&mut zones, |zone| zone.0);
         let (offset, radius) = form.solid.core;
         let core = Segment::point(center + (prop.state.rotation * offset).as_dvec3());
         let (mut scale, mut water) = (settings.gravity_scale, None);

@@ -3,6 +3,7 @@
 use foothold_dynamics::{Convex, Pose, Solid};
 use glam::{DAffine3, DMat3, DQuat, DVec3, Quat};
 
+use crate::level::order::sort_by_key;
 use crate::level::{Collider, Primitive, Round, Shape, is_usable_pose};
 
 /// Axes within this cosine of square are not sheared, and scales within this share are equal.
@@ -47,7 +48,7 @@ fn convex(shape: &Shape, pose: &DAffine3) -> Option<(Convex, Pose)> {
         Primitive::Round(it) => ball = Some(round(&it, DVec3::ZERO)),
         _ => {}
     });
-    triangles.sort_unstable_by_key(|triangle| triangle.0);
+    sort_by_key(&mut triangles, |triangle| triangle.0);
     let triangles: Vec<_> = triangles.into_iter().map(|triangle| triangle.1).collect();
     ball.or_else(|| Convex::hull(&triangles).map(|(hull, center)| (hull, Pose::from_translation(center))))
 }

@@ -3,6 +3,7 @@
 use glam::DVec3;
 
 use super::World;
+use crate::level::order::sort_by_key;
 use crate::{BadVector, CharacterId, Event, PropId};
 
 impl World {
@@ -24,7 +25,7 @@ impl World {
     /// Has each character pass through what it holds.
     fn link_holders(&mut self) {
         let mut holds: Vec<_> = self.props.holds().collect();
-        holds.sort_by_key(|hold| hold.0);
+        sort_by_key(&mut holds, |hold| hold.0);
         for id in std::mem::take(&mut self.holders) {
             let has_let_go = holds.binary_search_by_key(&id, |hold| hold.0).is_err();
             self.slots.get_mut(id).filter(|_| has_let_go).into_iter().for_each(|slot| slot.character.set_held(&[]));

@@ -6,6 +6,7 @@ use serde_bytes::ByteBuf;
 
 use super::{AirTime, EntityId, Roster, SavedPlatform, ScriptedJumpId, VariablesId, World};
 use crate::format::{self, DecodeError, Envelope, v1};
+use crate::level::order::sort_by_key;
 use crate::{Id, SavedCharacter, SavedProp};
 
 /// The most bytes of its own that a game may keep in a state.
@@ -118,7 +119,7 @@ impl Snapshot {
     pub(super) fn sort(&mut self) {
         macro_rules! each {
             ($list:ident, $map:ident) => {
-                self.$list.sort_by_cached_key(Saved::id)
+                sort_by_key(&mut self.$list, Saved::id)
             };
         }
         each_kind!(each);

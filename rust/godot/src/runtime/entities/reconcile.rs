@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 
+use foothold_sim::level::order::sort_by_key;
 use foothold_sim::{Change, EntityId, Gone, Roster, Spawn};
 use godot::prelude::*;
 
@@ -143,7 +144,7 @@ impl Simulation {
                 }
             }
         });
-        back.sort_by_key(|(parked, _)| std::cmp::Reverse(parked.map(|it| it.0)));
+        sort_by_key(&mut back, |(parked, _)| std::cmp::Reverse(parked.map(|it| it.0)));
         back.into_iter().for_each(|(parked, id)| self.put_back(id, parked.map(|it| it.1), result));
         // All are found first, and the deepest go first, since one may be under another.
         let mut out: Vec<_> = out.into_iter().map(|gone| (gone, self.node_with(gone.id))).collect();

@@ -4,6 +4,7 @@ use std::cell::{Cell, RefCell};
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
+use foothold_sim::level::order::sort_by_key;
 use foothold_sim::{CharacterId, EntityId, Snapshot, Spawn, SpawnError};
 use godot::classes::Engine;
 use godot::classes::node::ProcessMode;
@@ -203,7 +204,7 @@ impl Simulation {
             }
         }
         let (mut leaving, mut is_done) = (Vec::from_iter(self.spawning.leaving.borrow().clone()), true);
-        leaving.sort_by_key(|(_, (serial, _))| *serial);
+        sort_by_key(&mut leaving, |(_, (serial, _))| *serial);
         for (key, (_, mode)) in leaving {
             let node = node_at(key);
             if node

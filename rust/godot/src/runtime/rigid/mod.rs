@@ -8,6 +8,7 @@ mod dynamic;
 mod server_body;
 mod witnesses;
 
+use foothold_sim::level::order::sort_by_key;
 use foothold_sim::rigid::{CONTACT_GAP, Proxy, is_at_peace};
 use foothold_sim::{Character, CharacterId, Event, GroundKind, IdMap, World};
 
@@ -93,7 +94,7 @@ impl RigidBodies {
             let below = std::iter::successors(Some(character), |it: &&Character| world.character(it.stands_on()?));
             below.take(world.character_count()).count()
         };
-        riders.sort_by_key(|rider| depth(rider.1));
+        sort_by_key(&mut riders, |rider| depth(rider.1));
         for (id, character, mode, under) in riders {
             let under = actors.get(under).and_then(|under| under.server_body.dynamic.as_ref());
             let under = under.map(|under| under.proxy.clone()).filter(|under| under.is_load());
