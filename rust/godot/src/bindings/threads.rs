@@ -17,6 +17,16 @@ pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
+/// A callable that any thread may call.
+pub fn sync_callable(name: &'static str, mut call: impl FnMut() + Send + Sync + 'static) -> Callable {
+    // The web has one thread, and there gdext lacks the other constructor.
+    #[cfg(target_family = "wasm")]
+    return Callable::from_fn(name, move |_| call());
+    #[cfg(not(target_family = "wasm"))]
+    #[expect(clippy::disallowed_methods, reason = "the one place that may")]
+    Callable::from_sync_fn(name, move |_| call())
+}
+
 /// A node's link to the running game. To any thread but the main one it is empty, and says so.
 pub struct MainThread<T: 'static> {
     value: Option<T>,
@@ -67,10 +77,8 @@ impl<T> Drop for MainThread<T> {
             let address = Box::into_raw(value).expose_provenance();
             // SAFETY: it is the box above, and this runs once, on the main thread.
             let free = move || drop(unsafe { Box::from_raw(std::ptr::with_exposed_provenance_mut::<T>(address)) });
-            // The web has no other thread.
-            #[cfg(not(target_family = "wasm"))]
             if !is_main_thread() {
-                return Callable::from_sync_fn("free_on_main_thread", move |_| free()).call_deferred(&[]);
+                return sync_callable("free_on_main_thread", free).call_deferred(&[]);
             }
             free();
         }

@@ -13,6 +13,7 @@ use godot::prelude::*;
 use super::Simulation;
 use super::bodies::Bodies;
 use crate::bindings::convert::{ToSim, is_same};
+use crate::bindings::threads::sync_callable;
 
 /// Stands for a lane whose node is not in the tree yet, and so has no id.
 pub const UNPLACED: LaneId = LaneId(0);
@@ -59,7 +60,7 @@ impl Entry {
     fn new(mut node: Gd<Path3D>) -> Self {
         let is_edited = Arc::new(AtomicBool::new(true));
         let flag = is_edited.clone();
-        let on_edit = Callable::from_sync_fn("note_lane_edit", move |_| flag.store(true, Relaxed));
+        let on_edit = sync_callable("note_lane_edit", move || flag.store(true, Relaxed));
         EDIT_SIGNALS.into_iter().for_each(|signal| _ = node.connect(signal, &on_edit));
         Self { node, is_edited, on_edit, seen: Transform3D::IDENTITY }
     }

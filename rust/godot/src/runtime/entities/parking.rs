@@ -4,6 +4,7 @@ use godot::prelude::*;
 
 use super::connections::Connection;
 use super::paths::{node_at, subtree};
+use crate::bindings::threads::sync_callable;
 
 /// Any signal of the parent would do: the connection only ties the node's life to the parent's.
 const TIE: &str = "renamed";
@@ -36,9 +37,9 @@ impl Drop for Tie {
 /// Makes `node` be freed with `parent`, unless it has been added to one by then. Returns what [`untie`] takes.
 pub fn tie(node: &Gd<Node>, parent: &mut Gd<Node>) -> Callable {
     let held = Tie(node.instance_id());
-    let held = Callable::from_sync_fn("despawned_node", move |_| _ = &held);
+    let held = sync_callable("despawned_node", move || _ = &held);
     // Only the connection holds the bound argument, and Godot finds a connection without it.
-    let callable = Callable::from_sync_fn("keep_despawned_node", |_| {});
+    let callable = sync_callable("keep_despawned_node", || {});
     parent.connect(TIE, &callable.bind(vslice![held]));
     callable
 }
