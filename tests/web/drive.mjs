@@ -168,7 +168,7 @@ try {
   await step("The desktop's replay gives the same hashes", playReplay);
   await step("A bake runs in the background", bake);
   await step("A .vrma is read at run time", loadVrma, /no glTF module/);
-  await step("ENet's calls fail, and the game goes on", refuseEnet, /ENet|WebSocket/);
+  await step("ENet's calls fail, and the game goes on", refuseEnet, /ENet|cannot host/);
   await step("Every node runs", async () => `${await ask("add_every_node")} classes`, /^WARNING|^ERROR: (Platformer|Replay)/);
   await step("It joins the desktop's room over WebSocket", joinRoom);
   console.log(`The screenshots are in ${output}`);

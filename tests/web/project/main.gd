@@ -2,6 +2,9 @@ extends Node
 ## The game that `cargo xtask check-web` exports. In a browser, drive.mjs calls its public methods by name. On a desktop
 ## it records the replay (--record) or hosts a room (--host PORT).
 
+## Values of a room's `transport`.
+const ENET := 1
+const WEB_SOCKET := 2
 const SAVE := "user://saves/slot.state"
 const REPLAY := "res://run.fhreplay"
 const RUN := [
@@ -21,9 +24,9 @@ func _ready() -> void:
 		await _record()
 		get_tree().quit()
 	elif "--host" in arguments:
-		var peer = ClassDB.instantiate("WebSocketMultiplayerPeer")
-		peer.create_server(int(arguments[1]), "127.0.0.1")
-		_open_room(peer)
+		var room := _open_room()
+		room.transport = WEB_SOCKET
+		room.host(int(arguments[1]), "127.0.0.1")
 		print("hosting")
 	else:
 		_open_recipe()
@@ -116,7 +119,8 @@ func bake() -> Dictionary:
 
 ## Each of these needs something that a browser lacks, and must fail without ending the game.
 func try_enet() -> Array:
-	var room := _open_room(null)
+	var room := _open_room()
+	room.transport = ENET
 	return [room.host(0), room.join("127.0.0.1")].map(error_string)
 
 
@@ -139,21 +143,20 @@ func add_every_node() -> int:
 	return count
 
 
-## Runs to the right in the desktop's room. Null if this template has no WebSocket.
+## Runs toward the camera in the desktop's room, clear of the host's player. Null if this template has no WebSocket.
 func join_room(port: int) -> Variant:
 	if not ClassDB.class_exists("WebSocketMultiplayerPeer"):
 		return null
-	var peer = ClassDB.instantiate("WebSocketMultiplayerPeer")
-	peer.create_client("ws://127.0.0.1:%d" % port)
-	var room := _open_room(peer)
+	var room := _open_room()
+	room.join("127.0.0.1", port)
 	while not room.get_local_player() or room.get_players().size() < 2:
 		await wait(1)
 	var start := room.get_local_player().position
-	Input.action_press("move_left")
+	Input.action_press("move_back")
 	await wait(60)
-	Input.action_release("move_left")
+	Input.action_release("move_back")
 	await wait(90)
-	return {"players": room.get_players().size(), "ran": start.x - room.get_local_player().position.x}
+	return {"players": room.get_players().size(), "ran": room.get_local_player().position.z - start.z}
 
 
 func _player() -> PlatformerCharacter:
@@ -204,7 +207,7 @@ func _open_course() -> void:
 	await wait(2)
 
 
-func _open_room(peer: MultiplayerPeer) -> PlatformerRoom:
+func _open_room() -> PlatformerRoom:
 	_open("res://course.tscn")
 	_player().free()
 	var room := PlatformerRoom.new()
@@ -212,8 +215,6 @@ func _open_room(peer: MultiplayerPeer) -> PlatformerRoom:
 	room.player_scene = load("res://addons/foothold/player.tscn")
 	_level.add_child(room)
 	add_child(_level)
-	if peer:
-		multiplayer.multiplayer_peer = peer
 	return room
 
 
