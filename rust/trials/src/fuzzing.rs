@@ -84,7 +84,7 @@ pub fn state(bytes: &[u8]) {
     // A capsule that is held to more than its own size is cut to that, so sizes may differ.
     let motion = |it: &SavedCharacter| (it.state.position(), it.state.velocity(), it.state.facing(), it.state.pose());
     for saved in &snapshot.characters {
-        assert!(loaded.characters.iter().filter(|it| it.id == saved.id).all(|it| motion(it) == motion(saved)));
+        loaded.characters.iter().filter(|it| it.id == saved.id).for_each(|it| assert_eq!(motion(it), motion(saved)));
     }
     game.world.load_state(&loaded.to_bytes()).expect("its own state");
     assert_eq!(game.world.state_hash(), hash);

@@ -125,6 +125,18 @@ impl Snapshot {
         each_kind!(each);
     }
 
+    /// Also false if it lists an entity twice.
+    fn is_in_order(&self) -> bool {
+        let mut is_in_order = true;
+        macro_rules! each {
+            ($list:ident, $map:ident) => {
+                is_in_order &= self.$list.is_sorted_by(|a, b| a.id() < b.id())
+            };
+        }
+        each_kind!(each);
+        is_in_order
+    }
+
     /// How many entities it lists.
     pub fn entity_count(&self) -> usize {
         let mut count = 0;
@@ -158,6 +170,7 @@ impl Snapshot {
     pub fn is_plausible(&self) -> bool {
         let mut air_times = self.scripted_jumps.iter().flat_map(|jump| jump.1);
         self.seconds.is_finite()
+            && self.is_in_order()
             && self.platforms.iter().all(SavedPlatform::is_plausible)
             && air_times.all(|jump| (jump.ground + jump.elapsed).is_finite())
             && self.game_bytes.len() <= MAX_GAME_BYTES

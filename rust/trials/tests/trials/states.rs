@@ -2,7 +2,7 @@
 
 use foothold_sim::format::{DecodeError, VERSION};
 use foothold_sim::glam::DVec3;
-use foothold_sim::{Aabb, Character, CharacterId, StateError, StepOptions, Stepper, World};
+use foothold_sim::{Aabb, Character, CharacterId, Snapshot, StateError, StepOptions, Stepper, World};
 use foothold_trials::fuzzing::mend;
 use foothold_trials::{Game, STEP, VISIT_TICKS, course};
 
@@ -164,6 +164,17 @@ fn damaged_and_foreign_states_are_refused_and_change_nothing() {
     let mut unsound = Game::new(1).world.snapshot();
     unsound.platforms[0].seconds = f64::NAN;
     assert_eq!(refuse(&unsound.to_bytes()), StateError::Implausible);
+    let disorders: [fn(&mut Snapshot); 4] = [
+        |it| it.characters[1].id = it.characters[0].id,
+        |it| it.characters.reverse(),
+        |it| it.platforms.extend_from_within(..1),
+        |it| it.props.reverse(),
+    ];
+    for disorder in disorders {
+        let mut state = Game::new(1).world.snapshot();
+        disorder(&mut state);
+        assert_eq!(refuse(&state.to_bytes()), StateError::Implausible);
+    }
     let mut other = World::default();
     other.roster.levels = vec![1];
     other.insert(CharacterId(99), Character::at(DVec3::ZERO).unwrap());
