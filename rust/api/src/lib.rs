@@ -1,7 +1,7 @@
 //! What gdext's build scripts ask of the crate of this name: Godot's API, and the `cfg` flags that go with it.
 //!
 //! gdext writes code for every class in the API, and a table of all their methods that the linker cannot shrink. Given
-//! only the classes in `classes.txt`, it builds several times faster and the library is a megabyte smaller.
+//! only what `classes.txt` and `methods.txt` name, it builds several times faster and the library is much smaller.
 
 mod trim;
 
@@ -18,8 +18,9 @@ pub const MIN_SUPPORTED_VERSION: (u8, u8) = (4, 2);
 pub fn load_extension_api_json(_: &mut StopWatch) -> Cow<'static, str> {
     let whole = gdextension_api::version_4_5::load_extension_api_json();
     let mut api = serde_json::from_str(&whole).expect("Godot's API is JSON");
-    let lines = include_str!("../classes.txt").lines().filter(|line| !line.starts_with('#'));
-    trim::keep_classes(&mut api, lines.flat_map(str::split_whitespace));
+    let names = |list: &'static str| list.lines().filter(|line| !line.starts_with('#')).flat_map(str::split_whitespace);
+    trim::keep_classes(&mut api, names(include_str!("../classes.txt")));
+    trim::keep_methods(&mut api, names(include_str!("../methods.txt")));
     api.to_string().into()
 }
 

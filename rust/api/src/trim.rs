@@ -1,4 +1,4 @@
-//! Takes classes out of Godot's `extension_api.json`.
+//! Takes classes and methods out of Godot's `extension_api.json`.
 
 use std::collections::{HashMap, HashSet};
 
@@ -31,6 +31,14 @@ pub fn keep_classes<'a>(api: &mut Value, wanted: impl Iterator<Item = &'a str>) 
                 });
             }
         }
+    }
+}
+
+/// Leaves the methods with the `wanted` names, and virtual ones, which are in no table.
+pub fn keep_methods<'a>(api: &mut Value, wanted: impl Iterator<Item = &'a str>) {
+    let wanted: HashSet<_> = wanted.collect();
+    for methods in api["classes"].as_array_mut().into_iter().flatten().filter_map(|class| class.get_mut("methods")) {
+        remove(methods, |method| method["is_virtual"] != true && !wanted.contains(text(&method["name"])));
     }
 }
 
@@ -78,5 +86,14 @@ mod tests {
             {"name": "Node3D", "inherits": "Node"},
         ]);
         assert_eq!(api, json!({"classes": classes, "singletons": [], "native_structures": []}));
+    }
+
+    #[test]
+    fn keeps_wanted_and_virtual_methods() {
+        let [ready, hide, show] = [("_ready", true), ("hide", false), ("show", false)]
+            .map(|(name, is_virtual)| json!({"name": name, "is_virtual": is_virtual}));
+        let mut api = json!({"classes": [{"name": "Object"}, {"name": "Node", "methods": [ready, hide, show]}]});
+        keep_methods(&mut api, ["show"].into_iter());
+        assert_eq!(api, json!({"classes": [{"name": "Object"}, {"name": "Node", "methods": [ready, show]}]}));
     }
 }
