@@ -10,8 +10,8 @@ use rapier3d::parry::bounding_volume::{Aabb, BoundingSphere};
 use rapier3d::parry::query::details::NormalConstraints;
 use rapier3d::parry::query::{
     self, ClosestPoints, ContactManifoldsWorkspace, NonlinearRigidMotion, PersistentQueryDispatcher, PointProjection,
-    PointQuery, QueryDispatcher, Ray, RayCast, RayIntersection, ShapeCastHit, ShapeCastOptions, ShapeDistance,
-    ShapeIntersection, TrackedContact, Unsupported,
+    PointQuery, QueryDispatcher, Ray, RayCast, RayIntersection, ShapeCastHit, ShapeCastOptions, TrackedContact,
+    Unsupported,
 };
 use rapier3d::parry::shape::{FeatureId, PackedFeatureId, Shape, ShapeType, TypedShape};
 use rapier3d::prelude::{
@@ -86,10 +86,9 @@ impl Borne {
 
 impl PhysicsHooks for Feed {
     fn modify_solver_contacts(&self, context: &mut ContactModificationContext) {
-        let Some(rigid) = context.rigid_mut() else { return };
-        let contact = &self.0.contacts[*rigid.user_data as usize];
-        (*rigid.friction, *rigid.restitution) = (contact.friction, contact.bounce);
-        for solved in rigid.solver_contacts.iter_mut() {
+        let contact = &self.0.contacts[*context.user_data as usize];
+        (*context.friction, *context.restitution) = (contact.friction, contact.bounce);
+        for solved in context.solver_contacts.iter_mut() {
             let index = solved.contact_id[0] & !rapier3d::geometry::NEW_CONTACT_BIT;
             let point = contact.manifold.points[index as usize];
             // Rapier pushes halfway across the gap from here, which has to come out on the body's own surface.
@@ -163,8 +162,8 @@ type Moving = NonlinearRigidMotion;
 
 impl QueryDispatcher for Feed {
     unused! {
-        fn intersection_test(&Pose, &dyn Shape, &dyn Shape) -> Answer<ShapeIntersection> = Err(Unsupported);
-        fn distance(&Pose, &dyn Shape, &dyn Shape) -> Answer<ShapeDistance> = Err(Unsupported);
+        fn intersection_test(&Pose, &dyn Shape, &dyn Shape) -> Answer<bool> = Err(Unsupported);
+        fn distance(&Pose, &dyn Shape, &dyn Shape) -> Answer<f32> = Err(Unsupported);
         fn contact(&Pose, &dyn Shape, &dyn Shape, f32) -> Answer<Option<query::Contact>> = Err(Unsupported);
         fn closest_points(&Pose, &dyn Shape, &dyn Shape, f32) -> Answer<ClosestPoints> = Err(Unsupported);
         fn cast_shapes(&Pose, Vec3, &dyn Shape, &dyn Shape, ShapeCastOptions) -> Answer<Option<ShapeCastHit>> = Ok(None);

@@ -7,7 +7,7 @@ use rapier3d::parry::bounding_volume::Aabb;
 use rapier3d::prelude::{
     ActiveHooks, BroadPhaseBvh, CCDSolver, ColliderBuilder, ColliderSet, ImpulseJointSet, IntegrationParameters,
     IslandManager, LockedAxes, MassProperties, MultibodyJointSet, NarrowPhase, PhysicsPipeline, RigidBodyBuilder,
-    RigidBodySet, SharedShape, SoftBodySet,
+    RigidBodySet, SharedShape,
 };
 
 use crate::Manifold;
@@ -143,7 +143,6 @@ pub fn solve(bodies: &mut [Body], contacts: &mut Vec<Contact>, seconds: f32) {
         &mut colliders,
         &mut ImpulseJointSet::new(),
         &mut MultibodyJointSet::new(),
-        &mut SoftBodySet::default(),
         &mut CCDSolver::new(),
         &feed,
         &(),
@@ -157,7 +156,7 @@ pub fn solve(bodies: &mut [Body], contacts: &mut Vec<Contact>, seconds: f32) {
             (body.shift, body.turn, body.velocity, body.spin) = (Vec3::ZERO, Quat::IDENTITY, Vec3::ZERO, Vec3::ZERO);
         }
     }
-    let manifolds = narrow_phase.contact_pairs().flat_map(|pair| pair.manifolds());
+    let manifolds = narrow_phase.contact_pairs().flat_map(|pair| &pair.manifolds);
     let borne: Vec<_> = manifolds.map(crate::feed::Borne::of).collect();
     drop(narrow_phase);
     *contacts = Arc::into_inner(feed.0).map(|shared| shared.contacts).unwrap_or_default();

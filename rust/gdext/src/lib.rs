@@ -32,7 +32,11 @@ pub mod private {
     }
 
     #[inline(always)]
-    fn run(context: &CallContext, error: Option<&mut GDExtensionCallError>, call: impl FnOnce() -> Answer + UnwindSafe) {
+    fn run(
+        context: &CallContext,
+        error: Option<&mut GDExtensionCallError>,
+        call: impl FnOnce() -> Answer + UnwindSafe,
+    ) {
         match handle_panic(|| format!("{context}()"), call) {
             Ok(Ok(())) => {}
             failure => report(context, error, failure),
