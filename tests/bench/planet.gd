@@ -1,11 +1,10 @@
 extends "stopwatch.gd"
-## Characters on a planet with as many boxes to the square metre as the `boxes` level has.
+## Characters in a gravity area, on a ball with boxes as dense as the `boxes` level's, or on hills like `terrain`'s.
 
 const COUNT := 200
 const RADIUS := 30.0
 
 
-## The peer is given its planet's middle, and reads no area.
 class Orbiters:
 	extends Node3D
 
@@ -57,8 +56,9 @@ class Orbiters:
 	func _move_stock(delta: float) -> void:
 		for i in bodies.size():
 			var body: CharacterBody3D = bodies[i]
-			var up := body.position.normalized()
-			var rise := body.velocity.dot(body.up_direction) - (0.0 if body.is_on_floor() else 9.8 * delta)
+			var gravity := body.get_gravity()
+			var up := -gravity.normalized() if _tick > 2 else body.position.normalized()
+			var rise := body.velocity.dot(body.up_direction) - (0.0 if body.is_on_floor() else gravity.length() * delta)
 			body.quaternion = (Quaternion(body.up_direction, up) * body.quaternion).normalized() if _tick else body.quaternion
 			body.up_direction = up
 			body.velocity = _axes[i].cross(up) * SPEED + up * rise
@@ -66,11 +66,12 @@ class Orbiters:
 
 
 func rows() -> Dictionary:
-	return {planet = _planet}
+	return {planet_boxes = _planet.bind(_add_boxes), planet_terrain = _planet.bind(_add_hills)}
 
 
-func _planet() -> Array:
+func _planet(add_ground: Callable) -> Array:
 	var level := _add_planet()
+	add_ground.call(level)
 	var empty := await time_ticks()
 	var costs := []
 	for stock in [false, true]:
@@ -79,7 +80,7 @@ func _planet() -> Array:
 		level.add_child(field)
 		field.spawn(_spread(COUNT))
 		costs.append((await time_ticks() - empty) / COUNT)
-		if field.bodies.any(func(body): return absf(body.position.length() - RADIUS - 1.5) > 2):
+		if field.bodies.any(func(body): return absf(body.position.length() - RADIUS - 1) > 3):
 			push_error("a character left the planet")
 		field.free()
 	level.free()
@@ -94,14 +95,33 @@ func _add_planet() -> Node3D:
 	pull.gravity_point = true
 	pull.gravity_point_center = Vector3.ZERO
 	pull.collision_mask = 2
-	for part in [[RADIUS, null], [RADIUS * 2, pull]]:
-		var ball := SphereShape3D.new()
-		ball.radius = part[0]
-		Levels.solid(level, ball, Transform3D.IDENTITY, part[1])
+	Levels.solid(level, _ball(RADIUS * 2), Transform3D.IDENTITY, pull)
+	return level
+
+
+func _ball(radius: float) -> SphereShape3D:
+	var ball := SphereShape3D.new()
+	ball.radius = radius
+	return ball
+
+
+func _add_boxes(level: Node) -> void:
+	Levels.solid(level, _ball(RADIUS), Transform3D.IDENTITY)
 	var places := _spread(roundi(TAU * 2 * RADIUS * RADIUS / 16))
 	for i in places.size():
 		Levels.solid(level, Levels.cuboid(Vector3(2, 0.2 + fmod(i * 0.77, 2), 1.6)), places[i])
-	return level
+
+
+## A cube's six sides, blown up into a ball of cells about 1 m across.
+func _add_hills(level: Node) -> void:
+	var side := Levels.hill_faces(48, 1.0)
+	var faces := PackedVector3Array()
+	for up in [Vector3.UP, Vector3.DOWN, Vector3.LEFT, Vector3.RIGHT, Vector3.FORWARD, Vector3.BACK]:
+		var across := Vector3(up.y, up.z, up.x)
+		for corner in side:
+			var at: Vector3 = (across * corner.x + up * 24 + across.cross(up) * corner.z).normalized() * RADIUS
+			faces.append(at + at.normalized() * Levels.hill(at.x + at.y * 0.5, at.z - at.y * 0.5))
+	Levels.mesh(level, faces)
 
 
 ## Upright places, evenly over the surface.

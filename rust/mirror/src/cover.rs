@@ -1,15 +1,18 @@
 //! Covering regions with few watches. A search has a fixed price, and so has each body in a watch.
 
 use foothold_collision::Aabb;
+use foothold_collision::order::sort_by_number;
 use slab::Slab;
 
 use crate::registry::{BodyRegistry, Context, Leaf};
 use crate::watch::Watch;
 
 /// Boxes are merged while the result is at most this many times as large as they are together.
-const MAX_WASTE: f64 = 2.5;
+const MAX_WASTE: f64 = 4.0;
 /// How far a region can move, in metres, before it needs a new watch.
 pub const SLACK: f64 = 2.0;
+/// A watch's room on each side, as a share of its size. Without it, each who strays from a crowd needs a watch.
+const ROOM: f64 = 0.05;
 /// A watch is replaced once it is this many times as large as its regions.
 const MAX_KEPT_WASTE: f64 = MAX_WASTE * 1.6;
 /// Steps between two looks at whether the regions have come together, so that fewer watches would do.
@@ -75,7 +78,7 @@ impl Cover {
     pub fn update(&mut self, registry: &mut BodyRegistry, cx: &mut Context, regions: &[Aabb], beyond: f64) {
         let padded = |region: &Aabb| region.grown(beyond + SLACK);
         if registry.step.is_multiple_of(MERGE_INTERVAL) && self.watches.len() > 1 {
-            let fewest = merge(&mut regions.iter().map(padded).collect::<Vec<_>>()).len();
+            let fewest = merge(&mut regions.iter().map(padded).collect::<Vec<_>>(), MAX_WASTE).len();
             if fewest + regions.len() / 16 < self.watches.len() {
                 self.watches.clear();
             }
@@ -94,8 +97,9 @@ impl Cover {
                 None => uncovered.push(padded(region)),
             }
         }
-        for core in merge(&mut uncovered) {
-            let key = self.add_watch(registry, cx, core);
+        for core in merge(&mut uncovered, MAX_WASTE) {
+            let room = core.size() * ROOM;
+            let key = self.add_watch(registry, cx, Aabb::new(core.min - room, core.max + room));
             self.watches[key].add_region(&core.grown(-SLACK));
         }
     }
@@ -105,17 +109,17 @@ pub fn volume(bounds: &Aabb) -> f64 {
     bounds.size().element_product()
 }
 
-/// Boxes that between them contain each of `boxes`.
-fn merge(boxes: &mut [Aabb]) -> Vec<Aabb> {
+/// Boxes that between them contain each of `boxes`. None is over `max_waste` times as large as those in it together.
+pub fn merge(boxes: &mut [Aabb], max_waste: f64) -> Vec<Aabb> {
     let union = boxes.iter().fold(Aabb::EMPTY, |union, one| union.union(one));
-    if boxes.len() > 1 && volume(&union) > MAX_WASTE * boxes.iter().map(volume).sum::<f64>() {
+    if boxes.len() > 1 && volume(&union) > max_waste * boxes.iter().map(volume).sum::<f64>() {
         // Cutting space in half, and not the list, keeps a crowd whole when one of it is far away.
         let centers = Aabb::around(boxes.iter().map(Aabb::center));
         let axis = centers.size().max_position();
-        boxes.sort_unstable_by(|first, second| first.center()[axis].total_cmp(&second.center()[axis]));
+        sort_by_number(boxes, |one| one.center()[axis]);
         let middle = boxes.partition_point(|one| one.center()[axis] <= centers.center()[axis]);
         let (low, high) = boxes.split_at_mut(middle.clamp(1, boxes.len() - 1));
-        [merge(low), merge(high)].concat()
+        [merge(low, max_waste), merge(high, max_waste)].concat()
     } else {
         Vec::from_iter(boxes.first().map(|_| union))
     }

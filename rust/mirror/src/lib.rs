@@ -25,6 +25,7 @@ mod timing;
 mod watch;
 
 pub use cache::{Counts, LevelCache};
+pub use cover::merge;
 pub use ray::crosses;
 pub use scale::Symmetry;
 pub use scene::{

@@ -1,5 +1,6 @@
 //! One or more regions that share a search. Every body that is near them is polled on every step.
 
+use foothold_collision::order::sort_by_key;
 use foothold_collision::{Aabb, BodyId};
 
 use crate::cover::volume;
@@ -131,7 +132,7 @@ impl Watch {
             registry.index.visit(&self.bounds, |_, leaf| {
                 parts.extend(Some(*leaf).filter(|leaf| registry.bodies[leaf.body].is_large()));
             });
-            parts.sort_unstable_by_key(|leaf| (leaf.body, leaf.part));
+            sort_by_key(&mut parts, |leaf| (leaf.body, leaf.part));
             parts
         });
         for leaf in parts.iter() {

@@ -1,6 +1,7 @@
 //! Small copies of a level, to try things out in.
 
-use super::Level;
+use super::{ALL_TREES, Level};
+use crate::order::sort_by;
 use crate::{Aabb, Body, BodyId};
 
 impl Level {
@@ -8,10 +9,10 @@ impl Level {
     /// bodies that `keeps` accepts.
     pub fn excerpt(&self, region: &Aabb, keeps: impl Fn(BodyId, &Body) -> bool) -> Self {
         let mut found = Vec::new();
-        for tree in [&self.still, &self.moving] {
+        for tree in ALL_TREES {
             self.leaves_in(tree, region, |_, leaf| found.push((leaf.entry, leaf.collider)));
         }
-        found.sort_unstable();
+        sort_by(&mut found, Ord::cmp);
         let mut excerpt = Self { gravity: self.gravity.excerpt(region), lanes: self.lanes.clone(), ..Self::default() };
         self.zones.near(region, |id, zone| excerpt.zones.insert(id, zone.clone()));
         for group in found.chunk_by(|a, b| a.0 == b.0) {

@@ -1,6 +1,6 @@
 //! Finds the bodies that the engine moves by its own physics: rigid bodies and characters.
 
-use super::{Entry, Level, LevelView, Piece};
+use super::{Entry, Level, LevelView, Piece, Tree};
 use crate::{Aabb, Body, BodyId, BodyKind};
 
 /// A rigid body is expected to go at most this many times as far in the next step as it did in the last.
@@ -58,7 +58,7 @@ impl Level {
     pub fn has_moving_rigid_body_in(&self, region: &Aabb) -> bool {
         let mut found = false;
         if self.longest_travel > 0.0 {
-            self.leaves_in(&self.moving, region, |_, leaf| found |= self.entries[leaf.entry].travel > 0.0);
+            self.leaves_in(Tree::Rigid, region, |_, leaf| found |= self.entries[leaf.entry].travel > 0.0);
         }
         found
     }
@@ -68,7 +68,7 @@ impl Level {
         if !self.has_free_bodies() {
             return;
         }
-        for (tree, travel) in [(&self.still, 0.0), (&self.moving, self.longest_travel)] {
+        for (tree, travel) in [(Tree::Still, 0.0), (Tree::Moving, 0.0), (Tree::Rigid, self.longest_travel)] {
             self.leaves_in(tree, &region.grown(travel), |key, leaf| {
                 let entry = &self.entries[leaf.entry];
                 if entry.body.kind.is_free() && leaf.bounds.grown(entry.travel).intersects(region) {

@@ -1,7 +1,8 @@
 //! The solid world that characters move through.
 //!
-//! Colliders sit in two trees. Characters keep what they found in the still one until it changes near them, and ask the
-//! moving one at every step. Which tree a collider is in, and a tree's shape, never affect a result.
+//! Colliders sit in three trees. Characters keep what they found in the still one until it changes near them, and ask
+//! the others at every step. Rigid bodies that move have their own, so that a prop finds its floor without going
+//! through its heap. Which tree a collider is in, and a tree's shape, never affect a result.
 
 mod excerpt;
 mod free_bodies;
@@ -30,6 +31,16 @@ const MOVING_MARGIN: f32 = 0.5;
 /// How many changes to the still tree are remembered. A character that has missed more looks again.
 const REMEMBERED_CHANGES: usize = 32;
 
+#[derive(Clone, Copy)]
+enum Tree {
+    Still,
+    Moving,
+    /// The rigid bodies and props that move.
+    Rigid,
+}
+
+const ALL_TREES: [Tree; 3] = [Tree::Still, Tree::Moving, Tree::Rigid];
+
 #[derive(Clone, Debug)]
 struct Entry {
     id: BodyId,
@@ -37,7 +48,7 @@ struct Entry {
     /// The pose at the end of the last step.
     previous: DAffine3,
     leaves: Vec<u32>,
-    /// Steps since it moved, while it is in the moving tree.
+    /// Steps since it moved, unless it is in the still tree.
     rested: Option<u32>,
     driven: bool,
     /// Where it was before the last step, if that moved it.
@@ -65,9 +76,8 @@ pub struct Level {
     entries: Slab<Entry>,
     by_id: BTreeMap<BodyId, usize>,
     leaves: Slab<Leaf>,
-    still: Bvh,
-    moving: Bvh,
-    /// The entries in the moving tree.
+    trees: [Bvh; 3],
+    /// The entries that are not in the still tree.
     awake: Vec<usize>,
     /// How many the engine moves by physics, and how many have a mass.
     free_bodies: usize,
@@ -167,7 +177,7 @@ impl Level {
 
     /// Visits each body with a collider near `region`, once for each such collider.
     pub fn bodies_in(&self, region: Aabb, mut visit: impl FnMut(BodyId)) {
-        for tree in [&self.still, &self.moving] {
+        for tree in ALL_TREES {
             self.leaves_in(tree, &region, |_, leaf| visit(self.entries[leaf.entry].id));
         }
     }
@@ -228,7 +238,8 @@ impl Level {
             || self.changes.iter().take(missed as usize).any(|change| change.intersects(region))
     }
 
-    fn leaves_in(&self, tree: &Bvh, region: &Aabb, mut visit: impl FnMut(u32, &Leaf)) {
+    fn leaves_in(&self, tree: Tree, region: &Aabb, mut visit: impl FnMut(u32, &Leaf)) {
+        let tree = &self.trees[tree as usize];
         if tree.is_empty() {
             return;
         }
@@ -272,10 +283,11 @@ impl Level {
         if !whole || entry.rested.is_none() {
             return self.replant(key, true);
         }
+        let tree = &mut self.trees[entry.tree() as usize];
         for &leaf_key in &entry.leaves {
             let leaf = &mut self.leaves[leaf_key as usize];
             leaf.bounds = entry.bounds_of(leaf.collider);
-            self.moving.reinsert_or_update_with_change_detection(leaf.bounds.for_tree(), leaf_key, MOVING_MARGIN);
+            tree.reinsert_or_update_with_change_detection(leaf.bounds.for_tree(), leaf_key, MOVING_MARGIN);
         }
     }
 
@@ -287,7 +299,7 @@ impl Level {
     fn plant(&mut self, key: usize, awake: bool) {
         let entry = &mut self.entries[key];
         entry.rested = awake.then_some(0);
-        let tree = if awake { &mut self.moving } else { &mut self.still };
+        let tree = &mut self.trees[entry.tree() as usize];
         for collider in 0..entry.body.colliders.len() {
             if is_usable_pose(&(entry.body.pose * entry.body.colliders[collider].offset)) {
                 let bounds = entry.bounds_of(collider);
@@ -305,7 +317,7 @@ impl Level {
     fn uproot(&mut self, key: usize) {
         self.note_change(key);
         let entry = &mut self.entries[key];
-        let tree = if entry.rested.is_some() { &mut self.moving } else { &mut self.still };
+        let tree = &mut self.trees[entry.tree() as usize];
         for leaf in entry.leaves.drain(..) {
             tree.remove(leaf);
             self.leaves.remove(leaf as usize);
@@ -329,6 +341,14 @@ impl Level {
 }
 
 impl Entry {
+    fn tree(&self) -> Tree {
+        match self.rested {
+            None => Tree::Still,
+            Some(_) if self.body.kind.is_rigid() => Tree::Rigid,
+            Some(_) => Tree::Moving,
+        }
+    }
+
     /// Covers the collider where it was and where it is.
     fn bounds_of(&self, collider: usize) -> Aabb {
         let Collider { shape, offset, .. } = &self.body.colliders[collider];

@@ -2,7 +2,7 @@
 
 use glam::{DAffine3, DQuat, DVec3, Vec3Swizzles};
 
-use super::{Bulk, Entry, Leaf, Level};
+use super::{Bulk, Entry, Leaf, Level, Tree};
 use crate::{Aabb, BodyId, BodyKind, CharacterId, Distance, Frame, OneWay, Primitive, Segment};
 
 /// A body that moves faster than this, in m/s, has teleported: it carries and pushes nothing.
@@ -122,7 +122,7 @@ impl LevelView<'_> {
 
     /// The pieces of still bodies that touch `region`, with their bounds.
     pub fn still_pieces(&self, region: &Aabb, filter: Filter, mut emit: impl FnMut(Piece, Aabb)) {
-        self.level.leaves_in(&self.level.still, &self.frame.bounds_to_world(region), |key, leaf| {
+        self.level.leaves_in(Tree::Still, &self.frame.bounds_to_world(region), |key, leaf| {
             let entry = &self.level.entries[leaf.entry];
             if filter.admits(entry.id, entry.body.layers) {
                 self.emit(key, &entry.body.pose, region, DVec3::ZERO, &mut emit);
@@ -141,19 +141,22 @@ impl LevelView<'_> {
         seconds: Option<f64>,
         mut emit: impl FnMut(Piece, Aabb),
     ) {
-        if self.level.moving.is_empty() {
+        if !self.level.has_movers() {
             return;
         }
-        let at = self.frame.to_world(at);
-        self.level.leaves_in(&self.level.moving, &self.frame.bounds_to_world(region), |key, leaf| {
-            let entry = &self.level.entries[leaf.entry];
-            if filter.admits(entry.id, entry.body.layers) {
-                let change = seconds.and_then(|seconds| entry.change(at, seconds));
-                let shift = change.map_or(DVec3::ZERO, |change| self.frame.to_local(change.transform_point3(at) - at));
-                let pose = if seconds.is_some() { &entry.body.pose } else { &entry.previous };
-                self.emit(key, pose, &region.swept(shift), shift, &mut emit);
-            }
-        });
+        let (at, in_world) = (self.frame.to_world(at), self.frame.bounds_to_world(region));
+        for tree in [Tree::Moving, Tree::Rigid] {
+            self.level.leaves_in(tree, &in_world, |key, leaf| {
+                let entry = &self.level.entries[leaf.entry];
+                if filter.admits(entry.id, entry.body.layers) {
+                    let change = seconds.and_then(|seconds| entry.change(at, seconds));
+                    let shift =
+                        change.map_or(DVec3::ZERO, |change| self.frame.to_local(change.transform_point3(at) - at));
+                    let pose = if seconds.is_some() { &entry.body.pose } else { &entry.previous };
+                    self.emit(key, pose, &region.swept(shift), shift, &mut emit);
+                }
+            });
+        }
     }
 
     /// Every piece that touches `region`, where its body is now.

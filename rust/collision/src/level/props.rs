@@ -2,7 +2,7 @@
 
 use glam::{DAffine3, DVec3};
 
-use super::{Filter, Level, LevelView, Piece};
+use super::{Filter, Level, LevelView, Piece, Tree};
 use crate::{Aabb, Body, BodyId, BodyKind, Collider};
 
 /// A collider as a step begins, and how it moves in that step.
@@ -28,7 +28,7 @@ impl Level {
         seconds: f64,
         mut visit: impl FnMut(MovingCollider),
     ) {
-        for tree in [&self.still, &self.moving] {
+        for tree in [Tree::Still, Tree::Moving] {
             self.leaves_in(tree, region, |_, leaf| {
                 let entry = &self.entries[leaf.entry];
                 let (id, body, collider) = (entry.id, &entry.body, &entry.body.colliders[leaf.collider]);

@@ -52,7 +52,9 @@ impl Regions {
         self.views.retain(|(_, used)| frame - used <= VIEW_FRAMES);
         self.all.extend(self.views.iter().map(|(view, _)| *view));
         world.settle_props();
-        self.all.extend(world.props.regions(seconds).map(|region| region.grown(PROP_MARGIN)));
+        // A heap is one region, or each of its props would look up all its neighbours.
+        let mut props: Vec<_> = world.props.regions(seconds).map(|region| region.grown(PROP_MARGIN)).collect();
+        self.all.extend(foothold_mirror::merge(&mut props, 1.0));
         self.all.extend(world.props.take_suspect_regions());
         mirror.sync(world, &self.all, beyond);
         if !world.props.is_empty() {

@@ -1,8 +1,8 @@
 //! What is read, kept and let go of.
 
 use foothold_collision::{Aabb, BodyId, Filter, Frame, Level, Owner};
-use foothold_mirror::{Counts, Fault, MAX_POLLED_PARTS, Origin};
-use glam::{DVec3, Vec3};
+use foothold_mirror::{Counts, Fault, MAX_POLLED_PARTS, Origin, merge};
+use glam::{DVec3, Quat, Vec3};
 
 use crate::fake::{FakeBody, FakePart};
 use crate::{Rig, region};
@@ -51,6 +51,31 @@ fn a_crowd_that_came_one_by_one_shares_a_search() {
     assert!(steady_cost(&mut rig, &crowd).1 < 10);
     steady_cost(&mut rig, &[]);
     assert_eq!(rig.cache.counts().watches, 0);
+}
+
+#[test]
+fn a_crowd_on_a_planet_keeps_to_one_watch() {
+    let mut rig = Rig::default();
+    for step in 0..300 {
+        let place = |index: u16| {
+            let (axis, turn) = (Quat::from_rotation_y(f32::from(index) * 2.4), f32::from(index) + step as f32 / 400.0);
+            axis * Quat::from_rotation_x(turn) * Vec3::Y * 22.0
+        };
+        rig.step(&(0..200).map(|index| region(place(index))).collect::<Vec<_>>());
+        assert_eq!(rig.cache.counts().watches, 1, "at step {step}");
+    }
+}
+
+#[test]
+fn merged_boxes_hold_all_and_waste_no_more_than_is_allowed() {
+    let mut random = fastrand::Rng::with_seed(3);
+    let volume = |boxes: &[Aabb]| boxes.iter().map(|it| it.size().element_product()).sum::<f64>();
+    for spread in [1.0, 10.0, 100.0] {
+        let mut boxes: Vec<_> = (0..100).map(|_| region(Vec3::from([(); 3].map(|()| random.f32() * spread)))).collect();
+        let merged = merge(&mut boxes, 1.0);
+        assert!(boxes.iter().all(|one| merged.iter().any(|it| it.contains(one))));
+        assert!(volume(&merged) <= volume(&boxes) + 1e-6 && (spread > 1.0 || merged.len() == 1));
+    }
 }
 
 #[test]
