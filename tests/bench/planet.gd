@@ -1,5 +1,5 @@
 extends "stopwatch.gd"
-## Characters in a gravity area, on a ball with boxes as dense as the `boxes` level's, or on hills like `terrain`'s.
+## Characters in a gravity area, on a bare ball, on one with boxes as dense as the `boxes` level's, and on hills.
 
 const COUNT := 200
 const RADIUS := 30.0
@@ -66,7 +66,11 @@ class Orbiters:
 
 
 func rows() -> Dictionary:
-	return {planet_boxes = _planet.bind(_add_boxes), planet_terrain = _planet.bind(_add_hills)}
+	return {
+		planet_ball = _planet.bind(_add_ball),
+		planet_boxes = _planet.bind(_add_boxes),
+		planet_terrain = _planet.bind(_add_hills),
+	}
 
 
 func _planet(add_ground: Callable) -> Array:
@@ -105,8 +109,12 @@ func _ball(radius: float) -> SphereShape3D:
 	return ball
 
 
-func _add_boxes(level: Node) -> void:
+func _add_ball(level: Node) -> void:
 	Levels.solid(level, _ball(RADIUS), Transform3D.IDENTITY)
+
+
+func _add_boxes(level: Node) -> void:
+	_add_ball(level)
 	var places := _spread(roundi(TAU * 2 * RADIUS * RADIUS / 16))
 	for i in places.size():
 		Levels.solid(level, Levels.cuboid(Vector3(2, 0.2 + fmod(i * 0.77, 2), 1.6)), places[i])

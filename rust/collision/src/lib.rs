@@ -31,7 +31,7 @@ pub use cast::{Hit, cast_among, first_touch};
 pub use frame::Frame;
 pub use gravity::{GravityArea, GravityField, GravityMode, GravitySource};
 pub use lane::{Curve, CurveError, CurvePoint, Lane, LaneId, MAX_CURVE_POINTS, Ribbon};
-pub use level::{Bulk, Filter, Level, LevelView, Motion, MovingCollider, Owner, Piece, is_travel};
+pub use level::{Bulk, Filter, Level, LevelView, Motion, MovingCollider, Owner, Piece, Shortlist, is_travel};
 pub use motion_timing::MotionTiming;
 pub use primitive::{Block, Distance, Primitive, Rest, Round, Segment};
 pub use shape::{Shape, ShapeError};

@@ -97,14 +97,23 @@ impl Mesh {
         &self.triangles
     }
 
-    pub fn primitives(&self, pose: &DAffine3, region: &Aabb, mut emit: impl FnMut(u32, Primitive)) {
-        let local = region.transformed(&pose.inverse()).for_tree();
+    pub fn primitives(
+        &self,
+        parts: Option<&[u32]>,
+        pose: &DAffine3,
+        region: &Aabb,
+        mut emit: impl FnMut(u32, Primitive),
+    ) {
         let place = Triangle::placer(pose, self.two_sided);
-        self.tree.visit(&self.triangles, &local, &mut |index| {
+        let mut visit = |index: u32| {
             if let Some(triangle) = place(self.triangles[index as usize]) {
                 emit(index, Primitive::Triangle(triangle));
             }
-        });
+        };
+        match parts {
+            Some(parts) => parts.iter().filter(|&&part| part != INTERIOR).for_each(|&part| visit(part)),
+            None => self.tree.visit(&self.triangles, &region.transformed(&pose.inverse()).for_tree(), &mut visit),
+        }
         if self.solid {
             emit(INTERIOR, Primitive::Interior(self.bounds.transformed(pose)));
         }

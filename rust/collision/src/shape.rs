@@ -150,7 +150,18 @@ impl Shape {
     }
 
     /// Gives `emit` at least each part that touches `region`, with a number that tells it from the others.
-    pub fn primitives(&self, pose: &DAffine3, region: &Aabb, mut emit: impl FnMut(u32, Primitive)) {
+    pub fn primitives(&self, pose: &DAffine3, region: &Aabb, emit: impl FnMut(u32, Primitive)) {
+        self.primitives_among(None, pose, region, emit);
+    }
+
+    /// The same, where `parts` may say that no others of a mesh touch it.
+    pub(crate) fn primitives_among(
+        &self,
+        parts: Option<&[u32]>,
+        pose: &DAffine3,
+        region: &Aabb,
+        mut emit: impl FnMut(u32, Primitive),
+    ) {
         match &self.0 {
             Geometry::Cuboid { half } => match upright_block(*half, pose) {
                 Some(block) => emit(0, Primitive::Block(block)),
@@ -162,7 +173,7 @@ impl Shape {
                 let normal = (pose.matrix3.inverse().transpose() * *normal).normalize();
                 emit(0, Primitive::Plane { normal, offset: normal.dot(point) });
             }
-            Geometry::Mesh(mesh) => mesh.primitives(pose, region, emit),
+            Geometry::Mesh(mesh) => mesh.primitives(parts, pose, region, emit),
             Geometry::HeightMap(map) => map.primitives(pose, region, emit),
         }
     }

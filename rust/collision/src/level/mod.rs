@@ -8,6 +8,7 @@ mod excerpt;
 mod free_bodies;
 mod piece;
 mod props;
+mod shortlist;
 mod surface;
 
 use std::collections::{BTreeMap, VecDeque};
@@ -19,6 +20,7 @@ use slab::Slab;
 pub use free_bodies::Bulk;
 pub use piece::{Filter, LevelView, Motion, Owner, Piece, is_travel};
 pub use props::MovingCollider;
+pub use shortlist::Shortlist;
 
 use crate::box_tree::visit_leaves;
 use crate::change_log::ChangeLog;

@@ -98,7 +98,6 @@ impl Level {
 }
 
 impl LevelView<'_> {
-    /// It holds the code of every kind of shape, so all callers share one copy.
     pub(super) fn emit(
         &self,
         key: u32,
@@ -107,10 +106,24 @@ impl LevelView<'_> {
         shift: DVec3,
         emit: &mut dyn FnMut(Piece, Aabb),
     ) {
+        self.emit_among(key, None, pose, region, shift, emit);
+    }
+
+    /// It holds the code of every kind of shape, so all callers share one copy.
+    pub(super) fn emit_among(
+        &self,
+        key: u32,
+        parts: Option<&[u32]>,
+        pose: &DAffine3,
+        region: &Aabb,
+        shift: DVec3,
+        emit: &mut dyn FnMut(Piece, Aabb),
+    ) {
         let Leaf { entry, collider, .. } = self.level.leaves[key as usize];
         let entry = &self.level.entries[entry];
         let collider = &entry.body.colliders[collider];
-        collider.shape.primitives(&self.frame.pose_to_local(&(*pose * collider.offset)), region, |part, primitive| {
+        let pose = self.frame.pose_to_local(&(*pose * collider.offset));
+        collider.shape.primitives_among(parts, &pose, region, |part, primitive| {
             let bounds = primitive.bounds();
             if bounds.intersects(region) {
                 let owner = Owner::Collider { leaf: key, part };

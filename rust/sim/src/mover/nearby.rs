@@ -5,7 +5,7 @@ use glam::DVec3;
 use super::Mover;
 use super::tolerances::{KEPT_AHEAD, KEPT_MARGIN, LOOK_ASIDE, SIDE_DEPTH_RADII, STRAY};
 use crate::Aabb;
-use crate::level::{Hit, Owner, Piece, cast_among};
+use crate::level::{Hit, Owner, Piece, Shortlist, cast_among};
 
 /// Nothing here is state: it only saves work, and a fresh one gives the same results.
 #[derive(Clone, Debug)]
@@ -27,6 +27,7 @@ pub(crate) struct Nearby {
     pub(super) at_rest: bool,
     /// The frame has just turned, and may well turn again before the kept pieces could serve another step.
     is_turning: bool,
+    shortlist: Shortlist,
 }
 
 impl Default for Nearby {
@@ -43,6 +44,7 @@ impl Default for Nearby {
             unchecked: true,
             at_rest: false,
             is_turning: false,
+            shortlist: Shortlist::default(),
         }
     }
 }
@@ -55,14 +57,13 @@ impl Nearby {
 
     /// Call when the character would pick other pieces: its size or its filter has changed.
     pub fn forget(&mut self) {
-        self.kept = Aabb::EMPTY;
-        self.unchecked = true;
+        (self.kept, self.unchecked) = (Aabb::EMPTY, true);
+        self.shortlist.forget();
     }
 
     /// Call when the frame that the pieces are in has changed.
     pub fn leave_frame(&mut self) {
-        self.forget();
-        self.is_turning = true;
+        (self.kept, self.unchecked, self.is_turning) = (Aabb::EMPTY, true, true);
     }
 
     #[inline]
@@ -174,16 +175,26 @@ impl<'a> Mover<'a> {
         );
 
         if !nearby.kept.contains(&region) {
-            nearby.kept = match std::mem::take(&mut nearby.is_turning) {
-                true => region.grown(aside - deep + STRAY),
-                false => region.grown(KEPT_MARGIN).swept((ahead * KEPT_AHEAD.0).clamp_length_max(KEPT_AHEAD.1)),
-            };
+            let wider = region.grown(KEPT_MARGIN).swept((ahead * KEPT_AHEAD.0).clamp_length_max(KEPT_AHEAD.1));
             nearby.pieces.clear();
             nearby.bounds.clear();
-            obstacles.level.still_pieces(&nearby.kept, obstacles.filter, |piece, bounds| {
+            let mut keep = |piece, bounds| {
                 nearby.pieces.push(piece);
                 nearby.bounds.push(bounds);
-            });
+            };
+            if std::mem::take(&mut nearby.is_turning) {
+                nearby.kept = region.grown(aside - deep + STRAY);
+                let wider = wider.union(&nearby.kept.grown(KEPT_MARGIN));
+                obstacles.level.listed_pieces(
+                    &mut nearby.shortlist,
+                    [&nearby.kept, &wider],
+                    obstacles.filter,
+                    &mut keep,
+                );
+            } else {
+                nearby.kept = wider;
+                obstacles.level.still_pieces(&wider, obstacles.filter, keep);
+            }
         }
         nearby.pieces.truncate(nearby.bounds.len());
         nearby.picked.clear();

@@ -204,11 +204,15 @@ fn play(kind: Kind) {
             let saved = planet.scene.world.save_state();
             planet.step();
             let first = planet.scene.world.save_state();
+            // The second time it has kept nothing from earlier steps, and then gets that back.
+            let kept = planet.scene.character().clone();
             planet.scene.world.load_state(&saved).unwrap();
+            planet.scene.character().enter_level();
             planet.step();
             let (state, what) =
                 (planet.scene.state(), format!("{kind:?}, seed {seed}, tick {tick}, {}", planet.scene.pose_name()));
             assert!(planet.scene.world.save_state() == first, "{what}: it does not rewind");
+            *planet.scene.character() = kept;
             planet.assert_outside(&what);
             // Only a ground pound is faster than a fall from the highest jump.
             let (speed, moved) = (state.velocity().length(), state.drawn().0.distance(before.drawn().0));
