@@ -11,6 +11,14 @@ func before_each():
 	await ticks(2)
 
 
+func test_an_argument_of_the_wrong_type_is_an_error_and_changes_nothing():
+	var subject = character(Vector3.UP)
+	expect_error("call failed: PlatformerCharacter::teleport")
+	expect_error("Error calling method from 'callv'")
+	subject.callv("teleport", ["up"])
+	check_eq(subject.position, Vector3.UP)
+
+
 func test_a_jump_fires_its_signals_after_the_step_and_in_order():
 	var heard := []
 	hero.jumped.connect(func(height, _duration): heard.append(["jumped", height, hero.position.y > 0]))

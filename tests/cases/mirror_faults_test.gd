@@ -72,6 +72,16 @@ func test_a_concave_one_way_shape_stays_solid():
 	check_eq(bumps.size(), 1)
 
 
+func test_a_panic_in_a_step_is_logged_and_leaves_the_next_free_to_run():
+	var output := []
+	var project := ProjectSettings.globalize_path("res://")
+	var arguments := ["--headless", "--path", project, "-s", "support/panicking_game.gd"]
+	check_eq(OS.execute(OS.get_executable_path(), arguments, output, true), 0)
+	check(output[0].contains("still running"), output[0])
+	var steps: String = output[0].get_slice("first step", 1).get_slice("still running", 0)
+	check_eq(steps.count("a node was freed without leaving the tree"), 2, steps)
+
+
 func _named(title: String, shape: Shape3D) -> Node3D:
 	var body := solid(shape, Transform3D.IDENTITY)
 	body.name = title

@@ -13,6 +13,8 @@ use crate::process::announce;
 use crate::workspace::{ADDON, Workspace, copy_folder};
 
 const TIME_LIMIT: Duration = Duration::from_secs(300);
+/// The most that the library for exported games may be on Linux x86-64, in bytes. It stands for every platform's.
+const MAX_LIBRARY_SIZE: u64 = 8_000_000;
 const PROJECT: &str = "config_version=5\n\n[application]\n\nrun/main_scene=\"res://play_recipe.tscn\"\n";
 
 #[derive(clap::Args)]
@@ -31,6 +33,15 @@ pub fn run(workspace: &Workspace, args: &Args) -> Result<()> {
 
     announce(format_args!("Unzipping {} into {}", zip.display(), project.display()));
     zip::ZipArchive::new(file).and_then(|mut archive| archive.extract(&project)).context("cannot unzip it")?;
+    let platform = Platform::host()?;
+    let library = |editor| project.join(ADDON).join("bin").join(Library { platform, editor }.file_name());
+    if cfg!(all(target_os = "linux", target_arch = "x86_64")) {
+        let size = fs::metadata(library(false))?.len();
+        ensure!(
+            size < MAX_LIBRARY_SIZE,
+            "the library for games is {size} bytes, and must stay under {MAX_LIBRARY_SIZE}"
+        );
+    }
     fs::write(project.join("project.godot"), PROJECT)?;
     copy_folder(&workspace.root.join("tests/recipe"), &project)?;
     run_cleanly(godot.in_project(&project).args(["--headless", "--import"]), TIME_LIMIT)?;
@@ -49,9 +60,7 @@ pub fn run(workspace: &Workspace, args: &Args) -> Result<()> {
         play(Command::new(game).current_dir(folder.path()))
     } else {
         announce("Playing the recipe with the library for exported games");
-        let platform = Platform::host()?;
-        let path = |editor| project.join(ADDON).join("bin").join(Library { platform, editor }.file_name());
-        fs::rename(path(false), path(true))?;
+        fs::rename(library(false), library(true))?;
         play(&mut godot.in_project(&project))
     }
 }

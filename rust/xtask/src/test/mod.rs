@@ -118,7 +118,7 @@ fn rust_tests(workspace: &Workspace, filters: &[String]) -> Result<()> {
         workspace.cargo().args(["test", "--no-fail-fast"]).args(selection).arg("--").args(filters).run()
     };
     // The extension is tested in Godot.
-    let product = test(&[&PRODUCT[..], &["--exclude=foothold-godot"]].concat());
+    let product = test(&[&PRODUCT[..], &["--exclude=foothold-godot", "--exclude=foothold-gdext"]].concat());
     // Testing xtask's command line would link it again, and Windows cannot replace a running program.
     product.and(if cfg!(windows) { test(&[XTASK[0], "--bins"]) } else { test(&XTASK) })
 }
