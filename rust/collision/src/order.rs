@@ -27,6 +27,17 @@ pub fn sort_by_number<T>(items: &mut [T], number: impl Fn(&T) -> f64) {
     arrange(sorted_indices(items.len(), &|a, b| numbers[a].total_cmp(&numbers[b])), &mut |a, b| items.swap(a, b));
 }
 
+pub trait CollectTree: Iterator + Sized {
+    /// `collect` for a `BTreeMap` or a `BTreeSet`, without the sort that it compiles for each.
+    fn collect_tree<Tree: Default + Extend<Self::Item>>(self) -> Tree {
+        let mut tree = Tree::default();
+        tree.extend(self);
+        tree
+    }
+}
+
+impl<Items: Iterator> CollectTree for Items {}
+
 #[inline(never)]
 fn sorted_indices(count: usize, compare: &dyn Fn(usize, usize) -> Ordering) -> Vec<usize> {
     let mut indices: Vec<_> = (0..count).collect();

@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 
+use foothold_sim::level::order::CollectTree;
 use foothold_sim::level::{Body, Lane, Level, Zone};
 use foothold_sim::{Aabb, Character, Frame};
 use glam::DAffine3;
@@ -37,6 +38,6 @@ pub(super) fn level<'a>(frame: &Frame, source: &'a Level) -> Cow<'a, Level> {
     source.bodies().for_each(|(id, it)| level.insert(id, body(frame, it)));
     level.zones = zones::filter_map(&source.zones, |it| Some(zone(frame, it)));
     let lane = |lane: &Lane| Lane { pose: frame.pose_to_local(&lane.pose), ..lane.clone() };
-    level.lanes = source.lanes.iter().map(|(&id, it)| (id, lane(it))).collect();
+    level.lanes = source.lanes.iter().map(|(&id, it)| (id, lane(it))).collect_tree();
     Cow::Owned(level)
 }

@@ -9,6 +9,7 @@ use super::map::Map;
 use super::sandbox::Live;
 use super::upright;
 use foothold_sim::Character;
+use foothold_sim::level::order::CollectTree;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Standing {
@@ -52,7 +53,7 @@ impl Map {
         // Each round takes the roomiest of the tight leaps that lead somewhere new.
         let leaps = self.leaps();
         let is_easy = |link: &Edge| link.leap.is_none_or(|leap| leaps[leap as usize].room >= tight);
-        let mut left: BTreeSet<_> = (0..leaps.len()).filter(|&leap| leaps[leap].room < tight).collect();
+        let mut left: BTreeSet<_> = (0..leaps.len()).filter(|&leap| leaps[leap].room < tight).collect_tree();
         let (mut visited, mut tight_leaps) = (vec![false; self.spots().len()], Vec::new());
         self.graph.flood_spots(&entries, &mut visited, is_easy);
         loop {

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use foothold_sim::glam::DAffine3;
+use foothold_sim::level::order::CollectTree;
 use foothold_sim::level::{BodyId, Curve, CurvePoint, Lane, LaneId};
 use foothold_sim::{CharacterId, EntityId, World};
 use godot::classes::{AnimatableBody3D, Path3D};
@@ -134,7 +135,7 @@ impl Simulation {
 
     /// Call after a state has been loaded: it may name a lane that nobody has been given in this run.
     pub fn find_lanes(&self) {
-        let mut ids: BTreeSet<_> = self.world().characters().filter_map(|(_, it)| it.state().lane()).collect();
+        let mut ids: BTreeSet<_> = self.world().characters().filter_map(|(_, it)| it.state().lane()).collect_tree();
         ids.retain(|id| !self.parts.borrow().lanes.entries.get(id).is_some_and(|it| it.node.is_instance_valid()));
         for id in ids {
             if let Some(path) = self.node_with(EntityId(id.0)).and_then(|node| node.try_cast().ok()) {

@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
+use foothold_sim::level::order::CollectTree;
 use foothold_sim::{Action, CharacterId, EntityId, EntityKind, StepInput, StepOptions, Stepper, World};
 use glam::DVec3;
 
@@ -102,7 +103,7 @@ impl Prediction {
             let start = fixes.keys().copied().find(|frame| newest - frame <= MAX_DRIFT).unwrap_or(newest);
             let (later, mut first) = (fixes.split_off(&(start + 1)), Fixes::default());
             fixes.values().for_each(|earlier| first.absorb(earlier));
-            fixes = later.into_iter().chain([(start, first)]).collect();
+            fixes = later.into_iter().chain([(start, first)]).collect_tree();
             (self.history, self.guesses) = ([(start, self.save(stepper, seat))].into(), VecDeque::new());
         }
         let (goal, reached) = (goal.clamp(newest, newest + MAX_LEAD - 1), self.frame().unwrap_or(newest));
@@ -154,13 +155,13 @@ impl Prediction {
         let Some((start, mut state)) = self.history.pop_first() else { return Vec::new() };
         let present = stepper.snapshot();
         let centre = state.character(seat.own).map(|own| own.state.position());
-        let fixed: BTreeSet<_> = fixes.values().flat_map(Fixes::keys).filter_map(Key::as_character).collect();
+        let fixed: BTreeSet<_> = fixes.values().flat_map(Fixes::keys).filter_map(Key::as_character).collect_tree();
         let (rewound, kept): (Vec<_>, Vec<_>) = present.characters.iter().partition(|saved| {
             let is_near = seat.setup.interval(centre, Some(saved.state.position())) <= 2 * UPDATE_TICKS;
             let is_wanted = all || is_near || fixed.contains(&saved.id) || state.character(saved.id).is_none();
             saved.id == seat.own || seat.replica.predicts(saved.id) && is_wanted
         });
-        let mut left: BTreeSet<_> = kept.iter().map(|saved| saved.id).collect();
+        let mut left: BTreeSet<_> = kept.iter().map(|saved| saved.id).collect_tree();
 
         fixes.get(&start).map(|fixes| fixes.apply(&mut state));
         self.restore(stepper, seat, &state, &|id| left.contains(&id));

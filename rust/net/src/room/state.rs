@@ -5,6 +5,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use foothold_sim::format::{decode, encode, hash};
+use foothold_sim::level::order::CollectTree;
 use foothold_sim::{CharacterId, EntityId, EntityKind, SavedCharacter, Snapshot, Spawn, World};
 use glam::DVec3;
 use serde::{Deserialize, Serialize};
@@ -74,8 +75,9 @@ impl State {
         let mut snapshot = self.snapshot.clone();
         snapshot.characters.retain(|saved| !leaves_out(saved.id));
         let spawns = self.spawns.iter();
-        let ranked: BTreeMap<_, _> =
-            spawns.map(|(&id, (order, it))| ((rank(Key::Spawned(id)).unwrap_or(u64::MAX), *order, id), it)).collect();
+        let ranked: BTreeMap<_, _> = spawns
+            .map(|(&id, (order, it))| ((rank(Key::Spawned(id)).unwrap_or(u64::MAX), *order, id), it))
+            .collect_tree();
         snapshot.roster.spawned = ranked.into_values().copied().collect();
         snapshot
     }

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use foothold_sim::level::order::CollectTree;
 use foothold_sim::{EntityId, World};
 
 use super::state::Key;
@@ -14,7 +15,7 @@ pub(super) struct Unnamed(BTreeSet<EntityId>);
 impl Unnamed {
     pub fn of(world: &World) -> Self {
         let gone = world.roster.gone.iter().map(|gone| gone.id);
-        Self(world.entity_ids().into_iter().chain(gone).filter(|id| id.goes_by_order()).collect())
+        Self(world.entity_ids().into_iter().chain(gone).filter(|id| id.goes_by_order()).collect_tree())
     }
 
     /// Whether `key` may mean another entity on another machine.

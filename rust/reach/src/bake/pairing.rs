@@ -18,7 +18,7 @@ use crate::graph::Graph;
 use crate::range::HIGHEST;
 use crate::search::Effort;
 use foothold_sim::Aabb;
-use foothold_sim::level::order::sort_by;
+use foothold_sim::level::order::{CollectTree, sort_by};
 
 /// The longest gap of each round, in metres.
 const ROUNDS: [f64; 5] = [0.0, 2.0, 5.0, 12.0, f64::INFINITY];
@@ -116,7 +116,7 @@ impl LeapFinder<'_> {
     /// Easy leaps to those of `targets` that there is no good way to.
     async fn shortcuts(&self, graph: &Graph, from: NodeIndex, mut targets: Vec<NodeIndex>) -> Vec<Leap> {
         let beside = |patch: NodeIndex| self.beside[patch.index()].iter().copied().chain([patch]);
-        let mut served: BTreeSet<_> = graph.patches.neighbors(from).chain([from]).flat_map(beside).collect();
+        let mut served: BTreeSet<_> = graph.patches.neighbors(from).chain([from]).flat_map(beside).collect_tree();
         targets.retain(|to| !served.contains(to));
         let good_cost = |to: NodeIndex| {
             let can_walk = self.walk_islands[from.index()] == self.walk_islands[to.index()];

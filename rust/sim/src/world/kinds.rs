@@ -9,6 +9,7 @@ use super::snapshot::{Saved, each_kind};
 use super::{EntityId, Snapshot, World};
 use crate::format::hash;
 use crate::level::BodyId;
+use crate::level::order::CollectTree;
 
 /// Which of a snapshot's lists an entity is in, by its place in `each_kind!`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -82,6 +83,6 @@ impl World {
         let platforms = self.platforms().map(|(id, body, ..)| (body, (EntityKind::PLATFORM, EntityId::of(id))));
         platforms
             .chain(self.props.iter().map(|(id, prop)| (prop.body(), (EntityKind::PROP, EntityId::of(id)))))
-            .collect()
+            .collect_tree()
     }
 }

@@ -6,6 +6,7 @@ use glam::{DAffine3, DMat3, DVec3};
 use serde::{Deserialize, Serialize};
 
 use super::EntityId;
+use crate::level::order::CollectTree;
 use crate::{CharacterId, MAX_DISTANCE};
 
 /// The most spawned things that exist at once, and so the most that a state or a message can spawn.
@@ -146,7 +147,7 @@ impl Roster {
     pub fn spawn_changes(&self, wanted: &Self) -> Vec<Change> {
         let shared = self.spawned.iter().zip(&wanted.spawned).take_while(|(ours, theirs)| ours == theirs).count();
         let (ours, theirs) = (&self.spawned[shared..], &wanted.spawned[shared..]);
-        let by_id = |list: &[Spawn]| list.iter().map(|spawn| (spawn.id, *spawn)).collect::<BTreeMap<_, _>>();
+        let by_id = |list: &[Spawn]| list.iter().map(|spawn| (spawn.id, *spawn)).collect_tree::<BTreeMap<_, _>>();
         let (present, kept) = (by_id(ours), by_id(theirs));
         let dropped = ours.iter().filter(|it| kept.get(&it.id).is_none_or(|kept| kept.scene != it.scene));
         let added = theirs.iter().filter(|&it| present.get(&it.id) != Some(it));

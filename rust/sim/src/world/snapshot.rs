@@ -287,7 +287,7 @@ impl World {
             };
         }
         each_kind!(each);
-        ids.sort();
+        sort_by_key(&mut ids, |id| *id);
         ids
     }
 

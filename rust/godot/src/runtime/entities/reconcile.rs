@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use foothold_sim::level::order::sort_by_key;
+use foothold_sim::level::order::{sort_by_key, sort_by_number};
 use foothold_sim::{Change, EntityId, Gone, Roster, Spawn};
 use godot::prelude::*;
 
@@ -148,7 +148,9 @@ impl Simulation {
         back.into_iter().for_each(|(parked, id)| self.put_back(id, parked.map(|it| it.1), result));
         // All are found first, and the deepest go first, since one may be under another.
         let mut out: Vec<_> = out.into_iter().map(|gone| (gone, self.node_with(gone.id))).collect();
-        out.sort_by_cached_key(|(_, node)| std::cmp::Reverse(node.as_ref().map(|node| paths::ancestors(node).count())));
+        sort_by_number(&mut out, |(_, node)| {
+            node.as_ref().map_or(1.0, |node| -(paths::ancestors(node).count() as f64))
+        });
         out.into_iter().for_each(|(gone, node)| self.take_out(gone, node, result));
     }
 
