@@ -72,14 +72,19 @@ func test_a_concave_one_way_shape_stays_solid():
 	check_eq(bumps.size(), 1)
 
 
-func test_a_panic_in_a_step_is_logged_and_leaves_the_next_free_to_run():
-	var output := []
-	var project := ProjectSettings.globalize_path("res://")
-	var arguments := ["--headless", "--path", project, "-s", "support/panicking_game.gd"]
-	check_eq(OS.execute(OS.get_executable_path(), arguments, output, true), 0)
-	check(output[0].contains("still running"), output[0])
-	var steps: String = output[0].get_slice("first step", 1).get_slice("still running", 0)
-	check_eq(steps.count("a node was freed without leaving the tree"), 2, steps)
+func test_nodes_that_are_freed_while_the_tree_blocks_its_signals_are_dropped():
+	hero.use_gravity_areas = true
+	var ledge := box(Vector3.DOWN * 0.5, Vector3.ONE)
+	var far := box(Vector3.RIGHT * 200, Vector3.ONE)
+	var other = character(Vector3.RIGHT * 3)
+	var area := solid(SphereShape3D.new(), Transform3D.IDENTITY, Area3D.new())
+	area.gravity_space_override = Area3D.SPACE_OVERRIDE_REPLACE
+	await _check_rests_at(0.0)
+	get_tree().set_block_signals(true)
+	for node in [ledge, far, other, area]:
+		node.free()
+	get_tree().set_block_signals(false)
+	await _check_rests_at(-2.0)
 
 
 func _named(title: String, shape: Shape3D) -> Node3D:

@@ -109,13 +109,21 @@ impl<T: GodotClass> Deref for Polled<T> {
 }
 
 impl PhysicsCalls {
+    /// A node that is freed while the tree's signals are blocked goes unannounced, so ask this before anything else.
     #[inline(always)]
-    fn object<T: GodotClass>(&self, node: &Polled<T>) -> sys::GDExtensionObjectPtr {
+    pub fn is_alive<T: GodotClass>(&self, node: &Polled<T>) -> bool {
         if node.checked_round.get() != self.round.get() {
-            alive(node);
+            if !node.is_instance_valid() {
+                return false;
+            }
             node.checked_round.set(self.round.get());
         }
-        node.obj_sys()
+        true
+    }
+
+    #[inline(always)]
+    fn object<T: GodotClass>(&self, node: &Polled<T>) -> sys::GDExtensionObjectPtr {
+        if node.checked_round.get() == self.round.get() { node.obj_sys() } else { alive(node) }
     }
 
     /// # Safety

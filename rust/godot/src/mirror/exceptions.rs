@@ -47,8 +47,11 @@ impl Exceptions {
 
     /// Call straight after a sync, with the bodies that touch its regions.
     pub fn update(&mut self, world: &mut World, scene: &mut GodotScene, touched: impl Iterator<Item = Handle>) {
-        let (physics, inbox) = (&*scene.physics, &*scene.events.inbox.borrow());
+        let (physics, inbox) = (&*scene.physics, &mut *scene.events.inbox.borrow_mut());
         self.step += 1;
+        if !inbox.characters.values().all(|node| physics.calls.is_alive(node)) {
+            inbox.characters.retain(|_, node| node.is_instance_valid());
+        }
         for (&body, node) in &inbox.characters {
             self.read(physics, inbox, body, node);
         }
@@ -56,6 +59,9 @@ impl Exceptions {
         for slot in std::iter::from_fn(|| scene.unread.pop_first()).chain(touched.map(|handle| handle.slot)) {
             let body = &mut scene.bodies[slot];
             let Source::Node(source) = &body.source else { continue };
+            if !physics.calls.is_alive(&source.node) {
+                continue;
+            }
             // While it was far away, a body that acts may have been given exceptions with others that are gone now.
             let (step, departures) = std::mem::replace(&mut body.exceptions_read, (self.step, inbox.departures));
             if step + 1 < self.step && !source.is_fixed {

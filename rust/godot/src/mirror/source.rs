@@ -116,9 +116,9 @@ impl Source {
     #[inline(always)]
     pub fn placement(&self, Physics { calls, .. }: &Physics, rid: Rid) -> Option<Placement> {
         let (transform, revision) = match self {
-            Self::Node(body) => (calls.global_transform(&body.node), 0),
+            Self::Node(body) => calls.is_alive(&body.node).then(|| (calls.global_transform(&body.node), 0))?,
             Self::Cells(map, parts) => {
-                let transform = plain(calls.global_transform(map));
+                let transform = calls.is_alive(map).then(|| plain(calls.global_transform(map)))?;
                 return Some(Placement { transform, part_count: parts.len(), revision: 0 });
             }
             Self::Octant(map) => calls.server_transform(rid).map(|_| (calls.global_transform(map), 0))?,

@@ -13,7 +13,7 @@ use godot::prelude::*;
 
 use super::Simulation;
 use crate::bindings::convert::ToSim;
-use crate::bindings::method_bind::{Method, alive};
+use crate::bindings::method_bind::Method;
 use crate::mirror::Mirror;
 
 pub(super) struct GravityAreas {
@@ -31,9 +31,9 @@ impl GravityAreas {
 
     fn read(&mut self, field: &mut GravityField, mirror: &Mirror) {
         let mut before = std::mem::take(&mut self.known);
-        for (&id, node) in mirror.areas().iter() {
-            // SAFETY: `alive` checks the object, it is an `Area3D`, and the hash pins the result to an enum.
-            let mode = unsafe { self.get_mode.call::<i64>(alive(node), &[]) };
+        for (&id, node) in mirror.areas().iter().filter(|(_, node)| node.is_instance_valid()) {
+            // SAFETY: the object is a live `Area3D`, and the hash pins the result to an enum.
+            let mode = unsafe { self.get_mode.call::<i64>(node.obj_sys(), &[]) };
             if let Some(area) =
                 mode_of(mode).and_then(|mode| read_area(node, mode, mirror.space(), |shape| mirror.shape_of(shape)))
             {
