@@ -123,7 +123,8 @@ impl PhysicsCalls {
 
     #[inline(always)]
     fn object<T: GodotClass>(&self, node: &Polled<T>) -> sys::GDExtensionObjectPtr {
-        if node.checked_round.get() == self.round.get() { node.obj_sys() } else { alive(node) }
+        assert!(self.is_alive(node), "a freed node was polled");
+        node.obj_sys()
     }
 
     /// # Safety

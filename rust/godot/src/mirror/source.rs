@@ -16,7 +16,7 @@ pub trait OneWayShape {
     fn one_way(&self) -> OneWay;
 }
 
-/// Nodes here are in the tree: a body is closed before it is read again once its node has left.
+/// A body is closed when the tree announces that its node has left, or when [`placement`](Self::placement) finds it gone.
 pub enum Source {
     Node(BodyNode),
     /// One of the bodies that a GridMap has made.
